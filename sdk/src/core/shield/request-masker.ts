@@ -1,0 +1,91 @@
+import type { MaskedSecret } from "../call.ts";
+import type { Json, JsonObject } from "../json.ts";
+import { isCardSized } from "./cards.ts";
+import type { Path, Rewriter } from "./rewrite.ts";
+import { fieldKind, type KeyKind } from "./secret-keys.ts";
+import { isPlaceholder, placeholder } from "./spans.ts";
+import { TextMasker, type OnSecret } from "./text-masker.ts";
+
+const AFTER_SCHEME = /^(?:bearer|basic|token) +(\S+)$/i;
+/** How many earlier items of an argument list tell whether a word is a flag's value or the program. */
+const ARGUMENTS_READ = 8;
+
+/** A named field with nothing in it stays as it is: a placeholder would claim that a secret was given. */
+export function holdsNoSecret(value: unknown): boolean {
+  return value === null || value === undefined || value === "" || isPlaceholder(value);
+}
+
+/** Masks one JSON value, and notes where. */
+export class RequestMasker implements Rewriter {
+  readonly secrets: MaskedSecret[] = [];
+  readonly #keyKind: KeyKind;
+  readonly #masker: TextMasker;
+  readonly #literals: Set<string> | undefined;
+  /** Found in the string at hand, and not yet reported. */
+  #kinds: Set<string> | undefined;
+
+  constructor(keyKind: KeyKind, known?: readonly string[], literals?: Set<string>) {
+    this.#keyKind = keyKind;
+    this.#masker = new TextMasker(keyKind, "request", known);
+    this.#literals = literals;
+  }
+
+  readonly #onSecret: OnSecret = (kind, literal) => {
+    (this.#kinds ??= new Set()).add(kind);
+    this.#literals?.add(literal);
+  };
+
+  #report(path: Path): void {
+    if (!this.#kinds) return;
+    for (const kind of this.#kinds) this.secrets.push({ path: [...path], kind, expected: false });
+    this.#kinds = undefined;
+  }
+
+  key(key: string): string {
+    return this.#masker.key(key, this.#onSecret);
+  }
+
+  member(value: Json, owner: JsonObject | Json[], path: Path): Json | undefined {
+    // A secret in a key is reported here, where the path has that key in its masked form.
+    this.#report(path);
+    const key = path[path.length - 1];
+    if (Array.isArray(owner)) return this.#flagValue(owner, key as number, path);
+    const kind = fieldKind(this.#keyKind, owner, key as string);
+    if (!kind || holdsNoSecret(value)) return undefined;
+    this.secrets.push({ path: [...path], kind, expected: true });
+    if (this.#literals) this.#collect(value);
+    return placeholder("secret", kind);
+  }
+
+  scalar(value: string | number, field: string, path: Path): Json {
+    if (typeof value === "number" && !isCardSized(value)) return value;
+    const text = String(value);
+    const masked = this.#masker.text(text, field, this.#onSecret);
+    this.#report(path);
+    return masked === text ? value : masked;
+  }
+
+  /** In `["--password", "…"]`, the value is judged as it would be on a command line. */
+  #flagValue(items: Json[], index: number, path: Path): string | undefined {
+    const flag = index > 0 ? items[index - 1] : undefined;
+    const value = items[index];
+    if (typeof flag !== "string" || typeof value !== "string" || !flag.startsWith("--")) return undefined;
+    const kind = this.#keyKind(flag);
+    if (!kind || holdsNoSecret(value)) return undefined;
+    const words = items.slice(Math.max(0, index - ARGUMENTS_READ), index + 1);
+    const line = this.#masker.text(words.filter((word) => typeof word === "string").join(" "));
+    if (/\s/.test(value) || !isPlaceholder(line.slice(line.lastIndexOf(" ") + 1))) return undefined;
+    this.#onSecret(kind, value);
+    this.#report(path);
+    return placeholder("secret", kind);
+  }
+
+  #collect(value: Json): void {
+    if (holdsNoSecret(value) || typeof value === "boolean") return;
+    if (typeof value === "object") return Object.values(value ?? {}).forEach((inner) => this.#collect(inner));
+    const text = String(value);
+    // An error may quote only the token of `Bearer …`, or the password of a URL.
+    this.#literals?.add(text).add(AFTER_SCHEME.exec(text)?.[1] ?? text);
+    this.#masker.text(text, "", (_, literal) => this.#literals?.add(literal));
+  }
+}

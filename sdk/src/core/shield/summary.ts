@@ -1,0 +1,14 @@
+import { isJsonObject, type Json } from "../json.ts";
+
+function shape(value: Json): string {
+  if (value === null) return "null";
+  if (typeof value === "string") return `string(${value.length})`;
+  if (Array.isArray(value)) return `array(${value.length})`;
+  return isJsonObject(value) ? `object(${Object.keys(value).length})` : typeof value;
+}
+
+/** Shape without values: `{ note: "Hi", items: [7] }` gives `{ note: "string(2)", items: "array(1)" }`. */
+export function summarise(value: Json): Json {
+  if (!isJsonObject(value)) return shape(value);
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, shape(field)]));
+}

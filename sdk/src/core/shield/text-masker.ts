@@ -1,0 +1,59 @@
+import { findCards } from "./cards.ts";
+import { findKnown, isDistinctive, isInert, knownForms } from "./known.ts";
+import { findLabelled } from "./labelled.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import type { KeyKind } from "./secret-keys.ts";
+import { mergeSpans, replaceSpans, type Span } from "./spans.ts";
+import { findTokens } from "./token-formats.ts";
+
+export type OnSecret = (kind: string, literal: string) => void;
+
+/** A `request` is yet to be approved and run; an `outcome` only tells what happened. */
+export type TextRole = "request" | "outcome";
+
+/** Too short for a token or a card, and with nothing to set a label apart: most keys, ids and dates. */
+const PLAINLY_HARMLESS = /^[\w#.@/-]{0,13}$/;
+/** A placeholder changes its neighbours' context, which can bring one more secret to light. */
+const MOST_PASSES = 4;
+const NONE: readonly string[] = [];
+
+/** Masks the strings of one value. */
+export class TextMasker {
+  readonly #keyKind: KeyKind;
+  readonly #role: TextRole;
+  readonly #known = NONE;
+  readonly #knownInKeys = NONE;
+
+  constructor(keyKind: KeyKind, role: TextRole, known: readonly string[] = NONE) {
+    this.#keyKind = keyKind;
+    this.#role = role;
+    if (known.length === 0) return;
+    this.#known = role === "request" ? knownForms(known).filter(isInert) : knownForms(known);
+    this.#knownInKeys = this.#known.filter(isDistinctive);
+  }
+
+  text(text: string, field = "", onSecret?: OnSecret): string {
+    return this.#mask(text, field, this.#known, onSecret);
+  }
+
+  key(key: string, onSecret?: OnSecret): string {
+    return this.#mask(key, "", this.#knownInKeys, onSecret);
+  }
+
+  #mask(text: string, field: string, known: readonly string[], onSecret?: OnSecret): string {
+    if (known.length === 0 && text.length < 14 && PLAINLY_HARMLESS.test(text)) return text;
+    for (let pass = 0; pass < MOST_PASSES; pass++) {
+      const spans: Span[] = [];
+      findPrivateKeys(text, spans);
+      findTokens(text, spans);
+      findCards(text, field, "certain", spans);
+      findLabelled(text, this.#keyKind, spans);
+      findKnown(text, known, spans, this.#role === "request" ? field : undefined);
+      if (spans.length === 0) break;
+      const merged = mergeSpans(spans);
+      if (onSecret) for (const { start, end, kind } of merged) onSecret(kind, text.slice(start, end));
+      text = replaceSpans(text, merged, "secret");
+    }
+    return text;
+  }
+}
