@@ -1,0 +1,106 @@
+// Shared words show what a goal is about. These rules ask whether it wants done what the route does.
+import type { Entry } from "./catalog.ts";
+import type { Goal } from "./goal.ts";
+import type { Term } from "./terms.ts";
+import type { Act } from "./vocabulary.ts";
+
+/**
+ * - `asked`: the goal has the name's verb as its own verb, and the name's object.
+ * - `open`: nothing speaks against the route.
+ * - `doubtful`: the goal seems to want something else done. Listed as near, and never chosen.
+ * - `refused`: the goal says not to do it.
+ */
+export type Fit = "asked" | "open" | "doubtful" | "refused";
+
+/** A wrong guess at one of these does harm, so the goal must say it. */
+const DRASTIC: readonly Act[] = ["delete", "cancel", "stop", "restart", "disable", "approve", "reject"];
+/** Verbs that can stand for "issue" or "make", and the reverse. */
+const PRODUCING: readonly Act[] = ["perform", "create", "send", "start", "book", "buy"];
+
+function isSameVerb(a: Term, b: Term): boolean {
+  return a.root === b.root || (a.act !== undefined && a.act === b.act);
+}
+
+export function mentions(goal: Goal, { root }: Term): boolean {
+  return goal.wanted.has(root) || goal.joined.some((term) => term.root === root);
+}
+
+/** The words that stand for the deed: `refund` in `issue_refund`, `delete` in `delete_customer`. */
+function deedWords({ verb, objects }: Entry): Term[] {
+  return !verb || verb.act === "perform" ? objects : [verb];
+}
+
+function isRefused(goal: Goal, entry: Entry): boolean {
+  if (goal.negated.size === 0) return false;
+  const deed = deedWords(entry);
+  if (deed.length > 0 && deed.every(({ root }) => goal.negated.has(root)) && entry.verb?.act !== "read")
+    return true;
+  // "I can't find my order, look it up" doesn't forbid looking.
+  if (entry.verb?.act === "read" && goal.acts.has("read")) return false;
+  return goal.refused.some((refused) => deed.some((word) => isSameVerb(word, refused)));
+}
+
+function hasObject(goal: Goal, { verb, objects }: Entry): boolean {
+  const present = objects.filter((object) => mentions(goal, object)).length;
+  // Two neighbouring pairs of characters overlap, so half of them may be less than half of the name.
+  return verb ? present * 2 >= objects.length : present * 2 > objects.length;
+}
+
+function leadsWithVerb(goal: Goal, entry: Entry): boolean {
+  const { verb } = entry;
+  if (!verb) return false;
+  if (verb.act && goal.acts.has(verb.act)) return true;
+  return goal.leads.some((lead) => deedWords(entry).some(({ root }) => root === lead.verb.root));
+}
+
+/** "The customer wants to cancel" has the verb; "the order was cancelled" only reports it. */
+function hasVerbElsewhere(goal: Goal, entry: Entry): boolean {
+  if (!entry.verb || (entry.verb.act === "perform" && entry.objects.length > 0)) return true;
+  const { verb } = entry;
+  return [...goal.wanted.values(), ...goal.joined].some(
+    (term) => isSameVerb(term, verb) && !/[^e]ed$/.test(term.word),
+  );
+}
+
+function wantsAnotherAct(goal: Goal, { verb }: Entry): boolean {
+  const own = verb?.act ?? "perform";
+  if (goal.acts.size === 0 || goal.acts.has("perform")) return false;
+  return !(PRODUCING.includes(own) && PRODUCING.some((act) => goal.acts.has(act)));
+}
+
+/** In "ship order 123", a verb that `lookup_order` knows nothing of governs its object. */
+function hasForeignVerb(goal: Goal, entry: Entry): boolean {
+  return goal.leads.some(
+    ({ verb, object }) =>
+      verb.act !== "perform" &&
+      !verb.unspaced &&
+      !entry.strengths.has(verb.root) &&
+      entry.objects.some(({ root }) => root === object?.root),
+  );
+}
+
+/** A description can cover a verb that the name lacks. Otherwise, a mismatch counts where either side writes. */
+function conflictsWithDescription(goal: Goal, entry: Entry): boolean {
+  const wanted = [...goal.acts];
+  if (!wantsAnotherAct(goal, entry) || wanted.some((act) => act !== "read" && entry.acts.has(act)))
+    return false;
+  if (wanted.some((act) => DRASTIC.includes(act))) return true;
+  const own = entry.verb?.act;
+  if (!own) return false;
+  if (own === "read" || own === "calculate") return wanted.includes("update");
+  // In `BookingTool`, the verb has no real object and is a noun.
+  return entry.objects.some(({ weight }) => weight > 0.5);
+}
+
+export function fitOf(goal: Goal, entry: Entry): Fit {
+  if (isRefused(goal, entry)) return "refused";
+  const drastic = entry.verb?.act !== undefined && DRASTIC.includes(entry.verb.act);
+  if (leadsWithVerb(goal, entry)) {
+    if (hasObject(goal, entry)) return "asked";
+    return entry.described && !drastic ? "open" : "doubtful";
+  }
+  if (hasForeignVerb(goal, entry)) return "doubtful";
+  if (entry.described && !drastic) return conflictsWithDescription(goal, entry) ? "doubtful" : "open";
+  const hasName = hasVerbElsewhere(goal, entry) && hasObject(goal, entry);
+  return hasName && !wantsAnotherAct(goal, entry) ? "open" : "doubtful";
+}
