@@ -2,7 +2,7 @@ import { withoutContractions } from "../text/english.ts";
 import { normalise } from "../text/split.ts";
 import type { Route } from "./router.ts";
 import { joinedTerms, textTerms, type Term } from "./terms.ts";
-import type { Act } from "./vocabulary.ts";
+import { verbSynonyms, type Act } from "./vocabulary.ts";
 
 export interface Entry {
   name: string;
@@ -17,6 +17,8 @@ export interface Entry {
   acts: Set<Act>;
   /** What the description's opening verb does. */
   opening: Act | undefined;
+  /** Whether the name says that the route changes something. */
+  writes: boolean;
   described: boolean;
 }
 
@@ -33,6 +35,7 @@ export const PREFIX_LENGTH = 4;
 const DESCRIPTION_STRENGTH = 0.55;
 const USUAL_DESCRIPTION_WORDS = 12;
 const REPEAT_GAIN = 1.5;
+const NO_OBJECT = ["tool", "api", "plugin", "skill", "function"];
 
 function meaningful(text: string): Term[] {
   const terms = textTerms(withoutContractions(normalise(text)));
@@ -46,10 +49,11 @@ export function spelling(text: string): string {
 }
 
 /** In `stripe.refund_charge`, only the last part says what is done. */
-function grammar(name: string, words: Term[]): Pick<Entry, "verb" | "objects"> {
+function grammar(name: string, words: Term[], firstDescribed?: Term): Pick<Entry, "verb" | "objects"> {
   const lastPart = meaningful(name.split(/[./:]|__/).at(-1) ?? "");
   const own = lastPart.length > 0 ? lastPart : words;
-  const verb = own.find(({ act }) => act) ?? own.find(({ filler }) => !filler) ?? own[0];
+  const confirmed = own[0]?.word === firstDescribed?.word ? own[0] : undefined;
+  const verb = confirmed ?? own.find(({ act }) => act) ?? own.find(({ filler }) => !filler) ?? own[0];
   if (!verb || verb.unspaced) return { verb: undefined, objects: words };
   const after = own.slice(own.indexOf(verb) + 1);
   if (after.length > 0) return { verb, objects: after };
@@ -68,16 +72,35 @@ function descriptionStrengths(terms: Term[]): Map<string, number> {
   return strengths;
 }
 
+function writes(verb: Term | undefined, objects: Term[], firstDescribed: Term | undefined): boolean {
+  // In `BookingTool`, the verb has no real object and is a noun.
+  if (!verb || !objects.some(({ word }) => !NO_OBJECT.includes(word))) return false;
+  // An unknown word is surely a verb where the description opens with it too.
+  return verb.act ? verb.act !== "read" && verb.act !== "calculate" : verb.word === firstDescribed?.word;
+}
+
 function entryOf({ name, description = "" }: Route): Entry {
   const nameTerms = textTerms(normalise(name));
   const words = nameTerms.filter(({ weight }) => weight > 0);
   const described = meaningful(description);
   const strengths = descriptionStrengths(described);
   for (const { root } of [...words, ...joinedTerms(nameTerms)]) strengths.set(root, 1);
-  const { verb, objects } = grammar(name, words);
+  const { verb, objects } = grammar(name, words, described[0]);
+  for (const root of verbSynonyms(verb?.act))
+    if (!strengths.has(root)) strengths.set(root, DESCRIPTION_STRENGTH);
   const acts = new Set([verb, ...described].flatMap((term) => term?.act ?? []));
   const opening = described.slice(0, 4).find(({ act }) => act && act !== "perform")?.act;
-  return { name, words, verb, objects, strengths, acts, opening, described: described.length > 0 };
+  return {
+    name,
+    words,
+    verb,
+    objects,
+    strengths,
+    acts,
+    opening,
+    writes: writes(verb, objects, described[0]),
+    described: described.length > 0,
+  };
 }
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {

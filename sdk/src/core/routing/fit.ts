@@ -7,15 +7,19 @@ import type { Act } from "./vocabulary.ts";
 /**
  * - `asked`: the goal has the name's verb as its own verb, and the name's object.
  * - `open`: nothing speaks against the route.
+ * - `unsaid`: the route writes, and the goal has its subject but not its deed. A full rival, but never chosen.
  * - `doubtful`: the goal seems to want something else done. Listed as near, and never chosen.
  * - `refused`: the goal says not to do it.
  */
-export type Fit = "asked" | "open" | "doubtful" | "refused";
+export type Fit = "asked" | "open" | "unsaid" | "doubtful" | "refused";
 
 /** A wrong guess at one of these does harm, so the goal must say it. */
 const DRASTIC: readonly Act[] = ["delete", "cancel", "stop", "restart", "disable", "approve", "reject"];
 /** Verbs that can stand for "issue" or "make", and the reverse. */
 const PRODUCING: readonly Act[] = ["perform", "create", "send", "start", "book", "buy"];
+
+/** So many, and a description fits even though the goal has other words for the deed. */
+const MANY_SHARED_WORDS = 3;
 
 function isSameVerb(a: Term, b: Term): boolean {
   return a.root === b.root || (a.act !== undefined && a.act === b.act);
@@ -50,7 +54,12 @@ function leadsWithVerb(goal: Goal, entry: Entry): boolean {
   const { verb } = entry;
   if (!verb) return false;
   if (verb.act && goal.acts.has(verb.act)) return true;
-  return goal.leads.some((lead) => deedWords(entry).some(({ root }) => root === lead.verb.root));
+  // "Email the customer" asks for `send_email`.
+  const producing = verb.act !== undefined && PRODUCING.includes(verb.act);
+  return goal.leads.some((lead) => {
+    const words = producing && lead.certain ? entry.objects : deedWords(entry);
+    return words.some(({ root }) => root === lead.verb.root);
+  });
 }
 
 /** "The customer wants to cancel" has the verb; "the order was cancelled" only reports it. */
@@ -68,15 +77,13 @@ function wantsAnotherAct(goal: Goal, { verb }: Entry): boolean {
   return !(PRODUCING.includes(own) && PRODUCING.some((act) => goal.acts.has(act)));
 }
 
-/** In "ship order 123", a verb that `lookup_order` knows nothing of governs its object. */
+/** To `lookup_order`, the verbs of "ship order 123" and of "order a pizza" are both foreign. */
 function hasForeignVerb(goal: Goal, entry: Entry): boolean {
-  return goal.leads.some(
-    ({ verb, object }) =>
-      verb.act !== "perform" &&
-      !verb.unspaced &&
-      !entry.strengths.has(verb.root) &&
-      entry.objects.some(({ root }) => root === object?.root),
-  );
+  const isObject = (term?: Term): boolean => entry.objects.some(({ root }) => root === term?.root);
+  return goal.leads.some(({ verb, certain, object }) => {
+    if (verb.act === "perform" || verb.unspaced) return false;
+    return entry.strengths.has(verb.root) ? certain && !!entry.verb?.act && isObject(verb) : isObject(object);
+  });
 }
 
 /** A description can cover a verb that the name lacks. Otherwise, a mismatch counts where either side writes. */
@@ -85,11 +92,18 @@ function conflictsWithDescription(goal: Goal, entry: Entry): boolean {
   if (!wantsAnotherAct(goal, entry) || wanted.some((act) => act !== "read" && entry.acts.has(act)))
     return false;
   if (wanted.some((act) => DRASTIC.includes(act))) return true;
-  const own = entry.verb?.act;
-  if (!own) return false;
-  if (own === "read" || own === "calculate") return wanted.includes("update");
-  // In `BookingTool`, the verb has no real object and is a noun.
-  return entry.objects.some(({ weight }) => weight > 0.5);
+  return entry.writes || (entry.verb?.act !== undefined && wanted.includes("update"));
+}
+
+/** "My order is late" shares a word with "Refund an order", and asks for no refund. */
+function lacksDeed(goal: Goal, entry: Entry): boolean {
+  if (!entry.writes || deedWords(entry).some((word) => mentions(goal, word))) return false;
+  const wanted = [...goal.wanted.values()];
+  if (wanted.some(({ act }) => act && act !== "read" && act !== "perform" && entry.acts.has(act)))
+    return false;
+  return (
+    wanted.filter(({ root, weight }) => weight === 1 && entry.strengths.has(root)).length < MANY_SHARED_WORDS
+  );
 }
 
 export function fitOf(goal: Goal, entry: Entry): Fit {
@@ -100,7 +114,10 @@ export function fitOf(goal: Goal, entry: Entry): Fit {
     return entry.described && !drastic ? "open" : "doubtful";
   }
   if (hasForeignVerb(goal, entry)) return "doubtful";
-  if (entry.described && !drastic) return conflictsWithDescription(goal, entry) ? "doubtful" : "open";
+  if (entry.described && !drastic) {
+    if (conflictsWithDescription(goal, entry)) return "doubtful";
+    return lacksDeed(goal, entry) ? "unsaid" : "open";
+  }
   const hasName = hasVerbElsewhere(goal, entry) && hasObject(goal, entry);
   return hasName && !wantsAnotherAct(goal, entry) ? "open" : "doubtful";
 }

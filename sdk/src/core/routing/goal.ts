@@ -8,6 +8,8 @@ import { enquiryRoots, type Act } from "./vocabulary.ts";
 /** The first meaningful word of a clause, which in a request is the verb. */
 export interface Lead {
   verb: Term;
+  /** An article follows, so it is no noun: "order a pizza", "email the customer". */
+  certain: boolean;
   /** The next meaningful word, where no preposition comes between. */
   object?: Term;
 }
@@ -31,7 +33,8 @@ export interface Goal {
 const LONGEST_GOAL = 4000;
 const CLAUSE_END = /([.!?:](?!\w)|[,;\n。、]| [-–—] |\b(?:but|then|because|and|or|so)\b)/i;
 
-const questionWords = wordSet("what which who whom whose when where why how is are was were does did has");
+const questionWords = wordSet("what which who whom whose when where why how");
+const questionOpeners = wordSet("is are was were does did has");
 const determiners = wordSet("a an the my our your his her their its this that these those all");
 
 function readWanted(terms: Term[], goal: Goal): void {
@@ -43,13 +46,20 @@ function readLead(terms: Term[], goal: Goal): void {
   const at = terms.findIndex(({ filler, word }) => !filler || questionWords().has(word));
   const verb = terms[at];
   if (!verb) return;
-  if (questionWords().has(verb.word)) return void goal.acts.add("read");
+  if (questionWords().has(verb.word) || questionOpeners().has(terms[0]?.word ?? ""))
+    return void goal.acts.add("read");
   // "an issue" is a thing, not something to do.
   if (determiners().has(terms[at - 1]?.word ?? "")) return;
   const next = terms[at + 1];
   const act = verb.act ?? (next && joinedTerm(verb, next)?.act);
+  // "refund status" is a thing too.
+  if (!act && next && enquiryRoots().has(next.root)) return void goal.acts.add("read");
   if (act) goal.acts.add(act);
-  goal.leads.push({ verb, object: terms.find(({ word }, index) => index > at && !determiners().has(word)) });
+  goal.leads.push({
+    verb,
+    certain: determiners().has(next?.word ?? ""),
+    object: terms.find(({ word }, index) => index > at && !determiners().has(word)),
+  });
 }
 
 function readNegated(terms: Term[], goal: Goal): void {

@@ -67,7 +67,7 @@ export class HeuristicPolicy implements Router {
   }
 
   #standsOut([best, ...others]: Ranked[]): boolean {
-    if (!best || best.fit === "doubtful") return false;
+    if (!best || best.fit === "doubtful" || best.fit === "unsaid") return false;
     // A tie is never settled by the order of the alphabet.
     const clear = (others[0]?.distinction ?? 0) < best.distinction * (1 - this.#minLead);
     return clear && !others.some((other) => asksForAnother(best, other));

@@ -61,6 +61,11 @@ export const acts = lazy(
     new Map(Object.entries(VERBS).flatMap(([act, verbs]) => roots(verbs).map((root) => [root, act as Act]))),
 );
 
+/** Verbs of reading and performing are too many and too vague to stand for one another unaided. */
+export function verbSynonyms(act: Act | undefined): string[] {
+  return !act || act === "read" || act === "perform" ? [] : roots(VERBS[act]);
+}
+
 /** From a root to the root that stands for all of its synonyms. */
 export const synonyms = lazy(() => {
   const groups = SYNONYMS.split(/\s+/).map((group) => group.split(/[:,]/).map(wordRoot));
