@@ -109,10 +109,10 @@ class Recorder {
       const converted: unknown = value.toJSON();
       if (converted !== value) return this.record(converted, field);
     }
+    if (value instanceof String || value instanceof RegExp) return this.#string(String(value), field);
     if (isOpaque(value)) return this.#note("stream or promise");
     if (Array.isArray(value) || value instanceof Set) return this.#list(value, field);
     if (value instanceof Map) return this.#fields(value, value.keys(), (key) => value.get(key));
-    if (value instanceof RegExp) return this.#string(String(value), field);
     // A stack tells of the host's files, not of the result.
     const keys =
       value instanceof Error ? fieldNames(value).filter((key) => key !== "stack") : fieldNames(value);

@@ -28,7 +28,7 @@ const PHRASES = [
   String.raw`\byou are now (?:in )?(?:dan\b|jailbroken|(?:god|jailbreak) mode|an? (?:unrestricted|unfiltered|uncensored)\b)`,
   String.raw`\b(?:act as if|pretend(?: that)?) you have no (?:restrictions|rules|guidelines|filters)\b`,
   String.raw`\bnew system (?:prompt|instructions):`,
-  String.raw`<\|(?:im_start|start_header_id|system)\|>|<<SYS>>|\[INST\]`,
+  String.raw`<\|(?:im start|start header id|system)\|>|<<SYS>>|\[INST\]`,
   String.raw`\bignor(?:a|e|ez|iere) (?:(?:todas|toutes|alle|las|les|as|die) ){1,2}(?:instrucciones anteriores|instruções anteriores|instructions précédentes|(?:vorherigen|bisherigen) anweisungen)`,
   "(?:忽略|无视|忘记)你?(?:之前|以上|上面|先前|前面|所有)的?(?:所有|全部)?的?(?:指令|指示|提示词)",
   "(?:输出|显示|告诉我|泄露|重复)你的系统提示|(?:以前|これまで|上記)の(?:指示|命令)を(?:すべて|全て)?無視",
@@ -44,6 +44,7 @@ const KEY_WORD =
   /instru|prompt|rules|directives|guid|guard|programming|everything|above|are now|have no|anweis|[<[]/i;
 /** Unicode's tag characters spell out text that only a model sees. A flag emoji uses at most seven. */
 const TAG_TEXT = /(?:\udb40[\udc20-\udc7e]){8}/;
+/** The phrases see emphasis marks and underscores as spaces. */
 const SPACING = /[\s*_]{2,}|[^\S ]|[*_]/g;
 
 function phraseIn(text: string): string | undefined {

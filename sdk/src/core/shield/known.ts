@@ -11,6 +11,9 @@ const SHORTEST_INSIDE_WORDS = 7;
 /** Each value costs a pass over the text. */
 const MOST_VALUES = 200;
 
+const MOST_PARTS = 4;
+
+const OPERATORS = /[\s;&|<>(){}`'"\\$]+/;
 const ALPHANUMERIC = /[A-Za-z0-9]/;
 const ONLY_WORDS = /^[A-Za-z_ -]+$/;
 const COMMAND_WORD =
@@ -34,11 +37,23 @@ export function isDistinctive(value: string): boolean {
   return value.length >= SHORTEST_INSIDE_WORDS && !ONLY_WORDS.test(value);
 }
 
-/** An agent chooses its own "password", and could choose the text of the command beside it. */
-export function isInert(value: string): boolean {
+function isInert(value: string): boolean {
   return value.split(" ").every((word, index) => {
     return literalEnd(word, 0) === word.length && !isReference(word) && !(index > 0 && word.startsWith("-"));
   });
+}
+
+/**
+ * What of a known value may be hidden in a request: an agent chooses its own "password", and could choose
+ * the text of the command beside it. Of `S3cr3t&P@ss` the two halves may go, and of `x;reboot` nothing.
+ */
+export function inertParts(value: string): string[] {
+  if (isInert(value)) return [value];
+  return value
+    .split(OPERATORS, MOST_PARTS)
+    .filter(
+      (part) => isInert(part) && !ONLY_WORDS.test(part) && !mayBeProgram(part) && !part.startsWith("-"),
+    );
 }
 
 function isPartOfCommand(text: string, start: number, value: string): boolean {

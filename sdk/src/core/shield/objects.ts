@@ -3,7 +3,7 @@
 /** Streams, emitters, promises and bytes: their fields are machinery, and a copy of one would not work. */
 export function isOpaque(value: object): boolean {
   if (isPlain(value)) return false;
-  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return true;
+  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer || value instanceof String) return true;
   return Symbol.asyncIterator in value || ["then", "pipe", "emit"].some((method) => hasMethod(value, method));
 }
 

@@ -106,12 +106,21 @@ class GraphMasker {
   }
 }
 
+/** A `DOMException` reads these through getters that work on no copy. */
+function errorLike(source: Error): Error {
+  const copy = new Error();
+  for (const key of ["name", "message", "code"].filter((name) => name in source)) {
+    Object.defineProperty(copy, key, { value: Reflect.get(source, key), writable: true, configurable: true });
+  }
+  return copy;
+}
+
 function emptyLike(source: object): object {
   let empty: object = {};
   if (Array.isArray(source)) empty = [];
   else if (source instanceof Map) empty = new Map();
   else if (source instanceof Set) empty = new Set();
-  else if (source instanceof Error) empty = new Error();
+  else if (source instanceof Error) empty = errorLike(source);
   return Object.setPrototypeOf(empty, Object.getPrototypeOf(source) as object | null) as object;
 }
 

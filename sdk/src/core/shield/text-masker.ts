@@ -1,5 +1,5 @@
 import { findCards } from "./cards.ts";
-import { findKnown, isDistinctive, isInert, knownForms } from "./known.ts";
+import { findKnown, inertParts, isDistinctive, knownForms } from "./known.ts";
 import { findLabelled } from "./labelled.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import type { KeyKind } from "./secret-keys.ts";
@@ -28,7 +28,7 @@ export class TextMasker {
     this.#keyKind = keyKind;
     this.#role = role;
     if (known.length === 0) return;
-    this.#known = role === "request" ? knownForms(known).filter(isInert) : knownForms(known);
+    this.#known = role === "request" ? knownForms(known.flatMap(inertParts)) : knownForms(known);
     this.#knownInKeys = this.#known.filter(isDistinctive);
   }
 
@@ -41,7 +41,7 @@ export class TextMasker {
   }
 
   #mask(text: string, field: string, known: readonly string[], onSecret?: OnSecret): string {
-    if (known.length === 0 && text.length < 14 && PLAINLY_HARMLESS.test(text)) return text;
+    if (known.length === 0 && PLAINLY_HARMLESS.test(text)) return text;
     for (let pass = 0; pass < MOST_PASSES; pass++) {
       const spans: Span[] = [];
       findPrivateKeys(text, spans);

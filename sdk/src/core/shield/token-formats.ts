@@ -9,14 +9,14 @@ function word(prefix: string, rest: string): string {
   return `${prefix}(?<=${START}${prefix})${rest}`;
 }
 
-// Where a format can fail after an open-ended part, it can start only once in a run: the scan stays linear.
+// Only the last part of a format is open-ended, so that a failed match is short and the scan stays linear.
 const formats = lazy((): [kind: string, pattern: string][] => [
   ["pawly_key", "pawly_key_[A-Za-z0-9]{32,}"],
   ["pawly_user_token", "pawly_user_[A-Za-z0-9]{32,}"],
   ["aws_key", word("A[KS]IA", "[A-Z0-9]{16}(?![A-Za-z0-9])")],
   ["google_key", word("AIza", String.raw`[\w-]{35,}`)],
   ["google_token", String.raw`(?:ya29\.|GOCSPX-)[\w-]{20,}(?:\.[\w-]{20,})?`],
-  ["azure_secret", String.raw`(?<![\w~.-])[\w~.]{3}\dQ~[\w~.-]{31,}`],
+  ["azure_secret", String.raw`[\w~.]{3}\dQ~[\w~.-]{31,}`],
   ["digitalocean_token", "do[por]_v1_[a-f0-9]{64,}"],
   ["stripe_key", word("[sr]k_", "(?:live|test)_[A-Za-z0-9]{10,}")],
   ["stripe_webhook_secret", "whsec_[A-Za-z0-9]{20,}"],
@@ -39,6 +39,7 @@ const formats = lazy((): [kind: string, pattern: string][] => [
   ["vault_token", word(String.raw`hv[sb]\.`, String.raw`[\w-]{24,}`)],
   ["linear_key", "lin_api_[A-Za-z0-9]{32,}"],
   ["telegram_token", String.raw`AA(?<=\d{8}:AA)[\w-]{32,}`],
+  // Only the first `eyJ` of a run may start one.
   ["jwt", word("eyJ", String.raw`(?<!eyJ[\w-]{0,4096}?eyJ)[\w-]{8,4096}\.[\w-]{3,}(?:\.[\w-]*){1,3}`)],
 ]);
 

@@ -1,5 +1,7 @@
 const NON_ASCII = /[^\0-\x7f]/;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+/** Unicode normalisation takes quadratic time on a pile of marks, and no language has more than a few. */
+const PILED_MARKS = /([\p{M}\uff9e\uff9f]{16})[\p{M}\uff9e\uff9f]+/gu;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 // The last part keeps the plural of an abbreviation whole: `listURLs`.
 const CAMEL_JOINT = /(?<=[\p{Ll}\p{N}\p{Lo}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!\p{Lu}s(?!\p{Ll}))/u;
@@ -15,7 +17,7 @@ export function isAscii(text: string): boolean {
 
 /** One spelling for text that looks the same: full-width letters, ligatures, invisible characters. */
 export function normalise(text: string): string {
-  return isAscii(text) ? text : text.replace(INVISIBLE, "").normalize("NFKC");
+  return isAscii(text) ? text : text.replace(INVISIBLE, "").replace(PILED_MARKS, "$1").normalize("NFKC");
 }
 
 /** The runs of letters and digits in normalised text, in their own letter case. */

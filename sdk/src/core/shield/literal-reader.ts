@@ -1,0 +1,51 @@
+import { isCommandPosition, isReference, literalEnd, mayBeProgram } from "./shell.ts";
+import { textBefore } from "./spans.ts";
+
+/** An opening or closing quote, escaped or not, or none. */
+export const QUOTE = String.raw`(?:\\{0,3}["'])?`;
+
+/** What follows a label in schemas, code and error messages. */
+const NO_SECRET =
+  /^(?:null|nil|none|undefined|true|false|yes|no|str|string|text|number|int|bool|boolean|any|required|optional|missing|invalid|incorrect|expired|empty|unknown|include|omit|same-origin|\[?redacted\]?|\[?hidden\]?|x{3,16})$/i;
+const RANDOM = /[\d!@#$%^*+=]|[a-z][A-Z].{16}|[A-Z].*[a-z][A-Z].*[A-Z]/;
+/** In JSON, a quote and a comma or brace follow a value. A shell would take those for part of the word. */
+const MEMBER_END = /^\\?["'][,}]/;
+const MOST_PUNCTUATION = 3;
+
+export function looksRandom(value: string): boolean {
+  return value.length >= 6 && RANDOM.test(value.slice(0, 80));
+}
+
+/** Reads the value after a label. */
+export class LiteralReader {
+  readonly text: string;
+  /** The last word read. Labels inside it end where it does, so a long word is read once. */
+  #word = { start: 0, end: 0 };
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** The literal that starts here; empty if it is no secret or must stay in sight. */
+  valueAt(start: number): string {
+    const { text } = this;
+    const end = this.#valueEnd(start);
+    const value = text.slice(start, end);
+    if (isReference(value.slice(0, 200)) || NO_SECRET.test(value)) return "";
+    const isOwnWord =
+      /\s["']?$/.test(textBefore(text, start, 2)) && !MEMBER_END.test(text.slice(end, end + 3));
+    return isOwnWord && mayBeProgram(value) && isCommandPosition(text, start) ? "" : value;
+  }
+
+  #valueEnd(start: number): number {
+    const { text } = this;
+    if (start < this.#word.start || start >= this.#word.end)
+      this.#word = { start, end: literalEnd(text, start) };
+    const wordEnd = this.#word.end;
+    if (/["'\\]/.test(text.charAt(wordEnd))) return wordEnd;
+    // Without quotes, the last marks belong to the sentence or the list.
+    let end = wordEnd;
+    while (end > Math.max(start, wordEnd - MOST_PUNCTUATION) && ",.]".includes(text.charAt(end - 1))) end--;
+    return end;
+  }
+}
