@@ -1,0 +1,131 @@
+import type { Boundary } from "../pawprint/pawprint.ts";
+import { matchesPhrase } from "../text/words.ts";
+import type { Expression } from "./cel/expression.ts";
+import type { Effect, Reason } from "./decision.ts";
+import type { Findings } from "./findings.ts";
+import { isBare, nameKey } from "./names.ts";
+import type { Match, Rulebook } from "./rulebook.ts";
+import type { Scope } from "./scope.ts";
+
+export const EFFECTS: Record<Boundary, Effect> = {
+  auto: "allow",
+  ask_first: "require_approval",
+  never: "deny",
+};
+
+const WORDING: Record<Boundary, { code: string; verdict: string }> = {
+  auto: { code: "allow_within_boundaries", verdict: "runs without review" },
+  ask_first: { code: "boundary_ask_first", verdict: "needs review" },
+  never: { code: "boundary_never", verdict: "is never allowed" },
+};
+
+interface Rule {
+  condition: Expression<"condition"> | undefined;
+  reason: Reason;
+  replacesDefault: boolean;
+  expiresAfterMs: number;
+}
+
+/** The entries, default and handoff of one Pawprint, prepared for one capability. */
+export class Boundaries {
+  readonly #rules: Rule[];
+  readonly #fallback: Reason;
+  readonly #handoffs: { phrase: string; reason: Reason }[];
+
+  constructor(book: Rulebook, matches: readonly Match[], capability: string) {
+    this.#rules = matches.map((match) => toRule(book, match));
+    this.#fallback = defaultReason(book, capability);
+    this.#handoffs = handoffsOf(book);
+  }
+
+  /** Adds what matches, and returns the shortest expiry that a matching entry sets. */
+  judge(scope: Scope, findings: Findings): number {
+    let isCovered = false;
+    let expiresAfterMs = Infinity;
+    let skipped = "";
+    for (const rule of this.#rules) {
+      const { condition, reason } = rule;
+      const result = condition === undefined || condition(scope);
+      if (result === false) continue;
+      if (result === true) findings.addPrepared(reason);
+      else if (reason.effect === "allow") {
+        skipped += ` The auto entry on line ${reason.line} could not be checked: ${result.why}.`;
+        continue;
+      } else {
+        const message = `${reason.message} This counts as met, because it could not be checked: ${result.why}.`;
+        findings.add({ ...reason, message });
+      }
+      isCovered ||= rule.replacesDefault;
+      expiresAfterMs = Math.min(expiresAfterMs, rule.expiresAfterMs);
+    }
+
+    if (!isCovered) {
+      if (skipped) findings.add({ ...this.#fallback, message: this.#fallback.message + skipped });
+      else findings.addPrepared(this.#fallback);
+    }
+    if (scope.objective) {
+      for (const { phrase, reason } of this.#handoffs) {
+        if (matchesPhrase(scope.objective, phrase)) findings.addPrepared(reason);
+      }
+    }
+    return expiresAfterMs;
+  }
+}
+
+function toRule(book: Rulebook, { entry, name, parts }: Match): Rule {
+  const { boundary, when, approvals, reviewers } = entry;
+  const { code, verdict } = WORDING[boundary];
+  const condition = when?.text.replace(/\s+/g, " ");
+  const suffix = condition ? ` when ${condition}` : "";
+  const subject = isBare(parts) ? "A call" : name.text;
+  return {
+    condition: when && book.expression(when, "condition"),
+    reason: Object.freeze({
+      code,
+      effect: EFFECTS[boundary],
+      message: entry.reason ? asSentence(entry.reason) : `${subject} ${verdict}${suffix}.`,
+      key: JSON.stringify([boundary, parts.join("*"), condition ?? "", approvals ?? 1, reviewers ?? ""]),
+      origin: book.origin,
+      line: entry.line,
+      entry: `${boundary}: ${name.text}${suffix}`,
+      ...(approvals !== undefined && { approvals }),
+      ...(reviewers !== undefined && { reviewers }),
+    }),
+    replacesDefault: !(boundary === "ask_first" && isBare(parts) && book.pawprint.default === "never"),
+    expiresAfterMs: entry.expiresAfterMs ?? Infinity,
+  };
+}
+
+function defaultReason({ pawprint, origin }: Rulebook, capability: string): Reason {
+  const boundary = pawprint.default;
+  return Object.freeze({
+    code: boundary === "auto" ? WORDING.auto.code : "capability_mismatch",
+    effect: EFFECTS[boundary],
+    message: `No entry covers this call of ${capability}, and by default it ${WORDING[boundary].verdict}.`,
+    key: `default:${boundary}`,
+    origin,
+    ...(pawprint.defaultLine !== undefined && { line: pawprint.defaultLine }),
+    entry: `default: ${boundary}`,
+  });
+}
+
+function handoffsOf({ pawprint, origin }: Rulebook): { phrase: string; reason: Reason }[] {
+  const { to, when } = pawprint.handoff;
+  return when.map(({ text, line }) => ({
+    phrase: text,
+    reason: Object.freeze({
+      code: "handoff_triggered",
+      effect: "require_approval",
+      message: `The goal matches "${text}", which goes to ${to ?? "a reviewer"}.`,
+      key: JSON.stringify(["handoff", nameKey(text), to ?? ""]),
+      origin,
+      line,
+      entry: `handoff: ${text}`,
+      ...(to !== undefined && { reviewers: to }),
+    }),
+  }));
+}
+
+function asSentence(text: string): string {
+  return /[.!?。]$/.test(text) ? text : `${text}.`;
+}

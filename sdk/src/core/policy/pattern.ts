@@ -1,0 +1,16 @@
+import { RE2JS } from "re2js";
+import { ValueError } from "../pawprint/errors.ts";
+
+/** Compiles a user's regular expression for RE2, which matches in linear time. */
+export function compilePattern(pattern: string, at?: number | string): RE2JS {
+  try {
+    return RE2JS.compile(RE2JS.translateRegExp(pattern));
+  } catch (error) {
+    const suggestion = "Patterns use RE2 syntax, which has no lookaround or backreferences.";
+    throw new ValueError(
+      `The pattern "${pattern}" is not valid: ${(error as Error).message}.`,
+      suggestion,
+      at,
+    );
+  }
+}
