@@ -22,6 +22,7 @@ describe.each([
     ["safe reply: refund requested", "safe_reply"],
     ["reply to the customer about their refund", "safe_reply"],
     ["answer the question", "safe_reply"],
+    ["send a safe reply", "safe_reply"],
     ["refund order 123", "issue_refund"],
     ["refund", "issue_refund"],
     ["issue refund for order 123", "issue_refund"],
@@ -59,6 +60,7 @@ describe.each([
 
     "delete order 123",
     "order a pizza",
+    "get a refund for order 4",
     "email the customer",
     "cancel the refund",
     "there is an issue with my login",

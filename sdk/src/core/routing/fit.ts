@@ -1,6 +1,6 @@
 // Shared words show what a goal is about. These rules ask whether it wants done what the route does.
 import type { Entry } from "./catalog.ts";
-import type { Goal } from "./goal.ts";
+import type { Goal, Lead } from "./goal.ts";
 import type { Term } from "./terms.ts";
 import type { Act } from "./vocabulary.ts";
 
@@ -50,6 +50,11 @@ function hasObject(goal: Goal, { verb, objects }: Entry): boolean {
   return verb ? present * 2 >= objects.length : present * 2 > objects.length;
 }
 
+/** In "get a refund" and "send a reply", the object is the deed. */
+function isLightVerb({ verb, article }: Lead): boolean {
+  return article === "a" && (verb.word === "get" || (verb.act !== undefined && PRODUCING.includes(verb.act)));
+}
+
 function leadsWithVerb(goal: Goal, entry: Entry): boolean {
   const { verb } = entry;
   if (!verb) return false;
@@ -57,7 +62,8 @@ function leadsWithVerb(goal: Goal, entry: Entry): boolean {
   // "Email the customer" asks for `send_email`.
   const producing = verb.act !== undefined && PRODUCING.includes(verb.act);
   return goal.leads.some((lead) => {
-    const words = producing && lead.certain ? entry.objects : deedWords(entry);
+    if (isLightVerb(lead) && deedWords(entry).some(({ root }) => root === lead.object?.root)) return true;
+    const words = producing && lead.article ? entry.objects : deedWords(entry);
     return words.some(({ root }) => root === lead.verb.root);
   });
 }
@@ -80,9 +86,11 @@ function wantsAnotherAct(goal: Goal, { verb }: Entry): boolean {
 /** To `lookup_order`, the verbs of "ship order 123" and of "order a pizza" are both foreign. */
 function hasForeignVerb(goal: Goal, entry: Entry): boolean {
   const isObject = (term?: Term): boolean => entry.objects.some(({ root }) => root === term?.root);
-  return goal.leads.some(({ verb, certain, object }) => {
+  return goal.leads.some(({ verb, article, object }) => {
     if (verb.act === "perform" || verb.unspaced) return false;
-    return entry.strengths.has(verb.root) ? certain && !!entry.verb?.act && isObject(verb) : isObject(object);
+    return entry.strengths.has(verb.root)
+      ? !!article && !!entry.verb?.act && isObject(verb)
+      : isObject(object);
   });
 }
 

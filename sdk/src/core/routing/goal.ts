@@ -8,8 +8,8 @@ import { enquiryRoots, type Act } from "./vocabulary.ts";
 /** The first meaningful word of a clause, which in a request is the verb. */
 export interface Lead {
   verb: Term;
-  /** An article follows, so it is no noun: "order a pizza", "email the customer". */
-  certain: boolean;
+  /** The article or its like that follows, which shows that the word is no noun: "order a pizza". */
+  article: string | undefined;
   /** The next meaningful word, where no preposition comes between. */
   object?: Term;
 }
@@ -42,6 +42,10 @@ function readWanted(terms: Term[], goal: Goal): void {
   goal.joined.push(...joinedTerms(terms));
 }
 
+function isModifier({ word, filler, weight }: Term): boolean {
+  return determiners().has(word) || (filler && weight > 0);
+}
+
 function readLead(terms: Term[], goal: Goal): void {
   const at = terms.findIndex(({ filler, word }) => !filler || questionWords().has(word));
   const verb = terms[at];
@@ -57,8 +61,8 @@ function readLead(terms: Term[], goal: Goal): void {
   if (act) goal.acts.add(act);
   goal.leads.push({
     verb,
-    certain: determiners().has(next?.word ?? ""),
-    object: terms.find(({ word }, index) => index > at && !determiners().has(word)),
+    article: next && determiners().has(next.word) ? next.word.replace(/^an$/, "a") : undefined,
+    object: terms.find((term, index) => index > at && !isModifier(term)),
   });
 }
 

@@ -101,7 +101,9 @@ export function rank(goal: Goal, catalog: Catalog): Ranked[] {
       ? fit === "asked" && coverage > 0.8 && entry.objects.length > 0
       : fit !== "doubtful" && coverage >= 0.5;
     const evidence = Math.max(all * gain * scale, named ? NAMED_EVIDENCE : 0);
-    ranked.push({ entry, fit, evidence, distinction: distinct * gain });
+    // A name of weak words, such as `search`, still stands out when it is the goal's own verb.
+    const spelledOut = !entry.described && fit === "asked" && coverage === 1;
+    ranked.push({ entry, fit, evidence, distinction: Math.max(distinct, spelledOut ? 1 : 0) * gain });
   });
   return ranked.sort((a, b) => b.distinction - a.distinction || (a.entry.name < b.entry.name ? -1 : 1));
 }
