@@ -85,6 +85,7 @@ const HOSTILE = [
   ],
   "-----BEGIN " + "PRIVATE KEY-----",
   "\u0301\u0316",
+  "token=x $a" + " -a".repeat(30),
 ].map((piece) => ({ piece, args: { text: piece.repeat(1_000_000 / piece.length) } }));
 
 function milliseconds(work: () => unknown): number {
@@ -106,7 +107,8 @@ const speeds = Object.entries(steps).map(([step, run]) => {
     step,
     "µs a call": +perCall.toFixed(2),
     "worst megabyte, ms": Math.round(worst.time),
-    on: worst.piece,
+    on: worst.piece.slice(0, 16),
   };
 });
+console.log(`Speed, on these calls and on ${HOSTILE.length} hostile texts:`);
 console.table(speeds);
