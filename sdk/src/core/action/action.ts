@@ -1,0 +1,153 @@
+import type { Call } from "../call.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { Charge, Decision } from "../policy/decision.ts";
+import type { Problem } from "../refusal.ts";
+import type { Candidate } from "../routing/router.ts";
+
+export const ACTION_STATUSES = [
+  "pending",
+  "approved",
+  "running",
+  "in_doubt",
+  "completed",
+  "failed",
+  "blocked",
+  "rejected",
+  "expired",
+  "cancelled",
+  "released",
+  "simulated",
+  "unsupported_goal",
+] as const;
+export type ActionStatus = (typeof ACTION_STATUSES)[number];
+
+/** What runs the action: a registered skill, a wrapped function, a gateway, or something outside (a hook). */
+export const EXECUTORS = ["skill", "wrapper", "gateway", "hook"] as const;
+export type Executor = (typeof EXECUTORS)[number];
+
+/** Who vouches for an event. Only the console's own events can name an approver. */
+export const EVENT_SOURCES = ["console", "agent", "import"] as const;
+export type EventSource = (typeof EVENT_SOURCES)[number];
+
+export interface Person {
+  id: string;
+  name: string;
+}
+
+export interface Approval {
+  by: Person;
+  revision: number;
+  /** The keys of the reasons that this person saw and may answer for. */
+  covers: string[];
+}
+
+/** The last word that a person, or a cancelling agent, said on an action. */
+export interface Answer {
+  by?: Person;
+  note?: string;
+}
+
+export interface Outcome {
+  /** `in_doubt` when a skill outlived its time limit. */
+  status: "completed" | "failed" | "in_doubt";
+  result?: Json;
+  /** Set when `result` is a cut or converted form of what the skill returned. */
+  partial?: boolean;
+  /** Set when `protection` kept the result from the caller. */
+  withheld?: boolean;
+  error?: Problem;
+  duration_ms?: number;
+}
+
+/** The Pawprints behind a decision: the file by its SHA-256, the published one by its version. */
+export interface PolicyVersions {
+  file?: string;
+  published?: number;
+}
+
+/** A share of a limit, taken when the action started. */
+export interface Reservation extends Charge {
+  at: number;
+}
+
+/** The capability's `title` and `link`, filled in. */
+export interface Headline {
+  title?: string;
+  link?: string;
+}
+
+/** What is asked. It never changes. */
+export interface ActionRequest {
+  executor: Executor;
+  run_id?: string;
+  on_behalf_of?: string;
+  candidates?: Candidate[];
+  call: Call;
+}
+
+/** The part of an action that its events build up. Values are masked as `protection` asks. */
+export interface ActionRecord {
+  request: ActionRequest;
+  decision: Decision;
+  policy?: PolicyVersions;
+  headline?: Headline;
+  /** 1 until a reviewer edits the arguments. */
+  revision?: number;
+  /** The top-level arguments that reviewers replaced. */
+  edits?: JsonObject;
+  /** The facts as fetched again for the claim. */
+  facts?: JsonObject;
+  approvals?: Approval[];
+  answer?: Answer;
+  expires_at?: string;
+  charges?: Reservation[];
+  outcome?: Outcome;
+  /** What the skill reported after a person had settled the action. */
+  late_outcome?: Outcome;
+}
+
+/** The exact call, for the reviewer and for `resume`. It is deleted when the action ends. */
+export interface WorkingCopy {
+  call: Call;
+  edits?: JsonObject;
+  headline?: Headline;
+}
+
+export interface Claim {
+  token: string;
+  lease_ms: number;
+  lease_ends: number;
+}
+
+export interface Action {
+  id: string;
+  agent: string;
+  source: EventSource;
+  status: ActionStatus;
+  /** How many events it has. */
+  version: number;
+  created_at: string;
+  updated_at: string;
+  record: ActionRecord;
+  working?: WorkingCopy;
+  claim?: Claim;
+  /** Set while an identical call should join this action. */
+  twin?: string;
+}
+
+export function isOpen(status: ActionStatus): boolean {
+  return awaitsClaim(status) || status === "running" || status === "in_doubt";
+}
+
+export function awaitsClaim(status: ActionStatus): boolean {
+  return status === "pending" || status === "approved";
+}
+
+export function revisionOf(action: Action): number {
+  return action.record.revision ?? 1;
+}
+
+/** The call with its edits in place: what is judged, shown and run. */
+export function editedCall({ call, edits }: WorkingCopy): Call {
+  return edits ? { ...call, args: { ...call.args, ...edits } } : call;
+}

@@ -1,0 +1,52 @@
+import type { ClaimCommand } from "../protocol/commands.ts";
+import { editedCall, revisionOf, type Action } from "./action.ts";
+import type { Book } from "./book.ts";
+import { requireCurrent } from "./clock.ts";
+import { chargesOf, judge, reserveCharges, unanswered, type Bench } from "./judge.ts";
+import { startStep } from "./start.ts";
+import { advance, timestamp } from "./step.ts";
+
+/** Gives an approved action to one caller, if the policy of this moment still allows it on fresh facts. */
+export function claim(bench: Bench, command: ClaimCommand): Action {
+  const { book, agent, rules } = bench;
+  const action = requireCurrent(book, command.action_id, agent);
+  if (action.status !== "approved" || !action.working || revisionOf(action) !== command.revision)
+    return action;
+
+  const working = rules.workingCopy({ ...action.working.call, facts: command.facts }, action.working.edits);
+  const call = editedCall(working);
+  const askedAt = Date.parse(action.created_at);
+  const decision = judge(bench, call, askedAt);
+  const facts = command.facts && rules.protect(call.capability, command.facts);
+  const data = { decision, policy: rules.versions, facts };
+
+  if (decision.decision === "deny")
+    return advance(book, action, { type: "blocked", status: "blocked", data });
+  if (unanswered(decision, action.record.approvals).length > 0) {
+    const expires_at = earlierExpiry(book, action, decision.expires_after_ms);
+    return advance(book, action, {
+      type: "review_requested",
+      status: "pending",
+      data: { ...data, expires_at },
+      working,
+    });
+  }
+  const started = advance(book, action, {
+    ...startStep(book, action.record.request.executor, command),
+    data: { ...data, charges: chargesOf(bench, call, askedAt) },
+  });
+  reserveCharges(book, started);
+  return started;
+}
+
+/** A new reason to ask can shorten a review, never extend it. */
+export function earlierExpiry(book: Book, { record }: Action, expiresAfterMs: number | undefined): string {
+  return timestamp(Math.min(Date.parse(record.expires_at ?? ""), book.now + (expiresAfterMs ?? Infinity)));
+}
+
+export function renew(book: Book, action: Action, token: string): Action {
+  if (action.status !== "running" || action.claim?.token !== token) return action;
+  const renewed = { ...action, claim: { ...action.claim, lease_ends: book.now + action.claim.lease_ms } };
+  book.save(renewed);
+  return renewed;
+}

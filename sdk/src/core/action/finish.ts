@@ -1,0 +1,63 @@
+import { Refusal, type Problem } from "../refusal.ts";
+import { awaitsClaim, type Action, type Outcome, type Person } from "./action.ts";
+import type { Book } from "./book.ts";
+import { returnCharges } from "./judge.ts";
+import { advance, denial } from "./step.ts";
+
+/** Records what the claim's holder saw. Delivering the same outcome again changes nothing. */
+export function finish(book: Book, action: Action, token: string, outcome: Outcome): Action {
+  if (action.claim?.token !== token) {
+    throw new Refusal("not_claim_holder", `This caller does not hold the claim on ${action.id}.`);
+  }
+  const { status } = outcome;
+  if (action.status === "running" || (action.status === "in_doubt" && status !== "in_doubt")) {
+    if (status === "failed") returnCharges(book, action, "failed");
+    return advance(book, action, { type: status, status, data: { outcome } });
+  }
+  if (status === "in_doubt" || !wasSettledByPerson(action) || action.record.late_outcome) return action;
+  return advance(book, action, {
+    type: "late_outcome",
+    status: action.status,
+    data: { late_outcome: outcome },
+  });
+}
+
+function wasSettledByPerson({ status, record }: Action): boolean {
+  return (status === "completed" || status === "failed") && record.outcome?.status !== status;
+}
+
+/**
+ * The holder of a claim says that it never started the skill, as when the reply that granted the claim was
+ * lost. An approval, a key and a share of a limit are then not used up.
+ */
+export function abandon(book: Book, action: Action, token: string, because: Problem): Action {
+  if (action.claim?.token !== token || (action.status !== "running" && action.status !== "in_doubt"))
+    return action;
+  returnCharges(book, action, "not_started");
+  if (action.working)
+    return advance(book, action, { type: "not_started", status: "approved", data: { charges: [] } });
+  book.freeKeys(action.id);
+  const data = { decision: denial(because), charges: [] };
+  return advance(book, action, { type: "not_started", status: "blocked", data });
+}
+
+export function cancel(book: Book, action: Action, note: string | undefined): Action {
+  if (!awaitsClaim(action.status)) return action;
+  return advance(book, action, { type: "cancelled", status: "cancelled", data: { answer: { note } } });
+}
+
+export interface Settlement {
+  by: Person;
+  happened: boolean;
+  note?: string;
+}
+
+/** A person's word on an action whose outcome nobody reported. */
+export function settle(book: Book, action: Action, { by, happened, note }: Settlement): Action {
+  if (action.status !== "in_doubt") {
+    throw new Refusal("not_in_doubt", `This action is ${action.status}, so there is nothing to settle.`);
+  }
+  if (!happened) returnCharges(book, action, "failed");
+  const status = happened ? "completed" : "failed";
+  return advance(book, action, { type: "settled", status, actor: by, data: { answer: { by, note } } });
+}

@@ -1,0 +1,46 @@
+import { canonicalJson } from "../json.ts";
+import { nameKey } from "../policy/names.ts";
+import type { Proposal } from "../protocol/commands.ts";
+
+/** A collision-resistant hash of a text. Core has no crypto of its own, so its host passes one in. */
+export type Digest = (text: string) => string;
+
+/** The hashes by which a call finds an earlier action, each worked out only if needed. */
+export class Identity {
+  /** The idempotency key, scoped to the agent and the run. */
+  readonly key: string | undefined;
+  /** Different keys outside a run are different actions, however alike their calls. */
+  readonly joinsTwins: boolean;
+  readonly #agent: string;
+  readonly #proposal: Proposal;
+  readonly #digest: Digest;
+  #fingerprint: string | undefined;
+  #twin: string | undefined;
+
+  constructor(agent: string, proposal: Proposal, digest: Digest) {
+    const { idempotency_key: key, request } = proposal;
+    this.#agent = agent;
+    this.#proposal = proposal;
+    this.#digest = digest;
+    this.key = key === undefined ? undefined : digest(JSON.stringify([agent, request.run_id, key]));
+    this.joinsTwins = key === undefined || request.run_id !== undefined;
+  }
+
+  /** What a reused key must repeat. A goal that was routed counts as an argument, since the skill gets it. */
+  get fingerprint(): string {
+    const { call, candidates } = this.#proposal.request;
+    const goal = (candidates && call.objective) ?? null;
+    const secrets = this.#proposal.secrets_digest ?? null;
+    return (this.#fingerprint ??= this.#digest(
+      canonicalJson([nameKey(call.capability), goal, call.args, call.context, call.constraints, secrets]),
+    ));
+  }
+
+  /** Equal for identical calls. */
+  get twin(): string {
+    const { run_id, on_behalf_of, executor } = this.#proposal.request;
+    return (this.#twin ??= this.#digest(
+      JSON.stringify([this.#agent, run_id, on_behalf_of, executor, this.fingerprint]),
+    ));
+  }
+}

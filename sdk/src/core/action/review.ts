@@ -1,0 +1,169 @@
+import { canonicalJson, type JsonObject } from "../json.ts";
+import type { Decision, Reason } from "../policy/decision.ts";
+import { snapshot } from "../protocol/snapshot.ts";
+import { Refusal } from "../refusal.ts";
+import {
+  editedCall,
+  revisionOf,
+  type Action,
+  type Answer,
+  type Approval,
+  type Person,
+  type WorkingCopy,
+} from "./action.ts";
+import { earlierExpiry } from "./claim.ts";
+import { judge, unanswered, type Bench } from "./judge.ts";
+import { advance } from "./step.ts";
+
+export interface Reviewer extends Person {
+  /** Whether they may answer where the Pawprint asks for this group. */
+  speaksFor(group: string): boolean;
+}
+
+export interface Verdict {
+  decision: "approve" | "reject";
+  note?: string;
+  /** The top-level arguments to replace. */
+  args?: JsonObject;
+  /** The revision of the arguments that the reviewer saw. */
+  revision: number;
+  /** The version of the action that they saw, which also pins the reasons and the facts. */
+  version?: number;
+}
+
+/** Applies one person's answer to a pending action. A refused answer changes nothing. */
+export function review(bench: Bench, action: Action, reviewer: Reviewer, verdict: Verdict): Action {
+  const { book, rules } = bench;
+  const working = requireReviewable(action, verdict);
+  const { capability } = working.call;
+  const by = { id: reviewer.id, name: reviewer.name };
+  const note = verdict.note ? rules.protectNote(capability, verdict.note) : undefined;
+  const answer: Answer = { by, note };
+  if (verdict.decision === "reject") {
+    return advance(book, action, { type: "rejected", status: "rejected", actor: by, data: { answer } });
+  }
+
+  refuseOwnRequest(action, reviewer);
+  const edit = judgeEdit(bench, action, working, verdict.args);
+  const { decision: shown, approvals = [] } = action.record;
+  const answerable = answerableBy(reviewer, unanswered(shown, approvals));
+  if (!edit) return approve(bench, action, answer, by, newlyAnswered(answerable, reviewer, approvals));
+
+  const { edits, decision } = edit;
+  const edited = rules.workingCopy(working.call, edits);
+  const call = editedCall(edited);
+  const revised = advance(book, action, {
+    type: "edited",
+    status: "pending",
+    actor: by,
+    working: edited,
+    data: {
+      revision: revisionOf(action) + 1,
+      edits: rules.protectEdits(capability, edits),
+      headline: rules.recordedHeadline({ ...call, args: rules.shield.mask(call.args).value }),
+      decision,
+      policy: rules.versions,
+      approvals: [],
+      expires_at: earlierExpiry(book, action, decision.expires_after_ms),
+    },
+  });
+  // The editor answers for what they saw and for what follows from their own values, but not for a limit that
+  // has filled up unseen.
+  const foreseen = [...shown.reasons, ...rules.policy.decide(call, Date.parse(action.created_at)).reasons];
+  const covered = unanswered(decision).filter(
+    (reason) => mayAnswer(reviewer, reason) && foreseen.some(({ key }) => key === reason.key),
+  );
+  return approve(bench, revised, answer, by, covered);
+}
+
+/** What an edit would make of the call, or undefined if it changes nothing. Throws if it is refused. */
+export function judgeEdit(
+  bench: Bench,
+  action: Action,
+  working: WorkingCopy,
+  args: JsonObject | undefined,
+): { edits: JsonObject; decision: Decision } | undefined {
+  const changed = changedFields(working, args);
+  if (!changed) return undefined;
+  const edits = { ...working.edits, ...changed };
+  const call = editedCall({ call: working.call, edits });
+  const decision = judge(
+    bench,
+    { ...call, args: snapshot(call.args, "args") },
+    Date.parse(action.created_at),
+  );
+  if (decision.decision === "deny")
+    throw new Refusal("edit_refused", `The edit is refused. ${decision.message}`);
+  return { edits, decision };
+}
+
+export function requireReviewable(action: Action, verdict: Verdict): WorkingCopy {
+  const { status, working, record } = action;
+  if (status !== "pending") {
+    const who = record.answer?.by ? ` The last answer came from ${record.answer.by.name}.` : "";
+    throw new Refusal("already_decided", `This request no longer waits for review: it is ${status}.${who}`);
+  }
+  if (!working) {
+    throw new Refusal(
+      "not_reviewable",
+      "This request was decided under local policy, so it is reviewed there.",
+    );
+  }
+  if (verdict.revision !== revisionOf(action) || (verdict.version ?? action.version) !== action.version) {
+    throw new Refusal(
+      "stale_revision",
+      `This request changed after you saw it (its arguments are at revision ${revisionOf(action)}). Look again.`,
+    );
+  }
+  return working;
+}
+
+function refuseOwnRequest({ record }: Action, reviewer: Reviewer): void {
+  const requester = record.request.on_behalf_of?.trim().toLowerCase();
+  if (requester === reviewer.id.toLowerCase() || requester === reviewer.name.toLowerCase()) {
+    throw new Refusal("own_request", "This was asked on your behalf, so someone else must approve it.");
+  }
+}
+
+function changedFields(working: WorkingCopy, args: JsonObject = {}): JsonObject | undefined {
+  const shown = editedCall(working).args;
+  const changed = Object.entries(args).filter(
+    ([field, value]) => !Object.hasOwn(shown, field) || canonicalJson(value) !== canonicalJson(shown[field]),
+  );
+  for (const [field] of changed) {
+    if (working.call.secrets?.some(({ path }) => path[0] === "args" && path[1] === field)) {
+      throw new Refusal("edit_refused", `args.${field} holds a masked secret, so it can't be edited.`);
+    }
+  }
+  return changed.length > 0 ? Object.fromEntries(changed) : undefined;
+}
+
+function mayAnswer(reviewer: Reviewer, { reviewers }: Reason): boolean {
+  return reviewers === undefined || reviewer.speaksFor(reviewers);
+}
+
+function answerableBy(reviewer: Reviewer, open: Reason[]): Reason[] {
+  const theirs = open.filter((reason) => mayAnswer(reviewer, reason));
+  if (theirs.length > 0) return theirs;
+  const groups = [...new Set(open.map(({ reviewers }) => reviewers))].join(" and ");
+  throw new Refusal("wrong_reviewer", `This request needs an approval from ${groups}.`);
+}
+
+function newlyAnswered(reasons: Reason[], reviewer: Reviewer, approvals: readonly Approval[]): Reason[] {
+  const answered = approvals.filter(({ by }) => by.id === reviewer.id).flatMap(({ covers }) => covers);
+  const fresh = reasons.filter(({ key }) => !answered.includes(key));
+  if (fresh.length > 0) return fresh;
+  throw new Refusal(
+    "already_decided",
+    `${reviewer.name} has approved this already. It waits for another person.`,
+  );
+}
+
+function approve({ book }: Bench, action: Action, answer: Answer, by: Person, reasons: Reason[]): Action {
+  const approval = { by, revision: revisionOf(action), covers: reasons.map(({ key }) => key) };
+  const approvals = [...(action.record.approvals ?? []), approval];
+  const common = { actor: by, data: { approvals, answer } };
+  return unanswered(action.record.decision, approvals).length === 0
+    ? advance(book, action, { ...common, type: "approved", status: "approved" })
+    : advance(book, action, { ...common, type: "approval_added", status: "pending" });
+}

@@ -1,0 +1,89 @@
+import type { Call } from "../call.ts";
+import type { Json, JsonObject } from "../json.ts";
+import type { Pawprint } from "../pawprint/pawprint.ts";
+import type { Decision } from "../policy/decision.ts";
+import { Policy } from "../policy/policy.ts";
+import { maskPersonal } from "../shield/personal.ts";
+import { Shield } from "../shield/secrets.ts";
+import { summarise } from "../shield/summary.ts";
+import {
+  editedCall,
+  type ActionRequest,
+  type Headline,
+  type PolicyVersions,
+  type WorkingCopy,
+} from "./action.ts";
+
+export interface RuleSources {
+  file?: { pawprint: Pawprint; hash: string };
+  published?: { pawprint: Pawprint; version: number };
+}
+
+/** The Pawprints in force for one agent, and what they allow into records. */
+export class Rules {
+  readonly policy: Policy;
+  readonly shield: Shield;
+  readonly versions: PolicyVersions;
+
+  constructor({ file, published }: RuleSources) {
+    this.policy = new Policy({ file: file?.pawprint, published: published?.pawprint });
+    this.shield = new Shield(this.policy.redactKeys);
+    this.versions = { file: file?.hash, published: published?.version };
+  }
+
+  /** A value as a record may hold it. Its secrets are masked already. */
+  protect<T extends Json>(capability: string, value: T): T {
+    const handling = this.policy.handling(capability);
+    if (handling.summariesOnly) return summarise(value) as T;
+    return handling.maskPersonal ? maskPersonal(value) : value;
+  }
+
+  /** A person's note is never reduced to a summary, but may hold a secret or name a customer. */
+  protectNote(capability: string, note: string): string {
+    const text = this.shield.maskText(note);
+    return this.#guardsRecords(capability) ? maskPersonal(text) : text;
+  }
+
+  protectRequest(request: ActionRequest): ActionRequest {
+    const call = this.#protectCall(request.call);
+    return call === request.call ? request : { ...request, call };
+  }
+
+  /** Filled in from the masked values, since a title can hold a customer's name. */
+  recordedHeadline(call: Call): Headline | undefined {
+    const { title, link } = this.policy.headline(this.#protectCall(call));
+    return title === undefined && link === undefined ? undefined : { title, link };
+  }
+
+  workingCopy(call: Call, edits?: JsonObject): WorkingCopy {
+    return { call, edits, headline: this.policy.headline(editedCall({ call, edits })) };
+  }
+
+  /** A reviewer may type a secret into an edit, which no SDK has masked. */
+  protectEdits(capability: string, edits: JsonObject): JsonObject {
+    return this.protect(capability, this.shield.mask(edits).value);
+  }
+
+  protectDecision(capability: string, decision: Decision): Decision {
+    if (!this.#guardsRecords(capability)) return decision;
+    const reasons = decision.reasons.map((reason) => ({ ...reason, message: maskPersonal(reason.message) }));
+    return { ...decision, message: maskPersonal(decision.message), reasons };
+  }
+
+  #protectCall(call: Call): Call {
+    const { capability, objective, args, context, facts } = call;
+    if (!this.#guardsRecords(capability)) return call;
+    return {
+      ...call,
+      objective: objective && this.protect(capability, objective),
+      args: this.protect(capability, args),
+      context: this.protect(capability, context),
+      facts: facts && this.protect(capability, facts),
+    };
+  }
+
+  #guardsRecords(capability: string): boolean {
+    const { maskPersonal, summariesOnly } = this.policy.handling(capability);
+    return maskPersonal || summariesOnly;
+  }
+}

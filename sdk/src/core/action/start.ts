@@ -1,0 +1,12 @@
+import type { Lease } from "../protocol/commands.ts";
+import type { Executor } from "./action.ts";
+import type { Book } from "./book.ts";
+import type { Step } from "./step.ts";
+
+/** The step into `running`. A hook's tool runs out of sight, so no lease or outcome can follow. */
+export function startStep(book: Book, executor: Executor, { token, lease_ms }: Lease): Step {
+  const claim = { token, lease_ms, lease_ends: book.now + lease_ms };
+  return executor === "hook"
+    ? { type: "released", status: "released", claim }
+    : { type: "started", status: "running", claim };
+}

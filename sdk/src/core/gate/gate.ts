@@ -1,0 +1,121 @@
+import type { Proposal } from "../protocol/commands.ts";
+import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
+import { isRefusal, Refusal } from "../refusal.ts";
+import { prepare, requestOf, route, type Draft } from "./draft.ts";
+import { recordedEnding, refusedEnding } from "./ending.ts";
+import { lacksSecrets, maskCall, maskProblem, secretsDigest } from "./masking.ts";
+import { Originals } from "./originals.ts";
+import { newLease, Passage } from "./passage.ts";
+import { callOf, checkOptions, checkWait, type GateRequest, type WaitOptions } from "./request.ts";
+import { resultOf, type ActionResult } from "./result.ts";
+import type { GateServices, Ruling, Runner } from "./services.ts";
+import { turnAway } from "./turn-away.ts";
+
+/** Every entry point comes through here: route, check arguments, decide, review, claim, run, record. */
+export class Gate {
+  readonly #services: GateServices;
+  readonly #originals = new Originals();
+
+  constructor(services: GateServices) {
+    this.#services = services;
+  }
+
+  async pass(options: GateRequest, runner: Runner): Promise<ActionResult> {
+    checkOptions(options);
+    const capability = options.capability?.slice(0, MAX_NAME_LENGTH) ?? "";
+    const draft: Draft = {
+      id: `act_${this.#services.randomId()}`,
+      options,
+      executor: runner.executor,
+      call: { capability, args: {}, context: {}, constraints: {} },
+    };
+    try {
+      draft.call = callOf(options);
+      return await this.#propose(draft, runner);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return turnAway(this.#services, draft, error.problem);
+    }
+  }
+
+  resume(actionId: string, options: WaitOptions, runner: Runner): Promise<ActionResult> {
+    checkWait(options);
+    const services = this.#services;
+    return this.#about(actionId, async () => {
+      const rules = await services.authority.rules();
+      const ruling = await services.authority.ask({ op: "read", action_id: actionId });
+      const request = ruling.action?.request;
+      if (!request) return this.#answer(actionId, ruling);
+      const runsHere = request.executor === runner.executor;
+      if (!runsHere && ruling.action?.status === "approved") {
+        throw new Refusal(
+          "wrong_executor",
+          `A ${request.executor} asked for this action, and only it can run it.`,
+        );
+      }
+      const original =
+        this.#originals.find(actionId) ?? (lacksSecrets(request.call) ? undefined : request.call);
+      const known = original ? maskCall(original, rules.shield).known : [];
+      const skill = runsHere ? await runner.find(request.call.capability) : undefined;
+      const traveller = { request, original, known, rules, skill, waitMs: options.waitMs };
+      return new Passage(services, this.#originals, traveller).follow(ruling, newLease(services));
+    });
+  }
+
+  cancel(actionId: string, note: string | undefined): Promise<ActionResult> {
+    const { authority } = this.#services;
+    return this.#about(actionId, async () => {
+      const masked = note && (await authority.rules()).shield.maskText(note).slice(0, MAX_NOTE_LENGTH);
+      const ruling = await authority.ask({ op: "cancel", action_id: actionId, note: masked });
+      if (ruling.action) this.#originals.forget(actionId);
+      return this.#answer(actionId, ruling);
+    });
+  }
+
+  forgetSecrets(): void {
+    this.#originals.clear();
+  }
+
+  async #propose(draft: Draft, runner: Runner): Promise<ActionResult> {
+    const services = this.#services;
+    const rules = (draft.rules = await services.authority.rules());
+    if (draft.options.capability === undefined) await route(draft, services.router, rules);
+    const original = draft.call;
+    const skill = await runner.find(original.capability);
+    const obstacle = await prepare(original, skill, rules);
+
+    const { call, known } = maskCall(original, rules.shield);
+    const lease = newLease(services);
+    const request = requestOf(draft, call, rules);
+    const proposal: Proposal = {
+      op: "propose",
+      action_id: draft.id,
+      request,
+      idempotency_key: draft.options.idempotencyKey || undefined,
+      secrets_digest: lacksSecrets(call) ? secretsDigest(original, services.digest) : undefined,
+      obstacle: obstacle && maskProblem(obstacle, rules.shield, known),
+      token: lease.token,
+      lease_ms: lease.lease_ms,
+    };
+    const ruling = await services.authority.ask(proposal);
+    if (ruling.error) throw new Refusal(ruling.error.code, ruling.error.message);
+    const traveller = { request, original, known, rules, skill, waitMs: draft.options.waitMs };
+    return new Passage(services, this.#originals, traveller).follow(ruling, lease);
+  }
+
+  /** A refusal about an existing action is only an answer: the action itself is unchanged. */
+  #about(actionId: string, work: () => Promise<ActionResult>): Promise<ActionResult> {
+    return work().catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      return this.#answer(actionId, { error: error.problem });
+    });
+  }
+
+  #answer(actionId: string, { action, error }: Ruling): ActionResult {
+    const services = this.#services;
+    const ending = action
+      ? recordedEnding(action, services.authority)
+      : refusedEnding(error ?? { code: "unknown_action", message: `There is no action ${actionId}.` });
+    return resultOf(ending, { services, actionId, action, request: action?.request });
+  }
+}

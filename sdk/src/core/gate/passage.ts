@@ -1,0 +1,170 @@
+import { awaitsClaim, editedCall, type ActionRequest } from "../action/action.ts";
+import type { Rules } from "../action/rules.ts";
+import type { ActionView } from "../action/view.ts";
+import type { Call } from "../call.ts";
+import type { Lease } from "../protocol/commands.ts";
+import { isRefusal, Refusal, type Problem } from "../refusal.ts";
+import { recordedEnding, refusedEnding } from "./ending.ts";
+import { fetchFacts } from "./facts.ts";
+import { maskProblem } from "./masking.ts";
+import type { Originals } from "./originals.ts";
+import { resultOf, type ActionResult, type Alerts, type Ending } from "./result.ts";
+import { runSkill, type SkillReport } from "./run-skill.ts";
+import { UNREACHABLE, type GateServices, type Ruling, type Skill } from "./services.ts";
+import { pause } from "./timing.ts";
+
+const RECLAIM_PAUSE_MS = 250;
+
+/** One caller's hold on a call, from the authority's first answer on. */
+export interface Traveller {
+  /** Masked. */
+  request: ActionRequest;
+  /** The call with its secrets, if this process has them. */
+  original: Call | undefined;
+  known: readonly string[];
+  rules: Rules;
+  skill: Skill | undefined;
+  waitMs: number | undefined;
+}
+
+export function newLease({ authority, randomId }: GateServices): Lease {
+  return { token: randomId(), lease_ms: authority.leaseMs };
+}
+
+export function missingSkill(capability: string): Problem {
+  return { code: "skill_not_registered", message: `No skill is registered here for ${capability}.` };
+}
+
+/** Takes one caller from the authority's first answer to a result: review, claim, run, record. */
+export class Passage {
+  readonly #services: GateServices;
+  readonly #originals: Originals;
+  readonly #traveller: Traveller;
+  readonly #began = Date.now();
+  readonly #alerts: Alerts = { skills: [], policy: [], audit: [] };
+  #action: ActionView | undefined;
+
+  constructor(services: GateServices, originals: Originals, traveller: Traveller) {
+    this.#services = services;
+    this.#originals = originals;
+    this.#traveller = traveller;
+  }
+
+  async follow(ruling: Ruling, lease: Lease): Promise<ActionResult> {
+    this.#mindSecrets(ruling.action);
+    const ending = await this.#reachEnding(ruling, lease).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error;
+      const { rules, known } = this.#traveller;
+      return refusedEnding(maskProblem(error.problem, rules.shield, known));
+    });
+    const action = this.#action;
+    this.#mindSecrets(action);
+    if (action?.edits) {
+      const message = `A reviewer changed ${Object.keys(action.edits).join(", ")}; see review.edits.`;
+      this.#alerts.policy.push({ level: "info", code: "arguments_edited", message });
+    }
+    const { request } = this.#traveller;
+    return resultOf(ending, { services: this.#services, request, action, alerts: this.#alerts });
+  }
+
+  #mindSecrets(action: ActionView | undefined): void {
+    const { original, request } = this.#traveller;
+    if (!action || !original || !request.call.secrets) return;
+    if (awaitsClaim(action.status)) this.#originals.keep(action, original);
+    else this.#originals.forget(action.id);
+  }
+
+  async #reachEnding(ruling: Ruling, lease: Lease): Promise<Ending> {
+    const { authority } = this.#services;
+    for (;;) {
+      if (ruling.alerts) this.#alerts.audit.push(...ruling.alerts);
+      const action = (this.#action = ruling.action ?? this.#action);
+      if (ruling.error?.code === UNREACHABLE && action && Date.now() < this.#waitsUntil(action)) {
+        await pause(RECLAIM_PAUSE_MS);
+      } else if (ruling.error || !action) {
+        return refusedEnding(ruling.error ?? { code: "no_decision", message: "No decision could be had." });
+      }
+      if (ruling.granted) return this.#run(action, lease, ruling);
+
+      if (action.status === "approved" && action.source === this.#ownSource) {
+        // A token that was given up must never be used again, so each attempt has its own.
+        lease = newLease(this.#services);
+        ruling = await this.#claim(action, lease);
+        continue;
+      }
+      const until = this.#waitsUntil(action);
+      const waits = (action.status === "pending" || action.status === "running") && Date.now() < until;
+      const next = waits ? await authority.next(action, until) : undefined;
+      if (!next) return recordedEnding(action, authority);
+      ruling = { action: next };
+    }
+  }
+
+  get #ownSource(): ActionView["source"] {
+    return this.#services.authority.mode === "cloud" ? "console" : "agent";
+  }
+
+  #waitsUntil({ status }: ActionView): number {
+    return (
+      this.#began +
+      (this.#traveller.waitMs ?? (status === "pending" ? this.#services.authority.reviewWaitMs : 0))
+    );
+  }
+
+  /** The skill and the exact call to give it. */
+  #job(action: ActionView): { skill: Skill; call: Call } {
+    const { skill, original, request } = this.#traveller;
+    if (!skill) {
+      const { code, message } = missingSkill(request.call.capability);
+      throw new Refusal(code, message);
+    }
+    if (!original) {
+      throw new Refusal(
+        "secret_unavailable",
+        "This call holds a masked secret that this process doesn't have. Resume it in the process that " +
+          "asked, or make the same call again.",
+      );
+    }
+    return { skill, call: editedCall({ call: original, edits: action.edits }) };
+  }
+
+  async #claim(action: ActionView, lease: Lease): Promise<Ruling> {
+    const { skill, call } = this.#job(action);
+    const { rules, known } = this.#traveller;
+    const facts = await fetchFacts(skill, call);
+    return this.#services.authority.ask({
+      op: "claim",
+      action_id: action.id,
+      revision: action.revision,
+      facts: facts && rules.shield.mask(facts, known).value,
+      ...lease,
+    });
+  }
+
+  async #run(action: ActionView, lease: Lease, ruling: Ruling): Promise<Ending> {
+    const { authority } = this.#services;
+    const { request, rules, known, skill } = this.#traveller;
+    const claim = { action_id: action.id, token: lease.token };
+
+    const obstacle = skill
+      ? ruling.alerts?.find(({ level }) => level === "error")
+      : missingSkill(action.capability);
+    if (obstacle) {
+      const because = { code: obstacle.code, message: obstacle.message };
+      await authority.tell(action, { op: "abandon", ...claim, because });
+      if (action.expires_at) this.#action = { ...action, status: "approved" };
+      return refusedEnding(because);
+    }
+
+    const letGo = authority.hold(action, lease);
+    const routed = request.candidates !== undefined;
+    const report = await runSkill({ ...this.#job(action), actionId: action.id, routed, known, rules });
+    const record = ({ outcome }: SkillReport, seen: ActionView): ReturnType<typeof authority.tell> =>
+      authority.tell(seen, { op: "finish", ...claim, outcome });
+    this.#alerts.audit.push(...(await record(report, action)));
+    letGo();
+    void report.late?.then((late) => record(late, { ...action, version: action.version + 1 }));
+    if (report.alert) this.#alerts.skills.push(report.alert);
+    return report.ending;
+  }
+}

@@ -1,0 +1,125 @@
+import type { Outcome } from "../action/action.ts";
+import type { Rules } from "../action/rules.ts";
+import type { Alert, Call } from "../call.ts";
+import { timeoutMsOf } from "../policy/constraints.ts";
+import { MAX_NOTE_LENGTH } from "../protocol/limits.ts";
+import { snapshot } from "../protocol/snapshot.ts";
+import { messageOf } from "../refusal.ts";
+import { boundedRecord } from "../shield/bounded.ts";
+import type { Ending } from "./result.ts";
+import type { Skill, SkillRun } from "./services.ts";
+import { TIMED_OUT, within } from "./timing.ts";
+
+/** How long an aborted skill has to stop before its outcome counts as unknown. */
+const GRACE_MS = 500;
+
+export interface SkillJob {
+  actionId: string;
+  skill: Skill;
+  /** With its secrets and its edits. */
+  call: Call;
+  /** Whether the goal picked the capability, in which case the skill gets it as `args.objective`. */
+  routed: boolean;
+  known: readonly string[];
+  rules: Rules;
+}
+
+export interface SkillReport {
+  /** For the record. */
+  outcome: Outcome;
+  /** For the caller. */
+  ending: Ending;
+  alert?: Alert;
+  /** The real report of a skill that outlived its time limit. */
+  late?: Promise<SkillReport>;
+}
+
+class Run implements SkillRun {
+  readonly actionId: string;
+  #controller: AbortController | undefined;
+
+  constructor(actionId: string) {
+    this.actionId = actionId;
+  }
+
+  // Made on demand: a controller costs more than most skills' whole decision.
+  get controller(): AbortController {
+    return (this.#controller ??= new AbortController());
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+}
+
+export async function runSkill(job: SkillJob): Promise<SkillReport> {
+  const run = new Run(job.actionId);
+  const running = invoke(job, run);
+  const timeoutMs = timeoutMsOf(job.call.constraints);
+  if (timeoutMs === undefined) return running;
+
+  const inTime = await within(timeoutMs, running);
+  if (inTime !== TIMED_OUT) return inTime;
+  run.controller.abort(new DOMException(`The time limit of ${timeoutMs} ms passed.`, "TimeoutError"));
+  const stopped = await within(GRACE_MS, running);
+  if (stopped !== TIMED_OUT) return stopped;
+  const error = {
+    code: "in_doubt",
+    message: `The skill did not stop at its time limit of ${timeoutMs} ms, so its outcome is unknown.`,
+  };
+  return { outcome: { status: "in_doubt", error }, ending: { status: "in_doubt", error }, late: running };
+}
+
+async function invoke(job: SkillJob, run: SkillRun): Promise<SkillReport> {
+  const { skill, call, rules, known } = job;
+  const started = performance.now();
+  const elapsed = (): number => Math.round((performance.now() - started) * 100) / 100;
+  let result: unknown;
+  try {
+    // The skill gets copies, so that changing them can't change the record.
+    const args = snapshot(call.args, "args");
+    if (job.routed && !Object.hasOwn(args, "objective")) args.objective = call.objective ?? "";
+    result = await skill.run(args, snapshot(call.context, "context"), run);
+  } catch (thrown) {
+    const message = rules.shield.maskText(messageOf(thrown), known).slice(0, MAX_NOTE_LENGTH);
+    const recorded = { code: "skill_failed", message: rules.protect(call.capability, message) };
+    return {
+      outcome: { status: "failed", error: recorded, duration_ms: elapsed() },
+      ending: { status: "failed", error: { code: "skill_failed", message } },
+    };
+  }
+  return completed(job, result, elapsed());
+}
+
+function completed({ call, rules, known }: SkillJob, result: unknown, duration_ms: number): SkillReport {
+  const record = boundedRecord(result, rules.shield, known);
+  const outcome: Outcome = {
+    status: "completed",
+    result: result === undefined ? undefined : rules.protect(call.capability, record.value),
+    partial: record.exact || result === undefined ? undefined : true,
+    duration_ms,
+  };
+  const output = rules.shield.maskOutput(result);
+  if (!output.found) return { outcome, ending: { status: "completed", result } };
+
+  const handling = rules.policy.handling(call.capability).secretInOutput;
+  if (handling === "mask") {
+    const alert: Alert = {
+      level: "warning",
+      code: "output_masked",
+      message: "A secret in the result was masked.",
+    };
+    return { outcome, ending: { status: "completed", result: output.value }, alert };
+  }
+  const forReview = handling === "withhold_for_review";
+  return {
+    outcome: { ...outcome, result: forReview ? outcome.result : undefined, withheld: true },
+    ending: { status: "completed" },
+    alert: {
+      level: "warning",
+      code: "output_withheld",
+      message: "The skill ran, but its result holds a secret and is withheld.",
+      action: forReview ? "A person can read the masked result in the action's record." : undefined,
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import type { Executor } from "../action/action.ts";
+import type { ActionEvent } from "../action/event.ts";
+import type { Digest } from "../action/identity.ts";
+import type { Rules } from "../action/rules.ts";
+import type { ActionView } from "../action/view.ts";
+import type { Alert } from "../call.ts";
+import type { JsonObject } from "../json.ts";
+import type { AbandonCommand, Command, FinishCommand, Lease, Reply } from "../protocol/commands.ts";
+import type { Router } from "../routing/router.ts";
+
+/** What a skill gets after its arguments and context. */
+export interface SkillRun {
+  /** Stable across retries, so it can be the idempotency key of the skill's own request. */
+  readonly actionId: string;
+  /** Aborts when a time limit among the call's constraints passes. */
+  readonly signal: AbortSignal;
+}
+
+export interface Skill {
+  run(args: JsonObject, context: JsonObject, run: SkillRun): unknown;
+  /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
+  facts?(args: JsonObject, context: JsonObject): unknown;
+}
+
+/** The skills that a caller can run, and the name under which the console knows that kind of caller. */
+export interface Runner {
+  executor: Executor;
+  find(capability: string): Skill | undefined | Promise<Skill | undefined>;
+}
+
+export type Question = Extract<Command, { op: "propose" | "claim" | "read" | "cancel" }>;
+
+/** The code of a ruling that could not be had. */
+export const UNREACHABLE = "console_unreachable";
+
+export interface Ruling extends Reply {
+  /** What went wrong in recording it. With an error among them, a granted claim must not be used. */
+  alerts?: readonly Alert[];
+}
+
+/** Whoever keeps the actions: this process under local policy, or the console. */
+export interface Authority {
+  readonly mode: "local" | "cloud";
+  /** How long a call waits for a review when it doesn't say. */
+  readonly reviewWaitMs: number;
+  readonly leaseMs: number;
+  /** Throws a Refusal when no policy can be had. */
+  rules(): Rules | Promise<Rules>;
+  ask(question: Question): Promise<Ruling>;
+  /** Keeps the claim until the returned function is called. */
+  hold(action: ActionView, lease: Lease): () => void;
+  /** Resolves once the word is safe, on disk or with the console. */
+  tell(action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]>;
+  /** The action once it differs from this view. Undefined at `until`, or if nothing could change it. */
+  next(action: ActionView, until: number): Promise<ActionView | undefined>;
+  /** Where a person finds the action. */
+  linkTo(actionId?: string, page?: "reviews" | "receipts"): string | undefined;
+}
+
+export interface Journal {
+  readonly mode: "none" | "local" | "cloud";
+  /** Resolves once the events are safe. With `later`, it doesn't wait for a console to take them. */
+  record(events: readonly ActionEvent[], later?: boolean): Promise<readonly Alert[]>;
+}
+
+export interface GateServices {
+  agent: string;
+  authority: Authority;
+  journal: Journal;
+  router: Router;
+  /** The file's own rules, which mask and record a call when the authority has none to give. */
+  fileRules: Rules | undefined;
+  digest: Digest;
+  randomId(): string;
+}

@@ -1,0 +1,106 @@
+import { Rules } from "../core/action/rules.ts";
+import type { GateServices } from "../core/gate/services.ts";
+import type { Pawprint } from "../core/pawprint/pawprint.ts";
+import type { Usage } from "../core/policy/decision.ts";
+import { Refusal } from "../core/refusal.ts";
+import type { AuditService } from "./audit/audit-service.ts";
+import { FileSink } from "./audit/file-sink.ts";
+import { AuditJournal } from "./audit/journal.ts";
+import { CloudAuthority } from "./cloud/cloud-authority.ts";
+import { Connection } from "./cloud/connection.ts";
+import { KnownPolicy } from "./cloud/known-policy.ts";
+import { settingsOf, type CloudOptions } from "./cloud/options.ts";
+import { randomId, sha256 } from "./crypto.ts";
+import { LocalAuthority } from "./local/local-authority.ts";
+import type { PolicyService } from "./policy-service.ts";
+import type { LocalReviewer } from "./review/reviewer.ts";
+
+export interface Parts {
+  agent: string;
+  /** Undefined for a managed agent. */
+  pawprint: Pawprint | undefined;
+  policy: PolicyService;
+  audit: AuditService | undefined;
+  review: LocalReviewer | undefined;
+}
+
+export interface Assembly {
+  services: GateServices;
+  /** The rules for a decision that can't wait for the console. */
+  rulesAtHand(): Rules;
+  usage?: Usage;
+  flush(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+/** Plugs the chosen services together. Throws a Refusal when a key is missing. */
+export function assemble({ agent, pawprint, policy, audit, review }: Parts): Assembly {
+  if (policy.cloud && review) {
+    throw new TypeError("Under cloud policy people review in the console, so `review` can't be set.");
+  }
+  const file = pawprint && { pawprint, hash: sha256(pawprint.source) };
+  const fileRules = file && new Rules({ file });
+  const cloud =
+    policy.cloud || audit?.cloud ? settingsOf(oneConsole(policy.cloud, audit?.cloud), agent) : undefined;
+  if (cloud?.apiKey === "") {
+    throw new Refusal("missing_api_key", "No project key was given, and PAWLY_API_KEY is not set.");
+  }
+
+  const known = policy.cloud && new KnownPolicy(agent, file);
+  const upload = known && file && { hash: file.hash, source: file.pawprint.source };
+  const connection = cloud && new Connection({ settings: cloud, agent, file: upload, known });
+  const sinks = audit?.sinks ?? [];
+  const mode = audit?.cloud || (connection && !audit) ? "cloud" : audit ? "local" : "none";
+  const journal = new AuditJournal({ mode, sinks, outbox: connection?.outbox });
+
+  let authority: CloudAuthority | LocalAuthority;
+  let atHand: Pick<Assembly, "rulesAtHand" | "usage">;
+  if (policy.cloud && cloud && connection && known) {
+    const { leaseMs, fallsBack } = policy.cloud;
+    const fallback = fallsBack ? { rules: fileRules } : undefined;
+    authority = new CloudAuthority({ agent, settings: cloud, connection, known, journal, leaseMs, fallback });
+    atHand = { rulesAtHand: () => (known.version === undefined && fileRules ? fileRules : known.rules()) };
+  } else if (fileRules) {
+    const rules = (): Rules => fileRules;
+    const auditPath = sinks.find((sink) => sink instanceof FileSink)?.path;
+    const local = new LocalAuthority({
+      agent,
+      rules,
+      journal,
+      reviewer: review,
+      auditPath,
+      linkTo: connection?.linkTo,
+    });
+    authority = local;
+    atHand = { rulesAtHand: rules, usage: (bucket, windowMs) => local.used(bucket, windowMs) };
+  } else {
+    throw new TypeError("A managed agent has no file, so it needs `policy: PolicyService.cloud()`.");
+  }
+
+  return {
+    services: { agent, authority, journal, router: policy.router, fileRules, digest: sha256, randomId },
+    ...atHand,
+    flush: async () => (await connection?.flush()) ?? true,
+    close: async () => {
+      await authority.close();
+      await connection?.close();
+      await journal.close();
+    },
+  };
+}
+
+/** An action's decision and its record belong together, so policy and audit share one connection. */
+function oneConsole(policy: CloudOptions = {}, audit: CloudOptions = {}): CloudOptions {
+  const shared = <Name extends keyof CloudOptions>(name: Name): CloudOptions[Name] => {
+    if (policy[name] !== undefined && audit[name] !== undefined && policy[name] !== audit[name]) {
+      throw new TypeError(`Cloud policy and cloud audit were given different values for ${name}.`);
+    }
+    return policy[name] ?? audit[name];
+  };
+  return {
+    apiKey: shared("apiKey"),
+    apiUrl: shared("apiUrl"),
+    timeoutMs: shared("timeoutMs"),
+    spoolDir: shared("spoolDir"),
+  };
+}

@@ -1,0 +1,171 @@
+import { awaitsClaim } from "../../core/action/action.ts";
+import type { Rules } from "../../core/action/rules.ts";
+import type { ActionView } from "../../core/action/view.ts";
+import type { Alert } from "../../core/call.ts";
+import { UNREACHABLE, type Authority, type Question, type Ruling } from "../../core/gate/services.ts";
+import type { AbandonCommand, FinishCommand, Lease, Proposal } from "../../core/protocol/commands.ts";
+import { MAX_HOLD_MS } from "../../core/protocol/limits.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { AuditJournal } from "../audit/journal.ts";
+import { randomId } from "../crypto.ts";
+import { LocalAuthority } from "../local/local-authority.ts";
+import type { Connection } from "./connection.ts";
+import type { KnownPolicy } from "./known-policy.ts";
+import { Leases } from "./leases.ts";
+import { seenEvent, toldEvent } from "./mirror.ts";
+import type { CloudSettings } from "./options.ts";
+import { Watcher } from "./watcher.ts";
+
+/** How long the last known policy still decides lookups while the console can't be reached. */
+const OUTAGE_GRACE_MS = 5 * 60_000;
+
+export interface CloudAuthorityOptions {
+  agent: string;
+  settings: CloudSettings;
+  connection: Connection;
+  known: KnownPolicy;
+  journal: AuditJournal;
+  leaseMs: number;
+  /** Set for `whenUnreachable: "local"`; the rules stand in until the console has answered once. */
+  fallback: { rules: Rules | undefined } | undefined;
+}
+
+/** The console keeps the actions, except those that the last known policy may decide here. */
+export class CloudAuthority implements Authority {
+  readonly mode = "cloud";
+  readonly reviewWaitMs = 0;
+  readonly leaseMs: number;
+  readonly linkTo: Authority["linkTo"];
+  readonly #options: CloudAuthorityOptions;
+  readonly #watcher: Watcher;
+  readonly #leases: Leases;
+  readonly #here: LocalAuthority;
+  #refreshing: Promise<Rules> | undefined;
+
+  constructor(options: CloudAuthorityOptions) {
+    const { agent, settings, connection, known, journal, leaseMs } = options;
+    this.#options = options;
+    this.leaseMs = leaseMs;
+    this.linkTo = connection.linkTo;
+    this.#watcher = new Watcher(settings, agent, known);
+    this.#leases = new Leases(connection, leaseMs);
+    this.#here = new LocalAuthority({
+      agent,
+      journal,
+      rules: () => this.lastKnownRules(),
+      keepsKeyed: false,
+    });
+  }
+
+  lastKnownRules(): Rules {
+    const { known, fallback } = this.#options;
+    return known.version === undefined && fallback?.rules ? fallback.rules : known.rules();
+  }
+
+  rules(): Rules | Promise<Rules> {
+    const { known, settings } = this.#options;
+    // A held request is answered at least this often, so a longer silence means that this process was frozen.
+    const trustedMs = known.failure ? OUTAGE_GRACE_MS : MAX_HOLD_MS + settings.timeoutMs;
+    if (this.#watcher.running && known.ageMs < trustedMs) {
+      this.#watcher.keepFresh();
+      return known.rules();
+    }
+    return (this.#refreshing ??= this.#refresh().finally(() => (this.#refreshing = undefined)));
+  }
+
+  async ask(question: Question): Promise<Ruling> {
+    if (question.op === "propose" ? this.#isLookup(question) : this.#here.has(question.action_id)) {
+      return this.#askHere(question);
+    }
+    const { connection } = this.#options;
+    const ruling: Ruling = await connection.ask(question);
+    if (ruling.error?.code === UNREACHABLE && "token" in question) {
+      // The console may have granted the claim, and only its reply was lost.
+      const { action_id, token } = question;
+      await connection.outbox.post({ op: "abandon", action_id, token, because: ruling.error }, true);
+      if (question.op === "propose" && this.#mayFallBack(question)) {
+        return this.#askHere({ ...question, action_id: `act_${randomId()}` });
+      }
+    }
+    if (ruling.action && this.#options.journal.hasSinks) ruling.alerts = await this.#mirror(question, ruling);
+    return ruling;
+  }
+
+  hold(action: ActionView, { token }: Lease): () => void {
+    return action.source === "console" ? this.#leases.hold(action.id, token) : this.#here.hold();
+  }
+
+  async tell(action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]> {
+    if (action.source !== "console") return this.#here.tell(action, word);
+    const { agent, connection, journal } = this.#options;
+    const undelivered = await connection.outbox.post(word, false);
+    const alerts = journal.hasSinks ? await journal.record([toldEvent(agent, action, word)]) : [];
+    return undelivered ? [undelivered, ...alerts] : alerts;
+  }
+
+  async next(seen: ActionView, until: number): Promise<ActionView | undefined> {
+    if (this.#here.has(seen.id)) return this.#here.next(seen, until);
+    const { agent, journal, known } = this.#options;
+    const action = await this.#watcher.next(seen, until);
+    if (!action && known.failure && known.failure.code !== UNREACHABLE) {
+      throw new Refusal(known.failure.code, known.failure.message);
+    }
+    if (action && seen.status === "pending" && action.status !== "pending" && action.status !== "running") {
+      await journal.record([seenEvent(agent, this.#asRecorded(action))]);
+    }
+    return action;
+  }
+
+  async close(): Promise<void> {
+    this.#watcher.close();
+    await this.#here.close();
+  }
+
+  async #refresh(): Promise<Rules> {
+    const { connection, known, fallback } = this.#options;
+    const { error } = await connection.ask();
+    const bearable = error?.code === UNREACHABLE && (fallback !== undefined || known.ageMs < OUTAGE_GRACE_MS);
+    if (error && !bearable) throw new Refusal(error.code, error.message);
+    this.#watcher.keepFresh();
+    return this.lastKnownRules();
+  }
+
+  /** A claim in this process can't lapse. */
+  #askHere(question: Question): Promise<Ruling> {
+    return this.#here.ask("token" in question ? { ...question, lease_ms: this.#here.leaseMs } : question);
+  }
+
+  #isLookup(proposal: Proposal): boolean {
+    return (
+      this.lastKnownRules().policy.isLocallyDecidable(proposal.request.call.capability) &&
+      this.#allows(proposal)
+    );
+  }
+
+  #mayFallBack(proposal: Proposal): boolean {
+    if (!this.#options.fallback || proposal.idempotency_key !== undefined || !this.#allows(proposal))
+      return false;
+    return this.lastKnownRules().policy.charges(proposal.request.call, Date.now()).length === 0;
+  }
+
+  #allows({ request }: Proposal): boolean {
+    return this.lastKnownRules().policy.decide(request.call, Date.now()).decision === "allow";
+  }
+
+  async #mirror(question: Question, { action, granted }: Ruling): Promise<readonly Alert[]> {
+    if (!action) return [];
+    const opened = question.op === "propose" && action.id === question.action_id;
+    const claimed =
+      question.op === "claim" && (granted || action.status === "blocked" || action.status === "pending");
+    if (!opened && !claimed && !(question.op === "cancel" && action.status === "cancelled")) return [];
+    const { agent, journal } = this.#options;
+    const request = opened ? this.lastKnownRules().protectRequest(question.request) : undefined;
+    return journal.record([seenEvent(agent, this.#asRecorded(action), request)]);
+  }
+
+  /** An open action's edits are exact, which a record's may not be. */
+  #asRecorded(action: ActionView): ActionView {
+    if (!action.edits || !(awaitsClaim(action.status) || action.status === "running")) return action;
+    return { ...action, edits: this.lastKnownRules().protectEdits(action.capability, action.edits) };
+  }
+}

@@ -1,0 +1,66 @@
+import { Rules, type RuleSources } from "../../core/action/rules.ts";
+import { UNREACHABLE } from "../../core/gate/services.ts";
+import { parsePawprint } from "../../core/pawprint/parse.ts";
+import type { PublishedPolicy } from "../../core/protocol/commands.ts";
+import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
+
+/** The published Pawprint as the console last gave it, beside the agent's own file. */
+export class KnownPolicy {
+  /** Undefined until the console has answered once. */
+  version: number | undefined;
+  /** Why the latest request failed, until one succeeds. */
+  failure: Problem | undefined;
+  readonly #agent: string;
+  readonly #file: RuleSources["file"];
+  #rules: Rules | Refusal = new Refusal(UNREACHABLE, "The console has not been reached yet.");
+  #confirmedAt = -Infinity;
+
+  constructor(agent: string, file: RuleSources["file"]) {
+    this.#agent = agent;
+    this.#file = file;
+  }
+
+  /** How long ago the console last vouched for it. */
+  get ageMs(): number {
+    return Date.now() - this.#confirmedAt;
+  }
+
+  rules(): Rules {
+    if (this.#rules instanceof Refusal) throw this.#rules;
+    return this.#rules;
+  }
+
+  /** The console answered. It sends the policy only when it differs from `version`. */
+  confirm(policy: PublishedPolicy | undefined): void {
+    this.#confirmedAt = Date.now();
+    this.failure = undefined;
+    // Two requests can cross, and versions only go up.
+    if (!policy || policy.version <= (this.version ?? -1)) return;
+    this.version = policy.version;
+    this.#rules = this.#combine(policy);
+  }
+
+  /** A request failed. After a refusal, as of a revoked key, what was known no longer counts. */
+  doubt(failure: Problem): void {
+    this.failure = failure;
+    if (failure.code !== UNREACHABLE) this.#confirmedAt = -Infinity;
+  }
+
+  #combine({ source, version }: PublishedPolicy): Rules | Refusal {
+    if (source === undefined && !this.#file) {
+      return new Refusal(
+        "missing_pawprint",
+        `No Pawprint is published for the managed agent ${this.#agent}.`,
+      );
+    }
+    try {
+      const published = source === undefined ? undefined : { pawprint: parsePawprint(source), version };
+      return new Rules({ file: this.#file, published });
+    } catch (error) {
+      return new Refusal(
+        "invalid_pawprint",
+        `This SDK can't read the published Pawprint: ${messageOf(error)}`,
+      );
+    }
+  }
+}

@@ -1,0 +1,41 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { projectOfKey } from "../../core/protocol/keys.ts";
+import { sha256 } from "../crypto.ts";
+
+export interface CloudOptions {
+  /** A project key. Defaults to PAWLY_API_KEY. */
+  apiKey?: string;
+  /** The console's address. Defaults to PAWLY_API_URL, then to `http://127.0.0.1:3000`. */
+  apiUrl?: string;
+  /** How long the console has to answer, retries included. Defaults to 5,000. */
+  timeoutMs?: number;
+  /** Where undelivered records wait. Defaults to PAWLY_SPOOL_DIR, then to `~/.pawly/spool`. */
+  spoolDir?: string;
+}
+
+export interface CloudSettings {
+  /** Empty when there is none. */
+  apiKey: string;
+  /** Without a closing slash. */
+  apiUrl: string;
+  timeoutMs: number;
+  spoolDir: string;
+}
+
+export function settingsOf(options: CloudOptions, agent: string): CloudSettings {
+  const { env } = process;
+  const apiKey = (options.apiKey ?? env.PAWLY_API_KEY ?? "").trim();
+  const apiUrl = (options.apiUrl ?? (env.PAWLY_API_URL || "http://127.0.0.1:3000"))
+    .trim()
+    .replace(/\/+$/, "");
+  if (!/^https?:\/\//i.test(apiUrl) || !URL.canParse(apiUrl)) {
+    throw new TypeError("apiUrl (or PAWLY_API_URL) must be an address that starts with http:// or https://.");
+  }
+  const timeoutMs = options.timeoutMs ?? 5_000;
+  if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a positive number.");
+  // By project rather than by key, so that records still go out after the key was rotated.
+  const owner = sha256(JSON.stringify([projectOfKey(apiKey) ?? apiKey, agent])).slice(0, 24);
+  const spools = options.spoolDir ?? (env.PAWLY_SPOOL_DIR || join(homedir(), ".pawly", "spool"));
+  return { apiKey, apiUrl, timeoutMs, spoolDir: join(spools, owner) };
+}

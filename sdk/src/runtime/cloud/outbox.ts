@@ -1,0 +1,99 @@
+import type { Alert } from "../../core/call.ts";
+import type { AbandonCommand, FinishCommand, Reply, ReportCommand } from "../../core/protocol/commands.ts";
+import type { Problem } from "../../core/refusal.ts";
+import { Spool, type SpoolFile } from "./spool.ts";
+
+const MAX_WAITING_CHARACTERS = 256 * 1024 * 1024;
+const ADOPT_EVERY_MS = 30_000;
+
+export interface Parcel {
+  /** The command, as JSON. */
+  line: string;
+  file?: SpoolFile;
+  /** Tells a caller that waits because the disk wouldn't take the command. */
+  settle?(failure: Problem | undefined): void;
+}
+
+/** Commands that must reach the console some time: outcomes and reported events. They keep their order. */
+export class Outbox {
+  readonly #spool: Spool;
+  readonly #onPost: (urgent: boolean) => void;
+  #parcels: Parcel[] = [];
+  #characters = 0;
+  #adoptedAt: number | undefined;
+  #failure: Problem | undefined;
+
+  /** `onPost` asks for a delivery; an urgent one has a caller waiting on it. */
+  constructor(spoolDir: string, onPost: (urgent: boolean) => void) {
+    this.#spool = new Spool(spoolDir);
+    this.#onPost = onPost;
+  }
+
+  get parcels(): readonly Parcel[] {
+    return this.#parcels;
+  }
+
+  /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
+  async post(
+    command: FinishCommand | AbandonCommand | ReportCommand,
+    later: boolean,
+  ): Promise<Alert | undefined> {
+    if (this.#characters > MAX_WAITING_CHARACTERS && command.op === "report" && command.event.version === 1) {
+      return alertOf("error", {
+        code: "spool_full",
+        message: "256 MB of records are waiting for the console.",
+      });
+    }
+    const line = JSON.stringify(command);
+    const parcel: Parcel = { line, file: this.#spool.append(line) };
+    this.#parcels.push(parcel);
+    this.#characters += line.length;
+    const safeEnough = parcel.file !== undefined || later;
+    this.#onPost(!safeEnough);
+    if (safeEnough) return this.#failure && alertOf("warning", this.#failure);
+    const failure = await new Promise<Problem | undefined>((resolve) => (parcel.settle = resolve));
+    return failure && alertOf("error", failure);
+  }
+
+  /** Takes over what other processes left on disk. Not while a batch is on its way. */
+  adopt(): void {
+    const first = this.#adoptedAt === undefined;
+    if (Date.now() - (this.#adoptedAt ?? 0) < ADOPT_EVERY_MS) return;
+    this.#adoptedAt = Date.now();
+    const adopted = [...this.#spool.adopt(!first)];
+    for (const { line } of adopted) this.#characters += line.length;
+    this.#parcels = [...adopted, ...this.#parcels];
+  }
+
+  /** The console answered for the oldest parcels, one reply each. */
+  delivered(replies: readonly Reply[]): void {
+    this.#failure = undefined;
+    this.#parcels.splice(0, replies.length).forEach((parcel, index) => {
+      const error = replies[index]?.error;
+      if (error) process.emitWarning(`The console refused a record: ${error.message}`, "PawlyWarning");
+      this.#characters -= parcel.line.length;
+      if (parcel.file) this.#spool.delivered(parcel.file);
+      parcel.settle?.(error);
+    });
+  }
+
+  /** Nothing was delivered. The parcels stay, but nobody waits for them any longer. */
+  failed(failure: Problem): void {
+    this.#failure = failure;
+    for (const parcel of this.#parcels) parcel.settle?.(failure);
+  }
+
+  close(): void {
+    this.#spool.close();
+  }
+}
+
+function alertOf(level: "warning" | "error", cause: Problem): Alert {
+  return level === "warning"
+    ? { level, code: "audit_delayed", message: `${cause.message} Records are kept and delivered later.` }
+    : {
+        level,
+        code: "audit_unavailable",
+        message: `The record is neither on disk nor delivered. ${cause.message}`,
+      };
+}

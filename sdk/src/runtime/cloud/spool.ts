@@ -1,0 +1,122 @@
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { randomId, sha256 } from "../crypto.ts";
+
+/** A file is appended to only this long, so that another process can tell when it is complete. */
+const WRITABLE_MS = 2_000;
+const COMPLETE_AFTER_MS = 30_000;
+const FILE_NAME = /^(?<began>\d+)-\d+-(?<host>\w+)-(?<pid>\d+)-\w+\.jsonl$/;
+
+export interface SpoolFile {
+  path: string;
+  undelivered: number;
+  /** False while another process may still append to it. */
+  removable: boolean;
+}
+
+export interface Spooled {
+  line: string;
+  file: SpoolFile;
+}
+
+/**
+ * Commands on disk until the console has them, one to a line. Any process may deliver any file, since the
+ * console drops what it already has; only removing a file needs care.
+ */
+export class Spool {
+  readonly #folder: string;
+  readonly #host = sha256(hostname()).slice(0, 8);
+  readonly #held = new Set<string>();
+  #writing: { file: SpoolFile; descriptor: number; began: number } | undefined;
+  #filesMade = 0;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  /** Undefined when the disk won't take it. */
+  append(line: string): SpoolFile | undefined {
+    try {
+      if (this.#writing && Date.now() - this.#writing.began > WRITABLE_MS) this.close();
+      const { file, descriptor } = (this.#writing ??= this.#create());
+      writeFileSync(descriptor, `${line}\n`);
+      file.undelivered++;
+      return file;
+    } catch {
+      this.close();
+      return undefined;
+    }
+  }
+
+  delivered(file: SpoolFile): void {
+    if (--file.undelivered === 0) this.#release(file);
+  }
+
+  /** What other processes left, oldest first. With `completeOnly`, nothing that a live one is still writing. */
+  *adopt(completeOnly: boolean): Generator<Spooled> {
+    for (const name of attempt(() => readdirSync(this.#folder).sort()) ?? []) {
+      const path = join(this.#folder, name);
+      const owner = FILE_NAME.exec(name)?.groups;
+      if (!owner || this.#held.has(path)) continue;
+      const removable =
+        Date.now() - Number(owner.began) > COMPLETE_AFTER_MS ||
+        (owner.host === this.#host && isGone(Number(owner.pid)));
+      if (completeOnly && !removable) continue;
+      // What follows the last line break is a torn line, whose append never returned.
+      const lines = attempt(() => readFileSync(path, "utf8").split("\n").slice(0, -1).filter(isJson));
+      if (!lines) continue;
+      const file = { path, undelivered: lines.length, removable };
+      this.#held.add(path);
+      if (lines.length === 0) this.#release(file);
+      for (const line of lines) yield { line, file };
+    }
+  }
+
+  close(): void {
+    const descriptor = this.#writing?.descriptor;
+    this.#writing = undefined;
+    if (descriptor !== undefined) attempt(() => closeSync(descriptor));
+  }
+
+  #create(): { file: SpoolFile; descriptor: number; began: number } {
+    const began = Date.now();
+    const order = String(this.#filesMade++).padStart(10, "0");
+    const path = join(
+      this.#folder,
+      `${began}-${order}-${this.#host}-${process.pid}-${randomId().slice(0, 8)}.jsonl`,
+    );
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    const descriptor = openSync(path, "ax", 0o600);
+    this.#held.add(path);
+    return { file: { path, undelivered: 0, removable: true }, descriptor, began };
+  }
+
+  #release(file: SpoolFile): void {
+    if (file === this.#writing?.file) this.close();
+    if (file.removable) attempt(() => rmSync(file.path));
+    this.#held.delete(file.path);
+  }
+}
+
+/** Files vanish as other processes deliver them, and the disk may be read-only. Neither is a fault. */
+function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+/** One damaged line would make the console refuse the whole batch around it, for ever. */
+function isJson(line: string): boolean {
+  return attempt((): unknown => JSON.parse(line)) !== undefined;
+}
+
+function isGone(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}

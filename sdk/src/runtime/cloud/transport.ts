@@ -1,0 +1,91 @@
+import http from "node:http";
+import https from "node:https";
+import { text } from "node:stream/consumers";
+import { UNREACHABLE } from "../../core/gate/services.ts";
+import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
+import type { CloudSettings } from "./options.ts";
+
+export interface PostOptions {
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+/** JSON over one kept-alive connection. `node:http` rather than `fetch`: it is faster, and can be unref'd. */
+export class Transport {
+  readonly #settings: CloudSettings;
+  readonly #client: typeof http | typeof https;
+  readonly #agent: http.Agent;
+  readonly #background: boolean;
+
+  /** A request in the `background` doesn't keep the process alive. */
+  constructor(settings: CloudSettings, { background }: { background: boolean }) {
+    this.#settings = settings;
+    this.#client = /^https:/i.test(settings.apiUrl) ? https : http;
+    this.#agent = new this.#client.Agent({ keepAlive: true });
+    this.#background = background;
+  }
+
+  /** Throws a Refusal: the console's own, or `console_unreachable` when no answer of the console's came. */
+  async post<Answer>(path: string, body: string, options: PostOptions): Promise<Answer> {
+    const { apiKey, apiUrl } = this.#settings;
+    if (!/^[\x21-\x7e]+$/.test(apiKey)) {
+      throw new Refusal("invalid_key", "The project key holds spaces or other characters that no key has.");
+    }
+    let status: number;
+    let answer: { error?: Problem } | null;
+    try {
+      const response = await this.#send(path, body, options);
+      status = response.status;
+      answer = parse(response.body);
+      if (status >= 500 || !answer || (status !== 200 && !answer.error?.code)) {
+        throw new Error(answer?.error?.message ?? `it answered ${status}, not with Pawly's JSON`);
+      }
+    } catch (error) {
+      const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
+      throw new Refusal(
+        UNREACHABLE,
+        `The console at ${new URL(apiUrl).origin} could not be reached (${cause}).`,
+      );
+    }
+    if (answer.error) throw new Refusal(answer.error.code, answer.error.message);
+    return answer as Answer;
+  }
+
+  close(): void {
+    this.#agent.destroy();
+  }
+
+  #send(
+    path: string,
+    body: string,
+    { timeoutMs, signal }: PostOptions,
+  ): Promise<{ status: number; body: string }> {
+    const { apiKey, apiUrl } = this.#settings;
+    let timer: NodeJS.Timeout;
+    return new Promise<{ status: number; body: string }>((resolve, reject) => {
+      const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json" };
+      const request = this.#client.request(apiUrl + path, {
+        method: "POST",
+        agent: this.#agent,
+        headers,
+        signal,
+      });
+      timer = setTimeout(() => request.destroy(new Error(`no answer in ${timeoutMs} ms`)), timeoutMs).unref();
+      if (this.#background) request.on("socket", (socket) => socket.unref());
+      request.on("error", reject);
+      request.on("response", (response) => {
+        text(response).then((answer) => resolve({ status: response.statusCode ?? 0, body: answer }), reject);
+      });
+      request.end(body);
+    }).finally(() => clearTimeout(timer));
+  }
+}
+
+function parse(body: string): object | null {
+  try {
+    const value: unknown = JSON.parse(body);
+    return typeof value === "object" ? value : null;
+  } catch {
+    return null;
+  }
+}

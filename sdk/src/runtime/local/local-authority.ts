@@ -1,0 +1,157 @@
+import { current } from "../../core/action/clock.ts";
+import type { ActionEvent } from "../../core/action/event.ts";
+import { Identity } from "../../core/action/identity.ts";
+import { bucketOf } from "../../core/action/judge.ts";
+import { obey, type Sender } from "../../core/action/obey.ts";
+import type { Rules } from "../../core/action/rules.ts";
+import { viewOf, type ActionView } from "../../core/action/view.ts";
+import type { Alert } from "../../core/call.ts";
+import type { Authority, Journal, Question, Ruling } from "../../core/gate/services.ts";
+import type { AbandonCommand, Command, FinishCommand } from "../../core/protocol/commands.ts";
+import { sha256 } from "../crypto.ts";
+import type { LocalReviewer } from "../review/reviewer.ts";
+import { Waiters } from "../waiters.ts";
+import { conductReview, type Transact } from "./conduct-review.ts";
+import { MemoryBook } from "./memory-book.ts";
+import { restoreLimits } from "./restore-limits.ts";
+
+export interface LocalAuthorityOptions {
+  agent: string;
+  rules(): Rules;
+  journal: Journal;
+  reviewer?: LocalReviewer;
+  /** The audit file that holds what earlier processes used of the limits. */
+  auditPath?: string;
+  /** False where running a keyed call again is harmless, so that its key can be forgotten. */
+  keepsKeyed?: boolean;
+  linkTo?: Authority["linkTo"];
+}
+
+const NOTHING_TO_LET_GO = (): void => {};
+
+/** Keeps actions in this process's memory. */
+export class LocalAuthority implements Authority {
+  readonly mode = "local";
+  readonly reviewWaitMs: number;
+  /** A claim here can't outlive its holder, so it never lapses. */
+  readonly leaseMs = Infinity;
+  readonly linkTo: Authority["linkTo"];
+  readonly #options: LocalAuthorityOptions;
+  readonly #book: MemoryBook;
+  readonly #sender: Sender;
+  readonly #waiters = new Waiters();
+  readonly #hearings = new Map<string, AbortController>();
+  #restored: Promise<Rules> | undefined;
+
+  constructor(options: LocalAuthorityOptions) {
+    const { agent, rules, reviewer, keepsKeyed = true } = options;
+    this.#options = options;
+    this.reviewWaitMs = reviewer ? Infinity : 0;
+    this.linkTo = (id, page) => (page === "reviews" ? undefined : options.linkTo?.(id, page));
+    this.#book = new MemoryBook({ keepsPending: reviewer !== undefined, keepsKeyed });
+    this.#sender = { agent, rules, identify: (proposal) => new Identity(agent, proposal, sha256) };
+  }
+
+  rules(): Rules | Promise<Rules> {
+    const { agent, auditPath } = this.#options;
+    const rules = this.#options.rules();
+    if (!auditPath || !rules.policy.hasLimits) return rules;
+    return (this.#restored ??= restoreLimits(this.#book, agent, auditPath).then(
+      () => rules,
+      (error: unknown) => {
+        this.#restored = undefined;
+        throw error;
+      },
+    ));
+  }
+
+  has(actionId: string): boolean {
+    return this.#book.find(actionId) !== undefined;
+  }
+
+  used(bucket: string, windowMs: number | undefined): number {
+    this.#book.now = Date.now();
+    return this.#book.used(bucketOf(this.#book, this.#options.agent, bucket), windowMs);
+  }
+
+  ask(question: Question): Promise<Ruling> {
+    return this.#send(question);
+  }
+
+  hold(): () => void {
+    return NOTHING_TO_LET_GO;
+  }
+
+  async tell(_action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]> {
+    return (await this.#send(word)).alerts ?? [];
+  }
+
+  async next(seen: ActionView, until: number): Promise<ActionView | undefined> {
+    const action = this.#book.find(seen.id);
+    if (action && action.version !== seen.version) return viewOf(action);
+    const canChange = seen.status === "running" || this.#options.reviewer !== undefined;
+    return canChange ? this.#waiters.wait(seen, until) : undefined;
+  }
+
+  /** Ends the open reviews, which nobody could resume once this process has let go. */
+  async close(): Promise<void> {
+    for (const action_id of [...this.#hearings.keys()]) {
+      await this.#send({ op: "cancel", action_id, note: "The agent closed before the review ended." });
+    }
+    this.#waiters.dismiss();
+  }
+
+  async #send(command: Command): Promise<Ruling> {
+    this.#book.now = Date.now();
+    const ruling: Ruling = obey(this.#book, this.#sender, command);
+    ruling.alerts = await this.#publish(this.#book.takeEvents());
+    return ruling;
+  }
+
+  readonly #transact: Transact = (change) => {
+    const { agent, rules } = this.#options;
+    this.#book.now = Date.now();
+    change({ book: this.#book, agent, rules: rules() });
+    return this.#publish(this.#book.takeEvents());
+  };
+
+  /** Records the events, then tells whoever waits on their actions. */
+  async #publish(events: readonly ActionEvent[]): Promise<readonly Alert[]> {
+    const { journal, rules, reviewer } = this.#options;
+    if (reviewer) for (const { action_id } of events) this.#endHearing(action_id);
+    const later = events.every(
+      ({ type, capability }) => type === "started" && rules().policy.isLocallyDecidable(capability),
+    );
+    const alerts = await journal.record(events, later);
+    for (const { action_id } of events) {
+      const action = reviewer || this.#waiters.has(action_id) ? this.#book.find(action_id) : undefined;
+      if (action) this.#waiters.wake(viewOf(action));
+      if (reviewer && action?.status === "pending") this.#beginHearing(action_id, reviewer);
+    }
+    return alerts;
+  }
+
+  #beginHearing(actionId: string, reviewer: LocalReviewer): void {
+    if (this.#hearings.has(actionId)) return;
+    const controller = new AbortController();
+    this.#hearings.set(actionId, controller);
+    void this.#transact((bench) => {
+      const action = current(bench.book, actionId);
+      if (action?.status !== "pending" || !action.working) return;
+      const { signal } = controller;
+      void conductReview({
+        reviewer,
+        bench,
+        action,
+        working: action.working,
+        transact: this.#transact,
+        signal,
+      });
+    });
+  }
+
+  #endHearing(actionId: string): void {
+    this.#hearings.get(actionId)?.abort();
+    this.#hearings.delete(actionId);
+  }
+}

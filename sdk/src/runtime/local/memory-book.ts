@@ -1,0 +1,124 @@
+import { isOpen, type Action, type Reservation } from "../../core/action/action.ts";
+import type { Book, KeyBinding } from "../../core/action/book.ts";
+import type { ActionEvent } from "../../core/action/event.ts";
+import type { Identity } from "../../core/action/identity.ts";
+import { sha256 } from "../crypto.ts";
+import { Tallies } from "./tallies.ts";
+
+/** Between one and two generations of ended actions stay within reach of `resume`. */
+const GENERATION = 1_000;
+const NONE: readonly never[] = [];
+
+export interface MemoryBookOptions {
+  /** Without a reviewer, a pending action can never run, so it needn't be kept for ever. */
+  keepsPending: boolean;
+  /** An action with an idempotency key must be remembered, unless running it again is harmless. */
+  keepsKeyed: boolean;
+}
+
+export class MemoryBook implements Book {
+  now = 0;
+  readonly source = "agent";
+  readonly digest = sha256;
+  readonly #options: MemoryBookOptions;
+  readonly #kept = new Map<string, Action>();
+  #recent = new Map<string, Action>();
+  #older = new Map<string, Action>();
+  readonly #keys = new Map<string, KeyBinding>();
+  readonly #keysOf = new Map<string, string[]>();
+  readonly #twins = new Map<string, Set<string>>();
+  readonly #tallies = new Tallies();
+  #events: ActionEvent[] = [];
+
+  constructor(options: MemoryBookOptions) {
+    this.#options = options;
+  }
+
+  /** The events saved since the last call. */
+  takeEvents(): readonly ActionEvent[] {
+    const events = this.#events;
+    if (events.length === 0) return NONE;
+    this.#events = [];
+    return events;
+  }
+
+  find(id: string): Action | undefined {
+    return this.#kept.get(id) ?? this.#recent.get(id) ?? this.#older.get(id);
+  }
+
+  findTwins(identity: Identity): readonly string[] {
+    // With nothing to join, the call needn't be hashed at all.
+    return this.#twins.size === 0 ? NONE : [...(this.#twins.get(identity.twin) ?? NONE)];
+  }
+
+  save(action: Action, event?: ActionEvent): void {
+    const previous = this.find(action.id);
+    if (previous && previous.twin !== action.twin) this.#dropTwin(previous);
+    if (action.twin !== undefined) {
+      this.#twins.set(action.twin, (this.#twins.get(action.twin) ?? new Set<string>()).add(action.id));
+    }
+    if (event) this.#events.push(event);
+
+    if (isOpen(action.status) && (action.status !== "pending" || this.#options.keepsPending)) {
+      this.#kept.set(action.id, action);
+      return;
+    }
+    this.#kept.delete(action.id);
+    this.#older.delete(action.id);
+    this.#recent.set(action.id, withoutArguments(action));
+    if (this.#recent.size >= GENERATION) this.#forgetOlder();
+  }
+
+  findKey(key: string): KeyBinding | undefined {
+    return this.#keys.get(key);
+  }
+
+  bindKey(key: string, binding: KeyBinding): void {
+    this.#keys.set(key, binding);
+    this.#keysOf.set(binding.action_id, [...(this.#keysOf.get(binding.action_id) ?? NONE), key]);
+  }
+
+  freeKeys(actionId: string): void {
+    for (const key of this.#keysOf.get(actionId) ?? NONE) this.#keys.delete(key);
+    this.#keysOf.delete(actionId);
+  }
+
+  used(bucket: string, windowMs: number | undefined): number {
+    return this.#tallies.used(bucket, windowMs, this.now);
+  }
+
+  charge(action: Action, { bucket, amount, at }: Reservation): void {
+    this.#tallies.add(bucket, { actionId: action.id, at, amount });
+  }
+
+  refund(action: Action, { bucket, amount }: Reservation): void {
+    this.#tallies.remove(bucket, action.id, amount);
+  }
+
+  #forgetOlder(): void {
+    for (const action of this.#older.values()) {
+      if (this.#options.keepsKeyed && this.#keysOf.has(action.id)) {
+        this.#kept.set(action.id, action);
+      } else {
+        this.freeKeys(action.id);
+        this.#dropTwin(action);
+      }
+    }
+    this.#older = this.#recent;
+    this.#recent = new Map();
+  }
+
+  #dropTwin({ id, twin }: Action): void {
+    if (twin === undefined) return;
+    const ids = this.#twins.get(twin);
+    ids?.delete(id);
+    if (ids?.size === 0) this.#twins.delete(twin);
+  }
+}
+
+/** Arguments can be a megabyte each, and nothing reads them once the action can't run. */
+function withoutArguments(action: Action): Action {
+  const { request } = action.record;
+  const record = { ...action.record, request: { ...request, call: { ...request.call, args: {} } } };
+  return { ...action, record, working: undefined };
+}

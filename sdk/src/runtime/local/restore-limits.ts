@@ -1,0 +1,30 @@
+import { stat } from "node:fs/promises";
+import type { Action } from "../../core/action/action.ts";
+import { applyEvent } from "../../core/action/event.ts";
+import { reserveCharges, returnCharges } from "../../core/action/judge.ts";
+import { messageOf, Refusal } from "../../core/refusal.ts";
+import { readEvents } from "../audit/read-events.ts";
+import type { MemoryBook } from "./memory-book.ts";
+
+/** Puts back what earlier processes used of the agent's limits, as the audit file tells it. */
+export async function restoreLimits(book: MemoryBook, agent: string, path: string): Promise<void> {
+  const running = new Map<string, Action>();
+  try {
+    if (!(await stat(path)).isFile()) return;
+    for await (const { event } of readEvents(path)) {
+      if (event?.agent !== agent || event.source !== "agent" || event.type === "in_doubt") continue;
+      const started = running.get(event.action_id);
+      running.delete(event.action_id);
+      if (started && (event.type === "failed" || event.type === "not_started")) {
+        returnCharges(book, started, event.type);
+      } else if (event.data.charges?.length) {
+        const action = applyEvent(undefined, event);
+        reserveCharges(book, action);
+        running.set(action.id, action);
+      }
+    }
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return;
+    throw new Refusal("audit_unavailable", `What was used of the limits can't be read: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,160 @@
+import { denial } from "../core/action/step.ts";
+import { refusedEnding } from "../core/gate/ending.ts";
+import { Gate } from "../core/gate/gate.ts";
+import { maskCall } from "../core/gate/masking.ts";
+import { callOf, checkOptions, type CallOptions, type WaitOptions } from "../core/gate/request.ts";
+import { resultOf, type ActionResult } from "../core/gate/result.ts";
+import type { Pawprint } from "../core/pawprint/pawprint.ts";
+import type { Decision } from "../core/policy/decision.ts";
+import { snapshot } from "../core/protocol/snapshot.ts";
+import { isRefusal, Refusal } from "../core/refusal.ts";
+import { assemble, type Assembly } from "./assemble.ts";
+import type { AuditService } from "./audit/audit-service.ts";
+import { loadPawprint } from "./load-pawprint.ts";
+import { PolicyService } from "./policy-service.ts";
+import type { LocalReviewer } from "./review/reviewer.ts";
+import { SkillService } from "./skills/skill-service.ts";
+import { guard, type WrapOptions } from "./wrap.ts";
+
+/** A Pawprint's path, a parsed one, or the id of an agent whose Pawprint is published in the console. */
+export type PawprintSource = string | URL | Pawprint | { managed: string };
+
+export interface PawlyOptions {
+  skills?: SkillService;
+  /** Defaults to `PolicyService.local()`. */
+  policy?: PolicyService;
+  /** Without it, only cloud policy keeps a record. */
+  audit?: AuditService;
+  /** Who answers `ask_first` under local policy. */
+  review?: LocalReviewer;
+}
+
+export interface AchieveOptions extends CallOptions {
+  /** The goal, in words. */
+  objective: string;
+}
+
+export interface ExecuteOptions extends CallOptions {
+  capability: string;
+  /** Why the agent makes this call. Reviewers see it; it picks nothing. */
+  objective?: string;
+}
+
+export interface DecideOptions extends Pick<
+  ExecuteOptions,
+  "capability" | "objective" | "args" | "context" | "constraints" | "confidence"
+> {
+  facts?: object;
+}
+
+/** Stands between one agent and the outside world. */
+export class Pawly {
+  readonly #skills: SkillService;
+  /** A Refusal here is a missing Pawprint or key, which every call then reports. */
+  readonly #setup: (Assembly & { gate: Gate }) | Refusal;
+  #closing: Promise<void> | undefined;
+
+  /** Throws if the Pawprint is invalid. */
+  constructor(source?: PawprintSource, options: PawlyOptions = {}) {
+    const { skills = SkillService.local(), policy = PolicyService.local(), audit, review } = options;
+    this.#skills = skills;
+    try {
+      const assembly = assemble({ ...agentOf(source), policy, audit, review });
+      this.#setup = { ...assembly, gate: new Gate(assembly.services) };
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      this.#setup = error;
+    }
+  }
+
+  /** Picks the capability that fits the goal, and runs it if the policy allows. */
+  async achieve(options: AchieveOptions): Promise<ActionResult> {
+    requireText("objective", options?.objective);
+    return this.#through((gate) => gate.pass({ ...options, capability: undefined }, this.#skills));
+  }
+
+  /** Runs the named capability if the policy allows. */
+  async execute(options: ExecuteOptions): Promise<ActionResult> {
+    requireText("capability", options?.capability);
+    return this.#through((gate) => gate.pass(options, this.#skills));
+  }
+
+  /** Takes an earlier action as far as it can go now. Under cloud policy, any process of the agent can. */
+  async resume(actionId: string, options: WaitOptions = {}): Promise<ActionResult> {
+    requireText("actionId", actionId);
+    return this.#through((gate) => gate.resume(actionId, options, this.#skills));
+  }
+
+  /** Withdraws an action that has not started. */
+  async cancel(actionId: string, { note }: { note?: string } = {}): Promise<ActionResult> {
+    requireText("actionId", actionId);
+    return this.#through((gate) => gate.cancel(actionId, note));
+  }
+
+  /** What the policy known to this process says of a call. Nothing is run, reserved or recorded. */
+  decide(options: DecideOptions): Decision {
+    requireText("capability", options?.capability);
+    checkOptions(options);
+    try {
+      if (this.#setup instanceof Refusal) throw this.#setup;
+      const { policy, shield } = this.#setup.rulesAtHand();
+      const call = callOf(options);
+      if (options.facts) call.facts = snapshot(options.facts, "facts");
+      return policy.decide(maskCall(call, shield).call, Date.now(), this.#setup.usage);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      return denial(error.problem);
+    }
+  }
+
+  /** The same function, guarded. It waits for a review, and throws a BlockedError if the call doesn't run. */
+  wrap<Parameters extends unknown[], Result>(
+    capability: string,
+    tool: (...parameters: Parameters) => Result,
+    options: WrapOptions | ((...parameters: Parameters) => WrapOptions) = {},
+  ): (...parameters: Parameters) => Promise<Awaited<Result>> {
+    requireText("capability", capability);
+    return guard(
+      async (request, runner) => this.#through((gate) => gate.pass(request, runner)),
+      capability,
+      tool,
+      options,
+    );
+  }
+
+  /** Tries now to deliver the records that wait for the console. Resolves to true if none is left. */
+  async flush(): Promise<boolean> {
+    return this.#setup instanceof Refusal || this.#setup.flush();
+  }
+
+  /** Flushes, ends the waits, and lets go of connections, files and secrets. */
+  async close(): Promise<void> {
+    if (this.#setup instanceof Refusal) return;
+    await (this.#closing ??= this.#setup.close());
+    this.#setup.gate.forgetSecrets();
+  }
+
+  #through(enter: (gate: Gate) => Promise<ActionResult>): ActionResult | Promise<ActionResult> {
+    if (this.#closing) throw new Error("This Pawly is closed.");
+    return this.#setup instanceof Refusal
+      ? resultOf(refusedEnding(this.#setup.problem), {})
+      : enter(this.#setup.gate);
+  }
+}
+
+function agentOf(source: PawprintSource | undefined): { agent: string; pawprint: Pawprint | undefined } {
+  if (!source) throw new Refusal("missing_pawprint", "No Pawprint was given.");
+  const given = typeof source === "string" || source instanceof URL ? loadPawprint(source) : source;
+  if ("managed" in given) {
+    requireText("managed", given.managed);
+    return { agent: given.managed, pawprint: undefined };
+  }
+  if (typeof given.source !== "string") {
+    throw new TypeError("Pass a Pawprint's path, the result of parsePawprint(text), or { managed: id }.");
+  }
+  return { agent: given.id, pawprint: given };
+}
+
+function requireText(name: string, value: unknown): void {
+  if (typeof value !== "string") throw new TypeError(`${name} must be a string.`);
+}
