@@ -1,0 +1,28 @@
+export const ROLES = ["viewer", "reviewer", "developer", "admin", "owner"] as const;
+export type Role = (typeof ROLES)[number];
+
+const ADMINS = ["admin", "owner"] as const;
+
+/** Which roles hold each permission. A project key holds none of them. */
+const HOLDERS = {
+  "account:manage": ROLES,
+  "projects:read": ROLES,
+  "projects:manage": ADMINS,
+  "receipts:read": ROLES,
+  "reviews:read": ROLES,
+  "reviews:decide": ["reviewer", ...ADMINS],
+  /** Answering for a group of reviewers that doesn't exist. */
+  "reviews:decide_for_any_group": ADMINS,
+  "keys:manage": ["developer", ...ADMINS],
+  "pawprints:publish": ["developer", ...ADMINS],
+} as const satisfies Record<string, readonly Role[]>;
+
+export type Permission = keyof typeof HOLDERS;
+
+export function rolesWith(permission: Permission): readonly Role[] {
+  return HOLDERS[permission];
+}
+
+export function can(role: Role, permission: Permission): boolean {
+  return rolesWith(permission).includes(role);
+}

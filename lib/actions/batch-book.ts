@@ -1,0 +1,116 @@
+import { sha256 } from "@/lib/platform/ids.ts";
+import type { Action, Reservation } from "@/sdk/src/core/action/action.ts";
+import type { Book, KeyBinding } from "@/sdk/src/core/action/book.ts";
+import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
+import type { Digest, Identity } from "@/sdk/src/core/action/identity.ts";
+import type { Loaded } from "./load-batch.ts";
+import { windowKey, type UsageWindow } from "./load-usage.ts";
+
+export interface Use {
+  bucket: string;
+  action_id: string;
+  at: number;
+  amount: number;
+}
+
+/** Every hash includes the project, so that equal calls in two projects share no key, twin or limit. */
+export function digestFor(projectId: string): Digest {
+  return (text) => sha256(projectId + text);
+}
+
+/** The rows that one batch loaded, and the changes to them that are not yet written. */
+export class BatchBook implements Book {
+  readonly source = "console";
+  readonly now: number;
+  readonly digest: Digest;
+  readonly loaded: Loaded;
+
+  readonly changed = new Map<string, { seq: number; action: Action }>();
+  readonly events: ActionEvent[] = [];
+  /** Undefined for a key that was freed. */
+  readonly changedKeys = new Map<string, KeyBinding | undefined>();
+  readonly freedActions = new Set<string>();
+  readonly charges: (Use & { seq: number; refunded: boolean })[] = [];
+  /** Of uses that earlier batches wrote. */
+  readonly refunds: Use[] = [];
+  /** Windows that a limit asked about and that weren't loaded. The batch must be run again with them. */
+  readonly missingUsage = new Map<string, UsageWindow>();
+
+  readonly #usage: ReadonlyMap<string, number>;
+  readonly #chargedNow = new Map<string, number>();
+  readonly #twins = new Map<string, string[]>();
+
+  constructor(projectId: string, loaded: Loaded, usage: ReadonlyMap<string, number>) {
+    this.now = loaded.head.now;
+    this.digest = digestFor(projectId);
+    this.loaded = loaded;
+    this.#usage = usage;
+    for (const { action } of loaded.actions.values()) this.#indexTwin(action);
+  }
+
+  find(id: string): Action | undefined {
+    return (this.changed.get(id) ?? this.loaded.actions.get(id))?.action;
+  }
+
+  findTwins({ twin }: Identity): readonly string[] {
+    return this.#twins.get(twin) ?? [];
+  }
+
+  save(action: Action, event?: ActionEvent): void {
+    if (event) this.events.push(event);
+    const known = this.changed.get(action.id) ?? this.loaded.actions.get(action.id);
+    if (!known) this.#indexTwin(action);
+    this.changed.set(action.id, { seq: known?.seq ?? this.#lastSeq, action });
+  }
+
+  findKey(key: string): KeyBinding | undefined {
+    return this.changedKeys.has(key) ? this.changedKeys.get(key) : this.loaded.keys.get(key);
+  }
+
+  bindKey(key: string, binding: KeyBinding): void {
+    this.changedKeys.set(key, binding);
+  }
+
+  freeKeys(actionId: string): void {
+    this.freedActions.add(actionId);
+    for (const key of [...this.loaded.keys.keys(), ...this.changedKeys.keys()]) {
+      if (this.findKey(key)?.action_id === actionId) this.changedKeys.set(key, undefined);
+    }
+  }
+
+  used(bucket: string, windowMs: number | undefined): number {
+    const window = { bucket, since: windowMs === undefined ? 0 : Math.floor(this.now - windowMs) };
+    const stored = this.#usage.get(windowKey(window));
+    if (stored === undefined) this.missingUsage.set(windowKey(window), window);
+    const refunded = this.refunds.filter((use) => use.bucket === bucket && use.at > window.since);
+    return refunded.reduce(
+      (sum, { amount }) => sum - amount,
+      (stored ?? 0) + (this.#chargedNow.get(bucket) ?? 0),
+    );
+  }
+
+  charge({ id }: Action, { bucket, amount, at }: Reservation): void {
+    this.charges.push({ bucket, action_id: id, at, amount, seq: this.#lastSeq, refunded: false });
+    this.#chargedNow.set(bucket, (this.#chargedNow.get(bucket) ?? 0) + amount);
+  }
+
+  refund({ id }: Action, { bucket, amount, at }: Reservation): void {
+    const unwritten = this.charges.find(
+      (use) => use.action_id === id && use.bucket === bucket && !use.refunded,
+    );
+    if (!unwritten) return void this.refunds.push({ bucket, action_id: id, at, amount });
+    unwritten.refunded = true;
+    this.#chargedNow.set(bucket, (this.#chargedNow.get(bucket) ?? 0) - amount);
+  }
+
+  get #lastSeq(): number {
+    return this.loaded.head.size + this.events.length;
+  }
+
+  #indexTwin({ id, twin }: Action): void {
+    if (twin === undefined) return;
+    const ids = this.#twins.get(twin);
+    if (ids) ids.push(id);
+    else this.#twins.set(twin, [id]);
+  }
+}

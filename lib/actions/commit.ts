@@ -1,0 +1,139 @@
+import type { Queryable } from "@/lib/db/database.ts";
+import { topics } from "@/lib/db/signals.ts";
+import { lockLedger } from "@/lib/ledger/head.ts";
+import { rulesAt } from "@/lib/pawprints/rules.ts";
+import { perConsole, type Platform } from "@/lib/platform/platform.ts";
+import type { Rules } from "@/sdk/src/core/action/rules.ts";
+import { isRefusal } from "@/sdk/src/core/refusal.ts";
+import { BatchBook } from "./batch-book.ts";
+import { loadBatch, type Needs } from "./load-batch.ts";
+import { loadUsage } from "./load-usage.ts";
+import { writeBatch } from "./write-batch.ts";
+
+const MOST_ACTIONS_IN_A_COMMIT = 2_000;
+
+export interface Batch {
+  book: BatchBook;
+  /** The given file beside the version that is published as this batch commits. */
+  rulesFor(agent: string, fileHash: string | undefined): Promise<Rules>;
+}
+
+/** Transitions to make. `run` may be called more than once, so it must change nothing but the book. */
+export interface Job<Result> {
+  needs: Needs;
+  run(batch: Batch): Result | Promise<Result>;
+}
+
+interface Queued extends Job<unknown> {
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** A project has a queue only while one of its commits is on its way. */
+const queues = perConsole("commit queues", () => new Map<string, Queued[]>());
+
+/** Resolves once the job's changes are on disk. Jobs that arrive during one commit share the next. */
+export function commit<Result>(platform: Platform, projectId: string, job: Job<Result>): Promise<Result> {
+  return new Promise<Result>((resolve, reject) => {
+    const queued: Queued = { ...job, resolve, reject };
+    const queue = queues(platform).get(projectId);
+    if (queue) queue.push(queued);
+    else void drain(platform, projectId, [queued]);
+  });
+}
+
+async function drain(platform: Platform, projectId: string, queue: Queued[]): Promise<void> {
+  queues(platform).set(projectId, queue);
+  while (queue.length > 0) {
+    let actions = 0;
+    const full = queue.findIndex(
+      ({ needs }) => (actions += needs.ids?.length ?? 1) > MOST_ACTIONS_IN_A_COMMIT,
+    );
+    await commitTogether(
+      platform,
+      projectId,
+      queue.splice(0, full === -1 ? queue.length : Math.max(full, 1)),
+    );
+    // The embedded database never yields to the network, so without this no second job would ever join.
+    await new Promise(setImmediate);
+  }
+  queues(platform).delete(projectId);
+}
+
+async function commitTogether(platform: Platform, projectId: string, jobs: Queued[]): Promise<void> {
+  try {
+    const { book, answers } =
+      (await attempt(platform, platform.db, projectId, jobs)) ??
+      (await attemptLocked(platform, projectId, jobs));
+    announce(platform, projectId, book);
+    for (const answer of answers) answer();
+  } catch (error) {
+    // One job that the database won't take must not sink the others.
+    if (jobs.length === 1) return jobs[0]?.reject(error);
+    const half = Math.ceil(jobs.length / 2);
+    await commitTogether(platform, projectId, jobs.slice(0, half));
+    await commitTogether(platform, projectId, jobs.slice(half));
+  }
+}
+
+interface Committed {
+  book: BatchBook;
+  answers: (() => void)[];
+}
+
+/** Reads, decides and writes with no lock. Undefined if another writer came between the read and the write. */
+async function attempt(
+  platform: Platform,
+  db: Queryable,
+  projectId: string,
+  jobs: Queued[],
+): Promise<Committed | undefined> {
+  const loaded = await loadBatch(
+    db.sql,
+    projectId,
+    jobs.map(({ needs }) => needs),
+  );
+  const usage = new Map<string, number>();
+  const rulesFor: Batch["rulesFor"] = (agent, fileHash) =>
+    rulesAt(platform, db, { projectId, agent, fileHash, publishedVersion: loaded.published.get(agent) ?? 0 });
+
+  for (;;) {
+    const book = new BatchBook(projectId, loaded, usage);
+    const answers: Committed["answers"] = [];
+    for (const job of jobs) answers.push(await answerOf(job, { book, rulesFor }));
+    if (book.missingUsage.size > 0) {
+      await loadUsage(db.sql, [...book.missingUsage.values()], usage);
+      continue;
+    }
+    // A refusal that rests on usage read apart from the head is checked against the head like any change.
+    const writes = book.changed.size > 0 || book.changedKeys.size > 0 || usage.size > 0;
+    return !writes || (await writeBatch(db.sql, projectId, book)) ? { book, answers } : undefined;
+  }
+}
+
+/** Two busy instances would beat each other to the write for ever, so the loser takes the lock. */
+function attemptLocked(platform: Platform, projectId: string, jobs: Queued[]): Promise<Committed> {
+  return platform.db.transaction(async (tx) => {
+    await lockLedger(tx, projectId);
+    const committed = await attempt(platform, tx, projectId, jobs);
+    if (!committed) throw new Error("The ledger's head moved while it was locked.");
+    return committed;
+  });
+}
+
+async function answerOf(job: Queued, batch: Batch): Promise<() => void> {
+  try {
+    const result = await job.run(batch);
+    return () => job.resolve(result);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    return () => job.reject(error);
+  }
+}
+
+/** Only an action that went to review gets a signal of its own: the rest are too many, and seldom waited for. */
+function announce({ signals }: Platform, projectId: string, { events, changed, loaded }: BatchBook): void {
+  if (events.length === 0) return;
+  const reviewed = [...changed.keys()].filter((id) => loaded.actions.get(id)?.action.working);
+  signals.send([...reviewed.map(topics.action), topics.project(projectId)]);
+}

@@ -1,0 +1,67 @@
+import { onlyRow, type Sql } from "@/lib/db/database.ts";
+import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
+import { latestVersionSql } from "@/lib/pawprints/rules.ts";
+import type { Action } from "@/sdk/src/core/action/action.ts";
+import type { KeyBinding } from "@/sdk/src/core/action/book.ts";
+import { restore, STORED_ACTION, type StoredAction } from "./stored-action.ts";
+
+/** What a batch may read. Whatever isn't named here looks missing to it. */
+export interface Needs {
+  ids?: readonly string[];
+  keys?: readonly string[];
+  twins?: readonly string[];
+  agents?: readonly string[];
+}
+
+export interface Loaded {
+  head: Head;
+  /** Oldest first. */
+  actions: Map<string, { seq: number; action: Action }>;
+  keys: Map<string, KeyBinding>;
+  /** The latest published version, for the named agents and those of the actions. */
+  published: Map<string, number>;
+}
+
+// One statement, so one snapshot: the head's version vouches for every row. Each LIMIT keeps its subquery a
+// lookup by index, whatever the planner believes of the table.
+const LOAD = `
+  WITH bound AS (
+    SELECT k.* FROM json_array_elements_text($3::text::json) AS wanted,
+      LATERAL (SELECT key, action_id, fingerprint FROM idempotency_keys WHERE key = wanted AND project_id = $1 LIMIT 1) k
+  ), named AS (
+    SELECT json_array_elements_text($2::text::json) AS id
+    UNION SELECT action_id FROM bound
+    UNION SELECT t.id FROM json_array_elements_text($4::text::json) AS wanted,
+      LATERAL (SELECT id, project_id FROM actions WHERE twin = wanted OFFSET 0) t WHERE t.project_id = $1
+  ), found AS (
+    SELECT a.agent, a.seq, ${STORED_ACTION} AS stored FROM named,
+      LATERAL (SELECT * FROM actions WHERE id = named.id OFFSET 0) a WHERE a.project_id = $1
+  )
+  SELECT ${HEAD_COLUMNS},
+    (SELECT string_agg(stored, ',' ORDER BY seq) FROM found) AS actions,
+    (SELECT json_agg(bound)::text FROM bound) AS keys,
+    (SELECT json_agg(json_build_array(agents.agent, ${latestVersionSql("agents.agent")}))::text
+      FROM (SELECT json_array_elements_text($5::text::json) AS agent UNION SELECT agent FROM found) agents) AS published
+  FROM ledger_heads h WHERE h.project_id = $1`;
+
+interface Row extends Head {
+  actions: string | null;
+  keys: string | null;
+  published: string | null;
+}
+
+export async function loadBatch(sql: Sql, projectId: string, needs: readonly Needs[]): Promise<Loaded> {
+  const all = (kind: keyof Needs): string =>
+    JSON.stringify([...new Set(needs.flatMap((need) => need[kind] ?? []))]);
+  const { actions, keys, published, ...head } = onlyRow(
+    await sql<Row>(LOAD, [projectId, all("ids"), all("keys"), all("twins"), all("agents")]),
+  );
+  const stored = JSON.parse(`[${actions ?? ""}]`) as StoredAction[];
+  const bindings = JSON.parse(keys ?? "[]") as (KeyBinding & { key: string })[];
+  return {
+    head,
+    actions: new Map(stored.map((row) => [row[1].id, { seq: row[0], action: restore(row) }])),
+    keys: new Map(bindings.map((binding) => [binding.key, binding])),
+    published: new Map(JSON.parse(published ?? "[]") as [string, number][]),
+  };
+}

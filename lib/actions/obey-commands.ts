@@ -1,0 +1,94 @@
+import type { z } from "zod";
+import { agentOperation } from "@/lib/access/scope.ts";
+import { publishedPolicy, storeFile } from "@/lib/pawprints/rules.ts";
+import { describeIssues } from "@/lib/platform/fields.ts";
+import { sign, type Platform } from "@/lib/platform/platform.ts";
+import { Identity } from "@/sdk/src/core/action/identity.ts";
+import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
+import type { Rules } from "@/sdk/src/core/action/rules.ts";
+import type { BatchResponse, Command, Proposal } from "@/sdk/src/core/protocol/commands.ts";
+import { isRefusal, Refusal } from "@/sdk/src/core/refusal.ts";
+import { digestFor } from "./batch-book.ts";
+import { commit, type Batch } from "./commit.ts";
+import type { Needs } from "./load-batch.ts";
+import { commandSchema, type batchRequestSchema } from "./protocol.ts";
+
+type Input = z.infer<typeof batchRequestSchema>;
+
+/** Carries out an SDK's batch of commands, in order and in one commit. */
+export const obeyCommands = agentOperation(
+  async ({ platform, projectId }, input: Input): Promise<BatchResponse> => {
+    const { agent, file } = input;
+    if (file?.source !== undefined)
+      await storeFile(platform.db, { projectId, agent, hash: file.hash, source: file.source });
+
+    const parsed = input.commands.map((command) => parseCommand(platform, command));
+    const commands = parsed.filter((command): command is Command => !(command instanceof Refusal));
+    const digest = digestFor(projectId);
+    const identities = new Map<Proposal, Identity>();
+    const identify = (proposal: Proposal): Identity => {
+      if (!identities.has(proposal)) identities.set(proposal, new Identity(agent, proposal, digest));
+      return identities.get(proposal) as Identity;
+    };
+
+    const { replies, version } = await commit(platform, projectId, {
+      needs: needsOf(agent, commands, identify),
+      run: async (batch) => {
+        const decides = commands.some(({ op }) => op === "propose" || op === "claim");
+        const rules = decides ? await rulesOrRefusal(batch, input) : undefined;
+        const sender: Sender = { agent, identify, rules: () => usable(rules) };
+        return {
+          replies: parsed.map((command) =>
+            command instanceof Refusal ? { error: command.problem } : obey(batch.book, sender, command),
+          ),
+          version: batch.book.loaded.published.get(agent) ?? 0,
+        };
+      },
+    });
+    const policy =
+      version === input.policy_version
+        ? undefined
+        : await publishedPolicy(platform.db, projectId, agent, version);
+    return { replies, policy, public_url: platform.publicUrl };
+  },
+);
+
+function parseCommand({ secret }: Platform, given: unknown): Command | Refusal {
+  try {
+    const { data: command, error } = commandSchema.safeParse(given);
+    if (error) return new Refusal("invalid_request", describeIssues(error));
+    // A plain hash of a weak secret could be guessed from the database, so only a keyed one is ever stored.
+    if (command.op === "propose")
+      command.secrets_digest &&= sign(secret, "secrets digest", command.secrets_digest);
+    return command;
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
+  }
+}
+
+function needsOf(agent: string, commands: Command[], identify: (proposal: Proposal) => Identity): Needs {
+  const identities = commands.filter((command) => command.op === "propose").map(identify);
+  return {
+    agents: [agent],
+    ids: commands.map((command) => (command.op === "report" ? command.event : command).action_id),
+    keys: identities.flatMap(({ key }) => key ?? []),
+    twins: identities.filter(({ joinsTwins }) => joinsTwins).map(({ twin }) => twin),
+  };
+}
+
+/** With no usable Pawprint, decisions are refused and outcomes still taken. An unknown file refuses the batch. */
+async function rulesOrRefusal({ rulesFor }: Batch, { agent, file }: Input): Promise<Rules | Refusal> {
+  try {
+    return await rulesFor(agent, file?.hash);
+  } catch (error) {
+    if (isRefusal(error) && error.code !== "pawprint_unknown") return error;
+    throw error;
+  }
+}
+
+function usable(rules: Rules | Refusal | undefined): Rules {
+  if (!rules || isRefusal(rules))
+    throw rules ?? new Error("A command that decides nothing asked for the rules.");
+  return rules;
+}

@@ -1,0 +1,116 @@
+import { z } from "zod";
+import {
+  answerSchema,
+  decisionSchema,
+  eventSchema,
+  outcomeSchema,
+  problemSchema,
+  requestSchema,
+  versionsSchema,
+} from "@/lib/ledger/schemas.ts";
+import { agentId, fields, id, instant, note, shownFields } from "@/lib/platform/fields.ts";
+import { ACTION_STATUSES, EVENT_SOURCES } from "@/sdk/src/core/action/action.ts";
+import type { ActionView } from "@/sdk/src/core/action/view.ts";
+import type {
+  BatchResponse,
+  Command,
+  WatchRequest,
+  WatchResponse,
+} from "@/sdk/src/core/protocol/commands.ts";
+import * as limits from "@/sdk/src/core/protocol/limits.ts";
+
+const token = z.string().regex(/^[\w-]{16,100}$/, "must be 16 to 100 random letters, digits, _ or -");
+const lease = {
+  token,
+  lease_ms: z.int().min(limits.MIN_LEASE_MS).max(limits.MAX_LEASE_MS).default(limits.DEFAULT_LEASE_MS),
+};
+
+export const commandSchema: z.ZodType<Command> = z
+  .discriminatedUnion("op", [
+    z.object({
+      op: z.literal("propose"),
+      action_id: id,
+      request: requestSchema,
+      idempotency_key: z.string().min(1).max(limits.MAX_NAME_LENGTH).optional(),
+      secrets_digest: z.string().max(limits.MAX_NAME_LENGTH).optional(),
+      obstacle: problemSchema.optional(),
+      ...lease,
+    }),
+    z.object({
+      op: z.literal("claim"),
+      action_id: id,
+      revision: z.int().min(1),
+      facts: fields("facts").optional(),
+      ...lease,
+    }),
+    z.object({ op: z.literal("renew"), action_id: id, token }),
+    z.object({ op: z.literal("finish"), action_id: id, token, outcome: outcomeSchema }),
+    z.object({ op: z.literal("abandon"), action_id: id, token, because: problemSchema }),
+    z.object({ op: z.literal("cancel"), action_id: id, note: note.optional() }),
+    z.object({ op: z.literal("read"), action_id: id }),
+    z.object({ op: z.literal("report"), event: eventSchema }),
+  ])
+  .meta({ id: "Command" });
+
+export const batchRequestSchema = z.object({
+  agent: agentId,
+  file: z.object({ hash: z.hex().length(64), source: z.string().optional() }).optional(),
+  policy_version: z.int().optional(),
+  // Checked one by one later, so that a bad command doesn't sink its batch.
+  commands: z.array(z.unknown().meta({ $ref: "#/components/schemas/Command" })).max(limits.MAX_COMMANDS),
+});
+
+const viewSchema: z.ZodType<ActionView> = z
+  .object({
+    id: z.string(),
+    source: z.enum(EVENT_SOURCES),
+    capability: z.string(),
+    status: z.enum(ACTION_STATUSES),
+    version: z.int(),
+    revision: z.int(),
+    decision: decisionSchema,
+    policy: versionsSchema.optional(),
+    edits: shownFields.optional(),
+    answer: answerSchema.optional(),
+    expires_at: instant.optional(),
+    outcome: outcomeSchema.optional(),
+    request: requestSchema.optional(),
+  })
+  .meta({ id: "ActionView" });
+
+const policySchema = z.object({ version: z.int(), source: z.string().optional() });
+
+export const batchResponseSchema: z.ZodType<BatchResponse> = z.object({
+  replies: z.array(
+    z.object({
+      action: viewSchema.optional(),
+      granted: z.boolean().optional(),
+      error: problemSchema.optional(),
+    }),
+  ),
+  policy: policySchema.optional(),
+  public_url: z.string().optional(),
+});
+
+export const watchRequestSchema = z.object({
+  agent: agentId,
+  policy_version: z.int().optional(),
+  actions: z
+    .record(
+      id,
+      z
+        .int()
+        .min(0)
+        .max(2 ** 31 - 1),
+    )
+    .refine(
+      (actions) => Object.keys(actions).length <= limits.MAX_WATCHED_ACTIONS,
+      `must name at most ${limits.MAX_WATCHED_ACTIONS} actions`,
+    ),
+  hold_ms: z.int().min(0).max(limits.MAX_HOLD_MS).default(limits.MAX_HOLD_MS),
+}) satisfies z.ZodType<WatchRequest>;
+
+export const watchResponseSchema: z.ZodType<WatchResponse> = z.object({
+  actions: z.array(viewSchema),
+  policy: policySchema.optional(),
+});

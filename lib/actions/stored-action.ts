@@ -1,0 +1,21 @@
+import type { Action, WorkingCopy } from "@/sdk/src/core/action/action.ts";
+
+/** For `actions a`: the JSON of a `StoredAction`. */
+export const STORED_ACTION = `'[' || a.seq || ',' || a.state || ',' || coalesce(
+  (SELECT copy FROM working_copies w WHERE w.action_id = a.id AND w.project_id = a.project_id), 'null') || ']'`;
+
+export type StoredAction = [seq: number, state: Action, working: WorkingCopy | null];
+
+export function restore([, action, working]: StoredAction): Action {
+  action.working = working ?? undefined;
+  return action;
+}
+
+export function parseStored(json: string): Action {
+  return restore(JSON.parse(json) as StoredAction);
+}
+
+/** The working copy is stored apart, so that ending the action leaves nothing of it. */
+export function stateOf(action: Action): string {
+  return JSON.stringify({ ...action, working: undefined });
+}

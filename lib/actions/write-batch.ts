@@ -1,0 +1,106 @@
+import type { Sql } from "@/lib/db/database.ts";
+import { appendParameters, WITH_APPEND } from "@/lib/ledger/append.ts";
+import { deadlineOf } from "@/sdk/src/core/action/clock.ts";
+import type { BatchBook } from "./batch-book.ts";
+import { stateOf } from "./stored-action.ts";
+
+/** One table's share of the write. Its SQL reads its rows from `given`. */
+interface Part {
+  columns: string;
+  sql: string;
+  rows(book: BatchBook): object[];
+}
+
+/** The actions whose working copy is new, changed or gone. */
+function changedCopies({ changed, loaded }: BatchBook): { id: string; copy: string | undefined }[] {
+  return [...changed.values()]
+    .filter(({ action }) => action.working !== loaded.actions.get(action.id)?.action.working)
+    .map(({ action }) => ({ id: action.id, copy: action.working && JSON.stringify(action.working) }));
+}
+
+const PARTS: Part[] = [
+  {
+    columns:
+      "id text, seq bigint, agent text, source text, status text, version int, deadline float8, twin text, state text",
+    sql: `INSERT INTO actions (project_id, id, seq, agent, source, status, version, deadline, twin, state)
+      SELECT * FROM given
+      ON CONFLICT (id, project_id) DO UPDATE SET status = excluded.status, version = excluded.version,
+        deadline = excluded.deadline, twin = excluded.twin, state = excluded.state`,
+    rows: ({ changed }) =>
+      [...changed.values()].map(({ seq, action }) => {
+        const { id, agent, source, status, version, twin } = action;
+        return {
+          id,
+          seq,
+          agent,
+          source,
+          status,
+          version,
+          deadline: deadlineOf(action),
+          twin,
+          state: stateOf(action),
+        };
+      }),
+  },
+  {
+    columns: "id text, copy text",
+    sql: `INSERT INTO working_copies (project_id, action_id, copy) SELECT * FROM given
+      ON CONFLICT (action_id, project_id) DO UPDATE SET copy = excluded.copy`,
+    rows: (book) => changedCopies(book).filter(({ copy }) => copy !== undefined),
+  },
+  {
+    columns: "id text",
+    sql: `DELETE FROM working_copies WHERE action_id = ANY (ARRAY(SELECT id FROM given)) AND project_id = $1`,
+    rows: (book) => changedCopies(book).filter(({ copy }) => copy === undefined),
+  },
+  {
+    columns: "key text, action_id text, fingerprint text",
+    sql: `INSERT INTO idempotency_keys (project_id, key, action_id, fingerprint) SELECT * FROM given
+      ON CONFLICT (key, project_id) DO UPDATE SET action_id = excluded.action_id, fingerprint = excluded.fingerprint`,
+    rows: ({ changedKeys }) =>
+      [...changedKeys].flatMap(([key, binding]) => (binding ? [{ ...binding, key }] : [])),
+  },
+  {
+    // One statement must not touch a row twice, so a key that is bound again is left to the part above.
+    columns: "id text, rebound text[]",
+    sql: `DELETE FROM idempotency_keys k USING given
+      WHERE k.action_id = given.id AND k.project_id = $1 AND k.key <> ALL (given.rebound)`,
+    rows: (book) =>
+      [...book.freedActions].map((id) => {
+        const was = [...book.loaded.keys].filter(([, { action_id }]) => action_id === id).map(([key]) => key);
+        return { id, rebound: was.filter((key) => book.findKey(key)) };
+      }),
+  },
+  {
+    // `at` never goes back within a bucket, even if the clock does: totals must rise with it.
+    columns: "bucket text, action_id text, at float8, seq bigint, amount numeric, refunded boolean",
+    sql: `INSERT INTO limit_uses (bucket, action_id, at, seq, amount, refunded, total)
+      SELECT given.bucket, action_id, greatest(given.at, last.at), seq, amount, refunded,
+        coalesce(last.total, 0) + sum(amount) OVER (PARTITION BY given.bucket ORDER BY seq)
+      FROM given LEFT JOIN LATERAL (
+        SELECT at, total FROM limit_uses u WHERE u.bucket = given.bucket ORDER BY at DESC, seq DESC LIMIT 1
+      ) last ON true`,
+    rows: ({ charges }) => charges,
+  },
+  {
+    columns: "bucket text, action_id text, at float8",
+    sql: `UPDATE limit_uses u SET refunded = true FROM given
+      WHERE u.bucket = given.bucket AND u.at >= given.at AND u.action_id = given.action_id`,
+    rows: ({ refunds }) => refunds,
+  },
+];
+
+/** Commits the batch in one statement. False, with nothing written, if someone else wrote since it was loaded. */
+export async function writeBatch(sql: Sql, projectId: string, book: BatchBook): Promise<boolean> {
+  const parameters = appendParameters(projectId, book.loaded.head, book.events);
+  let statement = WITH_APPEND;
+  for (const part of PARTS) {
+    const rows = part.rows(book);
+    if (rows.length === 0) continue;
+    const place = parameters.push(JSON.stringify(rows));
+    statement += `, part${place} AS (
+      WITH given AS (SELECT * FROM head, json_to_recordset($${place}::text::json) AS given (${part.columns}))
+      ${part.sql})`;
+  }
+  return (await sql(`${statement} SELECT project_id FROM head`, parameters)).length > 0;
+}

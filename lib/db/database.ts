@@ -1,0 +1,43 @@
+import type { Prisma, PrismaClient } from "./generated/client.ts";
+
+/**
+ * SQL without Prisma's overhead, for the statements behind every call. Parameters are text, and results must
+ * be text, int4, float8 or boolean: the three drivers under this agree on those alone.
+ */
+export type Sql = <Row>(text: string, parameters?: readonly string[]) => Promise<Row[]>;
+
+export interface Queryable {
+  prisma: Prisma.TransactionClient;
+  sql: Sql;
+}
+
+export interface Database extends Queryable {
+  kind: "embedded" | "server";
+  /** Use only the given `tx` inside: the embedded database has a single connection. */
+  transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result>;
+  /** Several statements, as one transaction. */
+  script(text: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+/**
+ * Every query here has an index made for it. Without these, a plan that was prepared while a table was nearly
+ * empty goes on scanning it as it grows.
+ */
+export const SESSION_SETTINGS = "SET enable_seqscan = off; SET jit = off; SET timezone = 'UTC'";
+
+export function inTransaction<Result>(
+  prisma: PrismaClient,
+  work: (tx: Queryable) => Promise<Result>,
+): Promise<Result> {
+  return prisma.$transaction(
+    (tx) => work({ prisma: tx, sql: (text, parameters = []) => tx.$queryRawUnsafe(text, ...parameters) }),
+    { maxWait: 10_000, timeout: 30_000 },
+  );
+}
+
+/** For a query that always gives one row. */
+export function onlyRow<Row>([row]: Row[]): Row {
+  if (!row) throw new Error("A query that must give one row gave none.");
+  return row;
+}

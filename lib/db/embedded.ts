@@ -1,0 +1,50 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { PrismaPGlite } from "pglite-prisma-adapter";
+import { moveIntoPlace } from "./data-folder.ts";
+import { inTransaction, SESSION_SETTINGS, type Database } from "./database.ts";
+import { PrismaClient } from "./generated/client.ts";
+import { SyncedNodeFS } from "./synced-fs.ts";
+
+// `-F` turns fsync off, and the default sync method calls fdatasync, which WebAssembly ignores.
+const START_PARAMETERS = [
+  ...PGlite.defaultStartParams.filter((flag) => flag !== "-F"),
+  "-c",
+  "wal_sync_method=fsync",
+];
+
+/** PostgreSQL in this process. The caller must hold the folder's lock. */
+export async function openEmbedded(dataFolder: string): Promise<Database> {
+  const folder = join(dataFolder, "database");
+  if (!existsSync(folder)) await initialise(folder);
+  const pglite = await PGlite.create({ fs: new SyncedNodeFS(folder), startParams: START_PARAMETERS });
+  await pglite.exec(SESSION_SETTINGS);
+  const prisma = new PrismaClient({ adapter: new PrismaPGlite(pglite) });
+  return {
+    kind: "embedded",
+    prisma,
+    sql: async <Row>(text: string, parameters: readonly string[] = []) =>
+      (await pglite.query<Row>(text, [...parameters])).rows,
+    transaction: (work) =>
+      inTransaction(prisma, async (tx) => {
+        const result = await work(tx);
+        // The adapter swallows an error from its own COMMIT, which would acknowledge a lost write.
+        await tx.sql("COMMIT");
+        return result;
+      }),
+    script: async (text) => void (await pglite.exec(text)),
+    close: async () => {
+      await prisma.$disconnect();
+      await pglite.close();
+    },
+  };
+}
+
+/** In a folder of its own, since one that was killed halfway through this can't be opened again. */
+async function initialise(folder: string): Promise<void> {
+  const unfinished = `${folder}.new`;
+  rmSync(unfinished, { recursive: true, force: true });
+  await (await PGlite.create(unfinished)).close();
+  moveIntoPlace(unfinished, folder);
+}

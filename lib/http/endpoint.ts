@@ -1,0 +1,45 @@
+import type { z } from "zod";
+import type { AgentScope, Operation, ProjectScope, PublicScope, UserScope } from "@/lib/access/scope.ts";
+import type { ErrorCode } from "@/lib/platform/errors.ts";
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+/** A path under a project gives a project's scope; the operation's `access` decides the rest. */
+type ScopeAt<Path> = Path extends `/v1/projects/{project_id}${string}`
+  ? ProjectScope
+  : UserScope & AgentScope & PublicScope;
+
+type ParametersOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name, string> & ParametersOf<Rest>
+  : object;
+
+interface Declaration<Path extends string, Input, Output> {
+  method: Method;
+  /** With `{name}` for each parameter. */
+  path: Path;
+  summary: string;
+  /** The query string of a GET, and otherwise the JSON body. */
+  input?: z.ZodType<Input>;
+  /** `"events"` for server-sent events. */
+  response: z.ZodType<Output> | "events";
+  /** It can stay open for long, so its operation is told when the client has gone. */
+  held?: true;
+  /** Beyond those that any request can get. */
+  errors?: ErrorCode[];
+  run: Operation<ScopeAt<Path>, NoInfer<Input> & ParametersOf<Path>, NoInfer<Output>>;
+}
+
+export interface Endpoint extends Omit<Declaration<string, object, unknown>, "run"> {
+  run: Operation<unknown, object, unknown>;
+}
+
+/** Declares one request of the API. The router, the OpenAPI document and the access tests all read these. */
+export function endpoint<Path extends string, Input extends object = object, Output = unknown>(
+  declaration: Declaration<Path, Input, Output>,
+): Endpoint {
+  return declaration as unknown as Endpoint;
+}
+
+export function parameterNames(path: string): string[] {
+  return [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => name ?? "");
+}

@@ -1,0 +1,52 @@
+import type { IncomingMessage } from "node:http";
+import readBody from "raw-body";
+import type { z } from "zod";
+import { refuse } from "@/lib/platform/errors.ts";
+import { agentId, describeIssues, id } from "@/lib/platform/fields.ts";
+import { MAX_BODY_BYTES } from "@/sdk/src/core/protocol/limits.ts";
+import type { Endpoint } from "./endpoint.ts";
+
+// Fatal, so that a damaged body is refused rather than stored with other characters than were sent.
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function parameterSchema(name: string): z.ZodString {
+  return name === "agent" ? agentId : id;
+}
+
+/** The checked query or body, with the path's parameters. */
+export async function readInput(
+  request: IncomingMessage,
+  { method, input }: Endpoint,
+  parameters: Record<string, string>,
+  query: string,
+): Promise<object> {
+  for (const [name, value] of Object.entries(parameters)) {
+    if (!parameterSchema(name).safeParse(value).success)
+      refuse("not_found", `The path's ${name} is not a valid one.`);
+  }
+  if (!input) return parameters;
+  const given = method === "GET" ? Object.fromEntries(new URLSearchParams(query)) : await readJson(request);
+  const { data, error } = input.safeParse(given);
+  return error ? refuse("invalid_request", describeIssues(error)) : { ...data, ...parameters };
+}
+
+async function readJson(request: IncomingMessage): Promise<unknown> {
+  const body = await readBody(request, {
+    limit: MAX_BODY_BYTES,
+    length: request.headers["content-length"],
+  }).catch((error: { type?: string }) =>
+    error.type === "entity.too.large"
+      ? refuse("body_too_large", "The request's body is over the limit of 8 MB.")
+      : refuse("invalid_request", "The request's body ended early."),
+  );
+  try {
+    return body.length === 0 ? {} : JSON.parse(utf8.decode(body));
+  } catch (error) {
+    // The parser's own message quotes the body, which may hold a secret.
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    return refuse(
+      "invalid_json",
+      `The body is not valid JSON in UTF-8${position ? `, at character ${position}` : ""}.`,
+    );
+  }
+}

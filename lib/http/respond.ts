@@ -1,0 +1,45 @@
+import type { ServerResponse } from "node:http";
+import { ERRORS, isErrorCode, type ErrorCode } from "@/lib/platform/errors.ts";
+import { logFault } from "@/lib/platform/log.ts";
+import { isRefusal } from "@/sdk/src/core/refusal.ts";
+
+export function sendJson(response: ServerResponse, status: number, value: unknown): void {
+  const body = JSON.stringify(value);
+  response.writeHead(status, {
+    "content-type": "application/json; charset=utf-8",
+    "content-length": Buffer.byteLength(body),
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  });
+  response.end(body);
+}
+
+export function sendError(response: ServerResponse, code: ErrorCode, message: string): void {
+  // A client that is still sending would see a reset instead of this answer.
+  response.req.resume();
+  sendJson(response, ERRORS[code].status, { error: { code, message } });
+}
+
+export function sendFailure(response: ServerResponse, error: unknown): void {
+  const code = isRefusal(error) && isErrorCode(error.code) ? error.code : undefined;
+  if (!code) logFault(`${response.req.method} ${response.req.url?.split("?")[0]} failed`, error);
+  if (response.headersSent) response.end();
+  else if (code) sendError(response, code, (error as Error).message);
+  else sendError(response, "internal", "The console could not finish this request. Its log has the cause.");
+}
+
+/** Server-sent events. Undefined is sent as a comment, which keeps proxies from closing a quiet stream. */
+export async function sendEvents(response: ServerResponse, events: AsyncIterable<unknown>): Promise<void> {
+  response.writeHead(200, {
+    "content-type": "text/event-stream",
+    "cache-control": "no-cache, no-transform",
+    "x-accel-buffering": "no",
+  });
+  response.write("retry: 1000\n\n");
+  for await (const event of events) {
+    // A reader that has stopped reading gets a fresh start when it reconnects.
+    if (response.writableNeedDrain) break;
+    response.write(event === undefined ? ":\n\n" : `data: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}

@@ -1,0 +1,59 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { addRoute, createRouter, findRoute } from "rou3";
+import { refuse } from "@/lib/platform/errors.ts";
+import type { Platform } from "@/lib/platform/platform.ts";
+import { authenticate } from "./authenticate.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { readInput } from "./read-input.ts";
+import { sendEvents, sendFailure, sendJson } from "./respond.ts";
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+/** Serves the endpoints: authenticate, parse, call one operation, answer. */
+export function apiHandler(platform: Platform, endpoints: readonly Endpoint[]): Handler {
+  const router = createRouter<Endpoint>();
+  for (const endpoint of endpoints)
+    addRoute(router, endpoint.method, endpoint.path.replaceAll(/\{(\w+)\}/g, ":$1"), endpoint);
+
+  const refuseUnknown = (method: string, path: string): never => {
+    const allowed = [...new Set(endpoints.map(({ method }) => method))].filter((other) =>
+      findRoute(router, other, path),
+    );
+    return allowed.length > 0
+      ? refuse("method_not_allowed", `This path takes ${allowed.join(" or ")}, not ${method}.`)
+      : refuse("not_found", "The API has no such path. /v1/openapi.json lists them.");
+  };
+
+  return async (request, response) => {
+    try {
+      const { method = "GET", url = "/" } = request;
+      const [path = "/", query = ""] = url.split(/\?(.*)/s);
+      const { data: endpoint, params } = findRoute(router, method, path) ?? refuseUnknown(method, path);
+      const parameters = decodeParameters(params);
+      const scope = await authenticate(platform, request, endpoint.run.access, parameters.project_id);
+      const input = await readInput(request, endpoint, parameters, query);
+      const output = await endpoint.run(scope, input, endpoint.held ? whenDisconnected(response) : undefined);
+      if (endpoint.response === "events") await sendEvents(response, output as AsyncIterable<unknown>);
+      else sendJson(response, 200, output);
+    } catch (error) {
+      sendFailure(response, error);
+    }
+  };
+}
+
+function decodeParameters(encoded: Record<string, string> = {}): Record<string, string> {
+  try {
+    return Object.fromEntries(
+      Object.entries(encoded).map(([name, value]) => [name, decodeURIComponent(value)]),
+    );
+  } catch {
+    return refuse("not_found", "The path is not valid percent-encoded text.");
+  }
+}
+
+function whenDisconnected(response: ServerResponse): AbortSignal {
+  if (response.destroyed) return AbortSignal.abort();
+  const controller = new AbortController();
+  response.once("close", () => controller.abort());
+  return controller.signal;
+}

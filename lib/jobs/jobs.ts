@@ -1,0 +1,45 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { passDeadlines } from "@/lib/actions/pass-deadlines.ts";
+import { logFault } from "@/lib/platform/log.ts";
+import type { Platform } from "@/lib/platform/platform.ts";
+import { indexAllProjects } from "@/lib/receipts/index-ledger.ts";
+import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
+
+interface Job {
+  name: string;
+  everyMs: number;
+  run(platform: Platform): Promise<void>;
+}
+
+const AFTER_FAULT_MS = 5_000;
+
+async function forgetExpiredSignIns({ db }: Platform): Promise<void> {
+  await db.prisma.session.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+  await db.prisma.signInThrottle.deleteMany({ where: { resetsAt: { lt: new Date() } } });
+}
+
+/** Each is safe to run on several instances at once. */
+const JOBS: Job[] = [
+  { name: "Passing deadlines", everyMs: 250, run: passDeadlines },
+  { name: "Indexing receipts", everyMs: 1_000, run: indexAllProjects },
+  { name: "Tending the database", everyMs: 10_000, run: tendEmbeddedDatabase },
+  { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },
+];
+
+/** Resolves once the console is stopping and no job is at work. */
+export async function runJobs(platform: Platform): Promise<void> {
+  await Promise.all(JOBS.map((job) => repeat(platform, job)));
+}
+
+async function repeat(platform: Platform, { name, everyMs, run }: Job): Promise<void> {
+  const { stopping: signal } = platform;
+  for (let delay = everyMs; await sleep(delay, true, { signal }).catch(() => false);) {
+    try {
+      await run(platform);
+      delay = everyMs;
+    } catch (error) {
+      logFault(`${name} failed`, error);
+      delay = Math.max(everyMs, AFTER_FAULT_MS);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+
+/** The console can't start, for a reason that its operator can mend. It is shown without a stack trace. */
+export class StartupError extends Error {
+  override readonly name = "StartupError";
+}
+
+const MIN_SECRET_LENGTH = 16;
+const PORT_RULE = "must be a whole number from 0 to 65535";
+
+const environment = z.object({
+  PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(0, PORT_RULE).max(65_535, PORT_RULE).default(3000),
+  PAWLY_HOST: z.string().default("127.0.0.1"),
+  PAWLY_URL: z
+    .url({ protocol: /^https?$/, error: "must start with http:// or https://", abort: true })
+    .refine((url) => new URL(url).pathname === "/", "must have no path, as in https://pawly.example")
+    .transform((url) => new URL(url).origin)
+    .optional(),
+  PAWLY_DATA_DIR: z.string().default(".pawly"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
+    .optional(),
+  PAWLY_SECRET: z
+    .string()
+    .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
+    .optional(),
+  PAWLY_SETUP_TOKEN: z.string().optional(),
+});
+
+export interface Config {
+  port: number;
+  host: string;
+  /** Where people reach the console, if that isn't where it listens. */
+  publicUrl?: string;
+  dataDir: string;
+  databaseUrl?: string;
+  secret?: string;
+  setupToken?: string;
+}
+
+export function readConfig(env: Record<string, string | undefined>): Config {
+  // A variable that is set but empty, as compose files leave them, counts as unset.
+  const given = Object.keys(environment.shape).map((name) => [name, env[name]?.trim() || undefined]);
+  const { data, error } = environment.safeParse(Object.fromEntries(given));
+  if (error)
+    throw new StartupError(
+      error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join("\n"),
+    );
+  if (data.DATABASE_URL && !data.PAWLY_SECRET) {
+    throw new StartupError(
+      "PAWLY_SECRET is required with DATABASE_URL, and must be the same on every instance. " +
+        "Make one with: openssl rand -hex 32",
+    );
+  }
+  return {
+    port: data.PORT,
+    host: data.PAWLY_HOST,
+    publicUrl: data.PAWLY_URL,
+    dataDir: resolve(data.PAWLY_DATA_DIR),
+    databaseUrl: data.DATABASE_URL,
+    secret: data.PAWLY_SECRET,
+    setupToken: data.PAWLY_SETUP_TOKEN,
+  };
+}

@@ -1,0 +1,50 @@
+import { Refusal } from "@/sdk/src/core/refusal.ts";
+
+/** Every error that the API answers with. Responses and the OpenAPI document both come from this table. */
+export const ERRORS = {
+  invalid_json: { status: 400, meaning: "The body is not JSON." },
+  invalid_request: { status: 400, meaning: "A field is missing or has the wrong form." },
+  invalid_query: { status: 400, meaning: "A search has an unknown filter or value." },
+  invalid_arguments: { status: 400, meaning: "Arguments are not an object of named fields." },
+  arguments_too_deep: { status: 400, meaning: "Arguments are nested more than 64 levels deep." },
+  unauthenticated: { status: 401, meaning: "No valid user token or session came with the request." },
+  invalid_key: { status: 401, meaning: "The project key is missing or not known." },
+  key_expired: { status: 401, meaning: "The project key has expired." },
+  key_revoked: { status: 401, meaning: "The project key was revoked." },
+  wrong_credentials: { status: 401, meaning: "The email or the password is wrong." },
+  wrong_setup_token: { status: 403, meaning: "The set-up token is wrong." },
+  forbidden: { status: 403, meaning: "This role, or this kind of credential, can't do that." },
+  cross_site: { status: 403, meaning: "A write with a session cookie came from another site." },
+  wrong_agent: { status: 403, meaning: "The key is pinned to another agent." },
+  own_request: { status: 403, meaning: "The action was asked on the reviewer's own behalf." },
+  wrong_reviewer: { status: 403, meaning: "The Pawprint asks for a reviewer from another group." },
+  not_found: { status: 404, meaning: "There is no such path, project, key or session." },
+  unknown_action: { status: 404, meaning: "The project has no such action." },
+  method_not_allowed: { status: 405, meaning: "The path doesn't take this method." },
+  already_set_up: { status: 409, meaning: "Set-up has been done." },
+  already_decided: { status: 409, meaning: "The request no longer waits for this reviewer." },
+  stale_revision: { status: 409, meaning: "The request changed after the reviewer saw it." },
+  stale_version: { status: 409, meaning: "Another version was published after `base_version`." },
+  not_reviewable: { status: 409, meaning: "The action was decided under local policy." },
+  not_in_doubt: { status: 409, meaning: "Only an action that is in doubt can be settled." },
+  key_not_active: { status: 409, meaning: "The key was revoked, has expired or was rotated already." },
+  pawprint_unknown: { status: 409, meaning: "The console doesn't have this Pawprint: send its source." },
+  body_too_large: { status: 413, meaning: "The body is over 8 MB." },
+  arguments_too_large: { status: 413, meaning: "Arguments are over 1 MB." },
+  edit_refused: { status: 422, meaning: "The edited arguments break the schema or the policy." },
+  invalid_pawprint: { status: 422, meaning: "The Pawprint has errors, or another agent's id." },
+  missing_pawprint: { status: 422, meaning: "The agent sent no Pawprint, and none is published." },
+  too_many_attempts: { status: 429, meaning: "Too many failed sign-ins." },
+  internal: { status: 500, meaning: "A fault in the console. Its log has the cause." },
+  unavailable: { status: 503, meaning: "The console is starting or stopping, or its database is away." },
+} as const satisfies Record<string, { status: number; meaning: string }>;
+
+export type ErrorCode = keyof typeof ERRORS;
+
+export function refuse(code: ErrorCode, message: string): never {
+  throw new Refusal(code, message);
+}
+
+export function isErrorCode(code: string): code is ErrorCode {
+  return Object.hasOwn(ERRORS, code);
+}

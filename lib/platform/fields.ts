@@ -1,0 +1,67 @@
+import { z } from "zod";
+import type { JsonObject } from "@/sdk/src/core/json.ts";
+import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
+import { snapshot } from "@/sdk/src/core/protocol/snapshot.ts";
+
+/** Text that goes into a column of its own, where PostgreSQL refuses NUL and mangles lone surrogates. */
+function columnText(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .min(1, "must not be empty")
+    .max(maxLength)
+    .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), "must not hold control characters");
+}
+
+export const id = z.string().regex(/^[\w-]{1,100}$/, "must be 1 to 100 letters, digits, _ or -");
+export const displayName = z.string().trim().pipe(columnText(100));
+export const agentId = columnText(MAX_NAME_LENGTH);
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(z.email({ pattern: z.regexes.html5Email }).max(254));
+export const note = z.string().max(MAX_NOTE_LENGTH);
+export const instant = z.iso.datetime({ offset: true });
+
+/** Named fields within the limits of size and depth. `z.record` would drop a field named `__proto__`. */
+export function fields(part: string): z.ZodType<JsonObject> {
+  return z
+    .unknown()
+    .meta({ type: "object", description: "At most 1 MB, nested at most 64 deep." })
+    .transform((value) => snapshot(value, part));
+}
+
+/** The same in a response. */
+export const shownFields = z.unknown().meta({ type: "object" }) as z.ZodType<JsonObject>;
+
+export const pageQuery = z.object({
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}$/, "must be a next_cursor from an earlier page")
+    .optional(),
+  limit: z.coerce.number().int().min(1).max(500).default(100),
+});
+
+export interface Page<Item> {
+  items: Item[];
+  next_cursor: string | null;
+}
+
+export function pageOf<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next_cursor: z.ZodNullable<z.ZodString> }> {
+  return z.object({ items: z.array(item), next_cursor: z.string().nullable() });
+}
+
+/** A list that is always short enough for one page. */
+export function wholePage<Item>(items: Item[]): Page<Item> {
+  return { items, next_cursor: null };
+}
+
+/** Names each wrong field, without quoting its value. */
+export function describeIssues(error: z.ZodError): string {
+  const described = error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
+  return `${described.join("; ")}.`;
+}

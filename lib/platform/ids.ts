@@ -1,0 +1,17 @@
+import { hash } from "node:crypto";
+import { customAlphabet } from "nanoid";
+import { SECRET_LENGTH } from "@/sdk/src/core/protocol/keys.ts";
+
+const LOWER = "0123456789abcdefghijklmnopqrstuvwxyz";
+const idBody = customAlphabet(LOWER, 14);
+
+/** About 190 bits, so a plain hash is enough to store it. */
+export const newSecret: () => string = customAlphabet(`${LOWER}ABCDEFGHIJKLMNOPQRSTUVWXYZ`, SECRET_LENGTH);
+
+export function newId(kind: "org" | "usr" | "ses" | "tok" | "prj" | "key" | "run"): string {
+  return `${kind}_${idBody()}`;
+}
+
+export function sha256(text: string): string {
+  return hash("sha256", text, "hex");
+}

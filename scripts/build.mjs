@@ -1,0 +1,3 @@
+import { buildAll } from "./steps.mjs";
+
+await buildAll();

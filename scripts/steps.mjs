@@ -1,0 +1,139 @@
+// What `npm start`, `npm test` and the rest do first. It imports only Node's own modules, since on a fresh
+// clone nothing else is there yet.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = join(dirname(fileURLToPath(import.meta.url)), "..");
+
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 19))
+  fail(`Pawly needs Node.js 20.19 or later, and this is ${process.version}.`);
+
+Object.assign(process.env, {
+  NEXT_TELEMETRY_DISABLED: "1",
+  CHECKPOINT_DISABLE: "1",
+  PRISMA_HIDE_UPDATE_MESSAGE: "1",
+});
+
+export function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
+
+/** Runs a program from the project's root, and ends this one if it fails. With `quiet`, only a failure prints. */
+export function run(program, parameters, { quiet = false, env = {} } = {}) {
+  const { status, error, stdout, stderr } = spawnSync(program, parameters, {
+    cwd: root,
+    env: { ...process.env, ...env },
+    stdio: quiet ? "pipe" : "inherit",
+    encoding: "utf8",
+    maxBuffer: 64 * 1024 * 1024,
+  });
+  if (status !== 0)
+    fail(`${stdout ?? ""}${stderr ?? ""}${error?.message ?? ""}\nFailed: ${parameters.join(" ")}`);
+}
+
+/** Runs a script of an installed package, with no shell between, so that it works alike on Windows. */
+export function runTool(script, parameters, options) {
+  run(process.execPath, [join(root, "node_modules", script), ...parameters], options);
+}
+
+function runNpm(parameters) {
+  const cli = process.env.npm_execpath;
+  if (cli?.endsWith("npm-cli.js")) run(process.execPath, [cli, ...parameters], { quiet: true });
+  else run("npm", parameters, { quiet: true });
+}
+
+function fingerprint(inputs) {
+  const hash = createHash("sha256");
+  for (const input of inputs) {
+    const inside = statSync(join(root, input)).isDirectory()
+      ? readdirSync(join(root, input), { recursive: true }).sort()
+      : [""];
+    for (const path of inside.map((name) => join(input, name))) {
+      if (statSync(join(root, path)).isFile()) hash.update(path).update(readFileSync(join(root, path)));
+    }
+  }
+  return hash.digest("hex");
+}
+
+/** Does the work unless its inputs are as they were when it last finished. The stamp lives among its outputs. */
+async function step({ label, inputs, stamp, work }) {
+  const path = join(root, stamp);
+  const now = fingerprint(inputs);
+  if (existsSync(path) && readFileSync(path, "utf8") === now) return;
+  rmSync(path, { force: true });
+  process.stdout.write(`${label}… `);
+  const began = Date.now();
+  await work();
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, now);
+  console.log(`done in ${Math.ceil((Date.now() - began) / 1000)} s`);
+}
+
+async function bundle(options) {
+  const { build } = await import("esbuild");
+  const common = { bundle: true, packages: "external", platform: "node", format: "esm", target: "node20.19" };
+  await build({ absWorkingDir: root, logLevel: "error", ...common, ...options });
+}
+
+const LOCK = "package-lock.json";
+
+export async function install() {
+  await step({
+    label: "Installing packages (the first time, this takes a minute or so)",
+    inputs: [LOCK],
+    stamp: "node_modules/.pawly-stamp",
+    // The build needs the development packages, whatever NODE_ENV says. No package needs its install script.
+    work: () => runNpm(["ci", "--include=dev", "--ignore-scripts", "--no-audit"]),
+  });
+  await step({
+    label: "Generating the database client",
+    inputs: [LOCK, "prisma/schema.prisma"],
+    stamp: "lib/db/generated/.pawly-stamp",
+    work: () => runTool("prisma/build/index.js", ["generate"], { quiet: true }),
+  });
+}
+
+export function buildSdk() {
+  return step({
+    label: "Building the SDK",
+    inputs: [LOCK, "scripts/steps.mjs", "sdk/src", "sdk/package.json", "sdk/tsconfig.json", "sdk/README.md"],
+    stamp: "dist/.sdk-stamp",
+    work: async () => {
+      rmSync(join(root, "sdk/dist"), { recursive: true, force: true });
+      await bundle({ entryPoints: ["sdk/src/index.ts"], outdir: "sdk/dist", splitting: true });
+      runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck"], { quiet: true });
+      mkdirSync(join(root, "dist"), { recursive: true });
+      runNpm(["pack", "--workspace", "sdk", "--pack-destination", "dist"]);
+    },
+  });
+}
+
+export function buildServer() {
+  return step({
+    label: "Building the server",
+    inputs: [LOCK, "scripts/steps.mjs", "server", "lib", "sdk/src/core", "sdk/package.json"],
+    stamp: "dist/.server-stamp",
+    work: () => bundle({ entryPoints: { server: "server/main.ts" }, outdir: "dist", splitting: true }),
+  });
+}
+
+export function buildPages() {
+  return step({
+    label: "Building the pages",
+    inputs: [LOCK, "app", "components", "lib", "sdk/src/core", "sdk/package.json", "next.config.mjs"],
+    stamp: ".next/.pawly-stamp",
+    work: () => runTool("next/dist/bin/next", ["build"], { quiet: true, env: { NODE_ENV: "production" } }),
+  });
+}
+
+export async function buildAll() {
+  await install();
+  await buildSdk();
+  await buildServer();
+  await buildPages();
+}

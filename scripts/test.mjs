@@ -1,0 +1,5 @@
+import { buildAll, runTool } from "./steps.mjs";
+
+await buildAll();
+runTool("vitest/vitest.mjs", ["run"]);
+runTool("@playwright/test/cli.js", ["test"]);

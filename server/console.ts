@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { readFile } from "node:fs/promises";
+import type { Server } from "node:http";
+import { join } from "node:path";
+import { lockDataFolder, secretOfFolder } from "@/lib/db/data-folder.ts";
+import type { Database } from "@/lib/db/database.ts";
+import { migrate } from "@/lib/db/migrate.ts";
+import { Relay } from "@/lib/db/relay.ts";
+import { openServer } from "@/lib/db/server.ts";
+import { Signals } from "@/lib/db/signals.ts";
+import { sendError, sendFailure } from "@/lib/http/respond.ts";
+import { apiHandler, type Handler } from "@/lib/http/router.ts";
+import { runJobs } from "@/lib/jobs/jobs.ts";
+import type { Config } from "@/lib/platform/config.ts";
+import { sign, type Platform } from "@/lib/platform/platform.ts";
+import { SDK_PATH, SDK_TARBALL } from "@/lib/platform/release.ts";
+import { ENDPOINTS } from "./api/index.ts";
+import { drain, listen } from "./listen.ts";
+
+export interface ConsoleOptions {
+  config: Config;
+  /** The folder that holds package.json. */
+  root: string;
+  /** Without it, only the API is served. */
+  pages?: (platform: Platform, server: Server) => Promise<Handler>;
+  onProgress?: (step: string) => void;
+}
+
+export interface RunningConsole {
+  platform: Platform;
+  stop(): Promise<void>;
+}
+
+/** Starts everything, cheapest check first. If a step fails, the earlier ones are undone. */
+export async function startConsole(options: ConsoleOptions): Promise<RunningConsole> {
+  const { config, root, pages, onProgress } = options;
+  const stopper = new AbortController();
+  setMaxListeners(0, stopper.signal);
+  let server: Server | undefined;
+  const undo: (() => unknown)[] = [];
+  const stop = async (): Promise<void> => {
+    stopper.abort();
+    if (server) await drain(server);
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+
+  try {
+    if (!config.databaseUrl) undo.push(lockDataFolder(config.dataDir));
+    let handler: Handler | undefined;
+    const listening = await listen(config, (request, response) => {
+      if (handler && !stopper.signal.aborted) {
+        return void handler(request, response).catch((error: unknown) => sendFailure(response, error));
+      }
+      response.setHeader("connection", "close");
+      sendError(response, "unavailable", `The console is ${handler ? "stopping" : "starting"}.`);
+    });
+    server = listening.server;
+
+    onProgress?.("Opening the database");
+    const db = await openDatabase(config);
+    undo.push(() => db.close());
+    await migrate(db, join(root, "prisma", "migrations"));
+    const signals = new Signals();
+    if (config.databaseUrl) {
+      const relay = new Relay(config.databaseUrl, signals);
+      undo.push(() => relay.close());
+      await relay.connect();
+    }
+
+    const secret = config.secret ?? secretOfFolder(config.dataDir);
+    const platform: Platform = {
+      db,
+      signals,
+      secret,
+      // Derived, so that the link stays the same across restarts and instances.
+      setupToken: config.setupToken ?? sign(secret, "set-up token").slice(0, 32),
+      localUrl: listening.url,
+      publicUrl: config.publicUrl,
+      root,
+      stopping: stopper.signal,
+      state: new Map(),
+    };
+    const jobs = runJobs(platform);
+    undo.push(() => jobs);
+    handler = dispatch(platform, await pages?.(platform, server));
+    return { platform, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+async function openDatabase({ databaseUrl, dataDir }: Config): Promise<Database> {
+  // The embedded database's code is loaded only by those who use it.
+  return databaseUrl ? openServer(databaseUrl) : (await import("@/lib/db/embedded.ts")).openEmbedded(dataDir);
+}
+
+/** The API is served here rather than by Next, whose route handlers cost more than a whole governed call. */
+function dispatch(platform: Platform, pages: Handler | undefined): Handler {
+  const api = apiHandler(platform, ENDPOINTS);
+  return async (request, response) => {
+    const { url = "/" } = request;
+    if (url === SDK_PATH) {
+      const tarball = await readFile(join(platform.root, "dist", SDK_TARBALL));
+      return void response
+        .writeHead(200, { "content-type": "application/gzip", "cache-control": "no-cache" })
+        .end(tarball);
+    }
+    return pages && !/^\/(v1|healthz)\b/.test(url) ? pages(request, response) : api(request, response);
+  };
+}

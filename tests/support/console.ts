@@ -1,0 +1,59 @@
+import { afterAll, beforeAll, beforeEach } from "vitest";
+import type { Role } from "@/lib/access/permissions.ts";
+import { issueToken } from "@/lib/access/user-tokens.ts";
+import { readConfig } from "@/lib/platform/config.ts";
+import { newId } from "@/lib/platform/ids.ts";
+import type { Platform } from "@/lib/platform/platform.ts";
+import { startConsole } from "@/server/console.ts";
+import { addProject, projectClient, setUpConsole, type TestProject } from "./api.ts";
+import { freshSettings, ROOT } from "./storage.ts";
+
+export function startTestConsole(settings: Record<string, string>) {
+  return startConsole({ config: readConfig(settings), root: ROOT });
+}
+
+/** A real console in this process for the whole file, and a new project in it for each test. */
+export function useConsole() {
+  const world = {} as { platform: Platform; project: TestProject; settings: Record<string, string> };
+  let first: TestProject;
+  let stop: (() => Promise<void>) | undefined;
+  beforeAll(async () => {
+    world.settings = await freshSettings();
+    ({ platform: world.platform, stop } = await startTestConsole(world.settings));
+    first = await setUpConsole(world.platform.localUrl);
+  });
+  beforeEach(async () => {
+    world.project = await addProject(first);
+  });
+  afterAll(() => stop?.());
+  return world;
+}
+
+/** The same project as seen by a new member with this role. */
+export async function addMember(
+  { db }: Platform,
+  project: TestProject,
+  role: Role,
+  email = `${newId("usr")}@example.com`,
+) {
+  const { organisationId } = await db.prisma.project.findUniqueOrThrow({ where: { id: project.id } });
+  const user = await db.prisma.user.create({
+    data: { id: newId("usr"), email, membership: { create: { organisationId, role } } },
+  });
+  const { user_token } = await issueToken(db, user.id, "Tests");
+  return projectClient(project.url, user_token, project.id, project.apiKey);
+}
+
+/** Every row of every table, as text. */
+export async function dumpDatabase({ db }: Platform) {
+  const tables = await db.sql<{ name: string }>(
+    "SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'",
+  );
+  let text = "";
+  for (const { name } of tables) {
+    text += (await db.sql<{ row: string }>(`SELECT t::text AS row FROM ${name} t`))
+      .map(({ row }) => row)
+      .join("\n");
+  }
+  return text;
+}

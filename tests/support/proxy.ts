@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { createServer, request as forward } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+type Fault = "error" | "hang" | "reset" | "lose_reply" | "html" | "busy" | undefined;
+
+/** Stands between an SDK and the test's console: it keeps what was sent, and fails on demand. */
+export async function faultyProxy(target: string) {
+  const proxy = {
+    url: "",
+    bodies: [] as string[],
+    fault: (_body: string, _path: string): Fault => undefined,
+    cut: () => server.closeAllConnections(),
+  };
+  const server = createServer(async (request, response) => {
+    const body = await buffer(request).catch(() => Buffer.alloc(0));
+    proxy.bodies.push(body.toString());
+    const fault = proxy.fault(body.toString(), request.url!);
+    if (fault === "hang") return;
+    if (fault === "reset") return void response.destroy();
+    if (fault === "error") return void response.writeHead(500).end("Internal Server Error");
+    if (fault === "html") return void response.writeHead(200).end("<html>Welcome</html>");
+    if (fault === "busy") return void response.writeHead(429).end("Slow down");
+    const upstream = forward(
+      target + request.url,
+      { method: request.method, headers: request.headers },
+      (answer) => {
+        if (fault === "lose_reply") answer.resume().on("end", () => response.destroy());
+        else answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
+      },
+    );
+    upstream.on("error", () => response.destroy()).end(body);
+    response.on("close", () => upstream.destroy());
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return proxy;
+}
