@@ -53,7 +53,7 @@ export function parsePawprint(text: string): Pawprint {
       level: protection?.level ?? "standard",
       assets: protection?.assets ?? [],
       handling: protection?.handling ?? "auto",
-      line: protection?.at.line,
+      at: protection?.at,
     },
     skill,
     redactKeys: file.redact_keys ?? [],
@@ -165,6 +165,7 @@ function toBudgets({ budget }: PawprintFile): Budget[] {
     name: name.text,
     amount,
     unit,
+    enforcement,
     hard: enforcement?.toLowerCase() === "hard",
     warnAtPercent: (budget?.warning_thresholds ?? [])
       .filter(({ limit }) => nameKey(limit.text) === nameKey(name.text))

@@ -57,6 +57,7 @@ export interface Budget extends Position {
   name: string;
   amount: number;
   unit?: string;
+  enforcement?: string;
   hard: boolean;
   warnAtPercent: number[];
 }
@@ -68,7 +69,8 @@ export interface Protection {
   level: "open" | "standard" | "protected" | "confidential";
   assets: Asset[];
   handling: "auto" | "cautious" | "strict";
-  line?: number;
+  /** Left out when the file has no such block. */
+  at?: Position;
 }
 
 /** A parsed Pawprint, with both dialects merged. It is plain data, so it can be cloned or sent as JSON. */

@@ -52,7 +52,7 @@ export function tryRead<T>(shape: Shape<T>, node: TreeNode, label: string, notes
 function locate(node: TreeNode, at: number | string | undefined): Position | undefined {
   if (at === undefined) return undefined;
   if (node.kind === "scalar") {
-    if (typeof at !== "number" || node.spansLines) return undefined;
+    if (typeof at !== "number" || node.style === "block" || node.lineCount > 1) return undefined;
     return { line: node.line, column: node.column + at + (node.style === "quoted" ? 1 : 0) };
   }
   const own = node.kind === "map" ? node.fields.get(String(at))?.key : undefined;

@@ -6,7 +6,7 @@ export function nearest(word: string, known: Iterable<string>): string | undefin
   let best: string | undefined;
   let bestDistance = plain.length < 5 ? 2 : 3;
   for (const candidate of known) {
-    const edits = distance(plain, lettersOf(candidate));
+    const edits = editsBetween(plain, lettersOf(candidate));
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;
@@ -20,6 +20,12 @@ export function suggestFrom(word: string, known: readonly string[]): string {
 
 export function didYouMean(word: string): string {
   return `Did you mean "${word}"?`;
+}
+
+/** Two letters that changed places are one slip of the fingers. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : edits;
 }
 
 function lettersOf(word: string): string {

@@ -8,7 +8,8 @@ export interface ScalarNode extends Position {
   /** The value as text, so that the name `007` keeps its zeros. */
   text: string;
   style: "plain" | "quoted" | "block";
-  spansLines: boolean;
+  /** How many lines of the file hold its text. */
+  lineCount: number;
 }
 
 export interface ListNode extends Position {
@@ -48,6 +49,7 @@ export function readTree(source: string): TreeNode {
   const error = documents.flatMap((document) => document.errors)[0];
   if (error) {
     const position = builder.positionOf(error.pos[0]);
+    if (error.code === "RESOURCE_EXHAUSTION") refuseDepth(position);
     const line = text.split("\n", position.line).at(-1) ?? "";
     refuse(position, `This is not valid YAML or JSON: ${error.message}.`, syntaxHint(error, line));
   }
@@ -65,6 +67,9 @@ export function readTree(source: string): TreeNode {
 
 function syntaxHint(error: YAMLError, line: string): string {
   if (error.code === "TAB_AS_INDENT") return "Indent with spaces.";
+  if (/^\s*```/.test(line)) return "Remove the Markdown fence (```) from around the text.";
+  if (/^\s*\/[/*]/.test(line)) return 'A comment starts with "#".';
+  if (/[^\S \t]/.test(line)) return "This line has a no-break or wide space: type an ordinary one.";
   if (/[:[,-]\s*\*/.test(line)) return 'A name that starts with * needs quotes: "*".';
   if (/\b(when|sum|per|cost|title|link):/.test(line)) return QUOTE_IT;
   return "Check the indentation, quotes and brackets here and on the line above.";
@@ -72,6 +77,10 @@ function syntaxHint(error: YAMLError, line: string): string {
 
 function refuse(position: Position, message: string, suggestion: string): never {
   throw new PawprintError([problemAt(position, message, suggestion)]);
+}
+
+function refuseDepth(position: Position): never {
+  refuse(position, `This is nested over ${MAX_DEPTH} levels deep.`, "Flatten it.");
 }
 
 class TreeBuilder {
@@ -92,7 +101,7 @@ class TreeBuilder {
 
   build(node: ParsedNode, depth: number): TreeNode {
     const position = this.positionOf(node.range[0]);
-    if (depth > MAX_DEPTH) refuse(position, `This is nested over ${MAX_DEPTH} levels deep.`, "Flatten it.");
+    if (depth > MAX_DEPTH) refuseDepth(position);
     if (isAlias(node)) return this.#resolve(node.source, position);
     // YAML would take the "!" of `when: ! args.ok` for a tag, and drop it.
     if (node.tag !== undefined && !/^tag:yaml.org,2002:(str|int|float|bool|null|seq|map)$/.test(node.tag)) {
@@ -127,13 +136,15 @@ class TreeBuilder {
     const text = node.source;
     if (text.includes("\uFFFD")) refuse(position, "This text is not valid UTF-8.", "Save the file as UTF-8.");
     this.#weight += text.length;
+    const lines = this.#text.slice(node.range[0], node.range[1]).trim().split("\n");
+    const isBlock = node.type?.startsWith("BLOCK");
     return {
       kind: "scalar",
       ...position,
       value: node.value as ScalarNode["value"],
       text,
-      style: node.type === "PLAIN" ? "plain" : node.type?.startsWith("BLOCK") ? "block" : "quoted",
-      spansLines: this.#text.slice(node.range[0], node.range[1]).includes("\n"),
+      style: node.type === "PLAIN" ? "plain" : isBlock ? "block" : "quoted",
+      lineCount: lines.length - (isBlock ? 1 : 0),
     };
   }
 

@@ -11,6 +11,9 @@ import { suggestFrom } from "./suggest.ts";
 import type { TreeNode } from "./tree.ts";
 
 function textOf(node: TreeNode, label: string, expected = "text"): string {
+  if (node.kind === "scalar" && /[^\P{Cc}\t\n\r]/u.test(node.text)) {
+    throw new ValueError(`"${label}" holds a control character.`, "Remove it.");
+  }
   if (node.kind === "scalar" && !isEmpty(node) && node.text.trim()) return node.text.trim();
   const hint = node.kind === "scalar" ? "Give it a value, or remove it." : "If it is text, put it in quotes.";
   throw mismatch(node, label, expected, hint);
@@ -30,11 +33,15 @@ export function prose(): Shape<string | undefined> {
 }
 
 /** Text that keeps its place, and that `check` may refuse. */
-function written(schema: JsonObject, check: (value: string, node: TreeNode) => unknown): Shape<Written> {
+function written(
+  schema: JsonObject,
+  check: (value: string, node: TreeNode) => unknown,
+  expected?: string,
+): Shape<Written> {
   return {
     schema,
     read(node, label) {
-      const value = textOf(node, label);
+      const value = textOf(node, label, expected);
       check(value, node);
       return { text: value, ...positionOf(node) };
     },
@@ -44,8 +51,8 @@ function written(schema: JsonObject, check: (value: string, node: TreeNode) => u
 /** A name or a phrase. */
 export function name({ wildcards }: { wildcards: boolean }): Shape<Written> {
   return written({ type: ["string", "number"] }, (value, node) => {
-    if (value.includes("\n") || (node.kind === "scalar" && node.style === "plain" && node.spansLines)) {
-      const suggestion = 'Start each item with "- ", or put a single one in quotes.';
+    if (node.kind === "scalar" && looksLikeSeveral(value, node.lineCount)) {
+      const suggestion = 'Start each item with "- " at the same indentation, or put it on one line.';
       throw new ValueError(`"${value}" runs over several lines, and would be read as one.`, suggestion);
     }
     if (isWildcard(value) && !wildcards) {
@@ -55,6 +62,11 @@ export function name({ wildcards }: { wildcards: boolean }): Shape<Written> {
       throw new ValueError(`"${value}" has no letters or digits.`, "Write a name.");
     }
   });
+}
+
+/** A long phrase may be wrapped, but a word to a line, or a dash in between, is a list gone wrong. */
+function looksLikeSeveral(value: string, lineCount: number): boolean {
+  return lineCount > 1 && (/\n| -/.test(value) || value.split(" ").length <= lineCount);
 }
 
 /** A list in which `a, b` without brackets is refused, because it would be one name that nothing has. */
@@ -79,7 +91,11 @@ export function namesOf<T>(item: Shape<T>, { atLeastOne = false } = {}): Shape<T
 
 export function expression(result: ResultType): Shape<Written> {
   const type = result === "condition" ? ["string", "boolean"] : ["string", "number"];
-  return written({ type }, (value) => compileExpression(value, result));
+  return written(
+    { type },
+    (value) => compileExpression(value, result),
+    result === "amount" ? "a number or an expression" : "an expression",
+  );
 }
 
 export function template(kind: "title" | "link"): Shape<Written> {

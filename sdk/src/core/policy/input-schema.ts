@@ -3,7 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import type { MaskedSecret } from "../call.ts";
 import type { JsonObject } from "../json.ts";
 import { ValueError } from "../pawprint/errors.ts";
-import { didYouMean, nearest } from "../pawprint/suggest.ts";
+import { didYouMean, nearest, suggestFrom } from "../pawprint/suggest.ts";
 import { formatPath, startsWith, touchesSecret, type Path } from "./paths.ts";
 import { compilePattern } from "./pattern.ts";
 
@@ -11,6 +11,7 @@ import { compilePattern } from "./pattern.ts";
 export type InputCheck = (args: JsonObject, secrets?: readonly MaskedSecret[]) => string | undefined;
 
 const MAX_FAULTS_SHOWN = 5;
+const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 /** Keywords whose verdict on a value can turn on a masked part of it. */
 const COMBINING = new Set(["anyOf", "oneOf", "not", "if", "contains", "uniqueItems", "enum", "const"]);
 
@@ -61,9 +62,11 @@ function compile(schema: JsonObject): ValidateFunction {
   } catch (error) {
     if (error instanceof ValueError) throw error;
     const { message } = error as Error;
-    const keyword = /^(\S+) (value )?must be/.exec(message)?.[1];
-    const at = keyword === "type" ? undefined : keyword;
-    throw new ValueError(`The JSON Schema is not valid: ${message}.`, undefined, at);
+    const type = /^type must be JSONType.*?: (.*)/.exec(message)?.[1];
+    if (type !== undefined)
+      throw new ValueError(`Unknown JSON Schema type "${type}".`, suggestFrom(type, TYPES));
+    const keyword = /^(\S+) value must be/.exec(message)?.[1];
+    throw new ValueError(`The JSON Schema is not valid: ${message}.`, undefined, keyword);
   }
 }
 

@@ -43,8 +43,8 @@ export class ProtectionCheck {
   readonly #write: Reason | undefined;
 
   constructor({ pawprint, origin }: Rulebook, declared: Capability | undefined) {
-    const { level, line } = pawprint.protection;
-    this.#source = { origin, ...(line !== undefined && { line }), entry: `protection: ${level}` };
+    const { level, at } = pawprint.protection;
+    this.#source = { origin, ...(at && { line: at.line }), entry: `protection: ${level}` };
     this.#blocksSecrets = level === "confidential";
     this.#looksForInjection = level !== "open";
     if (reviewsWrites(pawprint) && !declared?.readOnly) {

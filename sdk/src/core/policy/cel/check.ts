@@ -31,6 +31,8 @@ export function checkExpression(source: string, result: ResultType): ASTNode {
   const { written } = celEnvironments();
   const { types, expected, example } = RESULTS[result];
   const { error, type = "dyn" } = written.check(source);
+  // Before type errors, which would hide the real cause.
+  if (error?.name !== "ParseError") checkRiskFields(written.parse(source).ast);
   if (error) {
     const message = `The expression is not valid: ${error.summary ?? error.message}.`;
     throw new ValueError(
@@ -48,7 +50,6 @@ export function checkExpression(source: string, result: ResultType): ASTNode {
   if (result === "amount" && Number(literalOf(ast)) < 0) {
     throw new ValueError("An amount can't be negative.", "Write a number of zero or more.");
   }
-  checkRiskFields(ast);
   for (const node of descendantsOf(ast)) {
     const argument = node.op === "rcall" && node.args[0] === "matches" ? node.args[2][0] : undefined;
     const pattern = argument && literalOf(argument);

@@ -1,0 +1,17 @@
+import { Rulebook } from "../policy/rulebook.ts";
+import { byPosition, formatProblem } from "./errors.ts";
+import { lintEntries } from "./lint/entries.ts";
+import { lintFields } from "./lint/fields.ts";
+import { lintNames } from "./lint/names.ts";
+import { lintSettings } from "./lint/settings.ts";
+import type { LintWarning } from "./lint/warning.ts";
+import type { Pawprint } from "./pawprint.ts";
+
+export type { LintWarning };
+
+/** Finds what is legal but probably wrong, in the order of the text. */
+export function lintPawprint(pawprint: Pawprint): LintWarning[] {
+  const book = new Rulebook(pawprint, "file");
+  const warnings = [lintNames, lintEntries, lintFields, lintSettings].flatMap((check) => [...check(book)]);
+  return [...new Map(warnings.map((each) => [formatProblem(each), each])).values()].sort(byPosition);
+}

@@ -1,0 +1,106 @@
+import { RISK_LEVELS } from "../../classify/verbs.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../json.ts";
+import { descendantsOf, readsOf } from "../../policy/cel/reads.ts";
+import { isWildcard, matchesName } from "../../policy/names.ts";
+import { formatPath, valueAt, type Path } from "../../policy/paths.ts";
+import type { Rulebook } from "../../policy/rulebook.ts";
+import { parseTemplate } from "../../policy/template.ts";
+import type { Capability, Written } from "../pawprint.ts";
+import { suggestFrom } from "../suggest.ts";
+import { astOf, comparisonOf, type Comparison } from "./comparisons.ts";
+import { warning, type LintWarning } from "./warning.ts";
+
+/** Keywords that can add fields which `properties` doesn't list. */
+const EXTENDING = ["$ref", "allOf", "anyOf", "oneOf", "if", "patternProperties", "additionalProperties"];
+
+/** Fields and values in expressions and templates that the input schema rules out. */
+export function* lintFields(book: Rulebook): Generator<LintWarning> {
+  const { capabilities, boundaries, limits } = book.pawprint;
+  const covered = (names: Written[] | undefined): Capability[] =>
+    names?.flatMap(({ text }) =>
+      isWildcard(text)
+        ? capabilities.filter(({ name }) => matchesName(text, name))
+        : (book.declared(text) ?? []),
+    ) ?? capabilities;
+
+  for (const entry of boundaries)
+    if (entry.when) yield* lintExpression(entry.when, covered(entry.capabilities));
+  for (const { sum, per, capabilities: names } of limits) {
+    for (const expression of sum ? [sum, ...per] : per) yield* lintExpression(expression, covered(names));
+  }
+  for (const capability of capabilities) {
+    if (capability.cost) yield* lintExpression(capability.cost, [capability]);
+    for (const template of [capability.title ?? [], capability.link ?? []].flat()) {
+      const paths = parseTemplate(template.text).filter((part) => typeof part !== "string");
+      yield* lintPaths(template, paths, capability);
+    }
+  }
+}
+
+function* lintExpression(expression: Written, capabilities: Capability[]): Generator<LintWarning> {
+  const ast = astOf(expression);
+  const reads = readsOf(ast);
+  const comparisons = descendantsOf(ast).flatMap((node) => comparisonOf(node) ?? []);
+  for (const comparison of comparisons.filter(({ path }) => path[0] === "risk")) {
+    yield* lintComparison(expression, comparison, { enum: [...RISK_LEVELS] });
+  }
+
+  // A condition over several capabilities may test which of them it has, or whether a field is there.
+  const isShared = capabilities.length > 1;
+  if (isShared && reads.some(({ path, presenceOnly }) => presenceOnly || path[0] === "capability")) return;
+  for (const capability of capabilities) {
+    yield* lintPaths(
+      expression,
+      reads.map(({ path }) => path),
+      capability,
+    );
+    for (const comparison of comparisons) {
+      const { schema } = follow(capability.input, comparison.path);
+      if (schema) yield* lintComparison(expression, comparison, schema);
+    }
+  }
+}
+
+function* lintPaths(at: Written, paths: Path[], { name, input }: Capability): Generator<LintWarning> {
+  for (const path of paths) {
+    const { missing } = follow(input, path);
+    if (!missing) continue;
+    const message = `The input schema of "${name}" has no ${formatPath(path)}.`;
+    yield warning("unknown_field", at, message, suggestFrom(missing.step, missing.known));
+  }
+}
+
+function* lintComparison(
+  at: Written,
+  { path, operator, value }: Comparison,
+  schema: JsonObject,
+): Generator<LintWarning> {
+  const types = [schema.type ?? []].flat().map((type) => (type === "integer" ? "number" : type));
+  const field = formatPath(path);
+  if (types.length > 0 && !types.includes(typeof value)) {
+    const message = `${field} is of type ${types.join(" or ")}, so it can't be compared with ${JSON.stringify(value)}.`;
+    yield warning("type_mismatch", at, message, "Change the value or the schema.");
+  } else if (Array.isArray(schema.enum) && /^[=!]=$/.test(operator) && !schema.enum.includes(value)) {
+    const suggestion = suggestFrom(String(value), schema.enum.map(String));
+    yield warning("unknown_value", at, `${field} is never ${JSON.stringify(value)}.`, suggestion);
+  }
+}
+
+/** The schema of an argument, or the step that the schema lacks; neither when it doesn't say. */
+function follow(
+  input: JsonObject | undefined,
+  [root, ...steps]: Path,
+): { schema?: JsonObject; missing?: { step: string; known: string[] } } {
+  let schema: Json | undefined = root === "args" ? input : undefined;
+  for (const step of steps) {
+    if (!isJsonObject(schema)) return {};
+    const parent: JsonObject = schema;
+    schema =
+      typeof step === "number" ? parent.items : (valueAt(parent.properties, [step]) as Json | undefined);
+    const known = isJsonObject(parent.properties) ? Object.keys(parent.properties) : [];
+    if (schema === undefined && known.length > 0 && !EXTENDING.some((keyword) => parent[keyword])) {
+      return { missing: { step: String(step), known } };
+    }
+  }
+  return isJsonObject(schema) ? { schema } : {};
+}
