@@ -46,7 +46,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
 
   try {
     if (!config.databaseUrl) undo.push(lockDataFolder(config.dataDir));
-    let handler: Handler | undefined;
+    let handler: Handler | undefined = undefined;
     const listening = await listen(config, (request, response) => {
       if (handler && !stopper.signal.aborted) {
         return void handler(request, response).catch((error: unknown) => sendFailure(response, error));

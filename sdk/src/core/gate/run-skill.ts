@@ -6,6 +6,7 @@ import { MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { snapshot } from "../protocol/snapshot.ts";
 import { messageOf } from "../refusal.ts";
 import { boundedRecord } from "../shield/bounded.ts";
+import { OutcomeUnknown } from "./outcome-unknown.ts";
 import type { Ending } from "./result.ts";
 import type { Skill, SkillRun } from "./services.ts";
 import { TIMED_OUT, within } from "./timing.ts";
@@ -82,10 +83,12 @@ async function invoke(job: SkillJob, run: SkillRun): Promise<SkillReport> {
     result = await skill.run(args, snapshot(call.context, "context"), run);
   } catch (thrown) {
     const message = rules.shield.maskText(messageOf(thrown), known).slice(0, MAX_NOTE_LENGTH);
-    const recorded = { code: "skill_failed", message: rules.protect(call.capability, message) };
+    const status = thrown instanceof OutcomeUnknown ? "in_doubt" : "failed";
+    const code = status === "failed" ? "skill_failed" : status;
+    const recorded = { code, message: rules.protect(call.capability, message) };
     return {
-      outcome: { status: "failed", error: recorded, duration_ms: elapsed() },
-      ending: { status: "failed", error: { code: "skill_failed", message } },
+      outcome: { status, error: recorded, duration_ms: elapsed() },
+      ending: { status, error: { code, message } },
     };
   }
   return completed(job, result, elapsed());
