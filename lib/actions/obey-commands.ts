@@ -34,7 +34,7 @@ export const obeyCommands = agentOperation(
     const { replies, version } = await commit(platform, projectId, {
       needs: needsOf(agent, commands, identify),
       run: async (batch) => {
-        const decides = commands.some(({ op }) => op === "propose" || op === "claim");
+        const decides = file !== undefined || commands.some(({ op }) => op === "propose" || op === "claim");
         const rules = decides ? await rulesOrRefusal(batch, input) : undefined;
         const sender: Sender = { agent, identify, rules: () => usable(rules) };
         return {

@@ -42,10 +42,11 @@ export async function rulesAt(platform: Platform, db: Queryable, address: RulesA
   if (!file && source === undefined) {
     refuse("missing_pawprint", `The agent ${agent} sent no Pawprint, and none is published for it.`);
   }
-  const rules = new Rules({
+  const sources = {
     file: file && { pawprint: readSource(file.source, agent), hash: file.hash },
     published: source === undefined ? undefined : { pawprint: readSource(source, agent), version },
-  });
+  };
+  const rules = new Rules(sources, sha256);
   compiled(platform).set(cacheKey, rules, { size: (file?.source.length ?? 0) + (source?.length ?? 0) });
   return rules;
 }

@@ -39,7 +39,7 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
     throw new TypeError("Under cloud policy people review in the console, so `review` can't be set.");
   }
   const file = pawprint && { pawprint, hash: sha256(pawprint.source) };
-  const fileRules = file && new Rules({ file });
+  const fileRules = file && new Rules({ file }, sha256);
   const cloud =
     policy.cloud || audit?.cloud ? settingsOf(oneConsole(policy.cloud, audit?.cloud), agent) : undefined;
   if (cloud?.apiKey === "") {

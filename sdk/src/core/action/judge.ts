@@ -12,10 +12,9 @@ export interface Bench {
 }
 
 export function judge({ book, agent, rules }: Bench, call: Call, askedAt: number): Decision {
-  const decision = rules.policy.decide(call, askedAt, (bucket, windowMs) =>
+  return rules.decide(call, askedAt, (bucket, windowMs) =>
     book.used(bucketOf(book, agent, bucket), windowMs),
   );
-  return rules.protectDecision(call.capability, decision);
 }
 
 /** Hashed because it holds the value of `per`, which may be a customer's address. */

@@ -69,7 +69,7 @@ export function review(bench: Bench, action: Action, reviewer: Reviewer, verdict
   });
   // The editor answers for what they saw and for what follows from their own values, but not for a limit that
   // has filled up unseen.
-  const foreseen = [...shown.reasons, ...rules.policy.decide(call, Date.parse(action.created_at)).reasons];
+  const foreseen = [...shown.reasons, ...rules.decide(call, Date.parse(action.created_at)).reasons];
   const covered = unanswered(decision).filter(
     (reason) => mayAnswer(reviewer, reason) && foreseen.some(({ key }) => key === reason.key),
   );

@@ -1,7 +1,7 @@
 import type { Call } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Pawprint } from "../pawprint/pawprint.ts";
-import type { Decision } from "../policy/decision.ts";
+import type { Decision, Usage } from "../policy/decision.ts";
 import { Policy } from "../policy/policy.ts";
 import { maskPersonal } from "../shield/personal.ts";
 import { Shield } from "../shield/secrets.ts";
@@ -13,6 +13,7 @@ import {
   type PolicyVersions,
   type WorkingCopy,
 } from "./action.ts";
+import type { Digest } from "./identity.ts";
 
 export interface RuleSources {
   file?: { pawprint: Pawprint; hash: string };
@@ -24,11 +25,18 @@ export class Rules {
   readonly policy: Policy;
   readonly shield: Shield;
   readonly versions: PolicyVersions;
+  readonly #digest: Digest;
 
-  constructor({ file, published }: RuleSources) {
+  constructor({ file, published }: RuleSources, digest: Digest) {
+    this.#digest = digest;
     this.policy = new Policy({ file: file?.pawprint, published: published?.pawprint });
     this.shield = new Shield(this.policy.redactKeys);
     this.versions = { file: file?.hash, published: published?.version };
+  }
+
+  /** The decision as a record may hold it. */
+  decide(call: Call, askedAt: number, usage?: Usage): Decision {
+    return this.protectDecision(call.capability, this.policy.decide(call, askedAt, usage));
   }
 
   /** A value as a record may hold it. Its secrets are masked already. */
@@ -51,6 +59,7 @@ export class Rules {
 
   /** Filled in from the masked values, since a title can hold a customer's name. */
   recordedHeadline(call: Call): Headline | undefined {
+    if (this.policy.handling(call.capability).summariesOnly) return undefined;
     const { title, link } = this.policy.headline(this.#protectCall(call));
     return title === undefined && link === undefined ? undefined : { title, link };
   }
@@ -66,7 +75,12 @@ export class Rules {
 
   protectDecision(capability: string, decision: Decision): Decision {
     if (!this.#guardsRecords(capability)) return decision;
-    const reasons = decision.reasons.map((reason) => ({ ...reason, message: maskPersonal(reason.message) }));
+    // A limit's key holds the value of its `per`, which may be a customer's address.
+    const reasons = decision.reasons.map((reason) => ({
+      ...reason,
+      message: maskPersonal(reason.message),
+      key: this.#digest(reason.key),
+    }));
     return { ...decision, message: maskPersonal(decision.message), reasons };
   }
 

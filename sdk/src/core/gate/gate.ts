@@ -87,11 +87,13 @@ export class Gate {
     const { call, known } = maskCall(original, rules.shield);
     const lease = newLease(services);
     const request = requestOf(draft, call, rules);
+    const { idempotencyKey } = draft.options;
     const proposal: Proposal = {
       op: "propose",
       action_id: draft.id,
       request,
-      idempotency_key: draft.options.idempotencyKey || undefined,
+      // Hashed, since a key can be built from anything, a secret included.
+      idempotency_key: idempotencyKey ? services.digest(idempotencyKey) : undefined,
       secrets_digest: lacksSecrets(call) ? secretsDigest(original, services.digest) : undefined,
       obstacle: obstacle && maskProblem(obstacle, rules.shield, known),
       token: lease.token,

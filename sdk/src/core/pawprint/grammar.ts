@@ -9,7 +9,8 @@ export const PRIVATE_FIELD =
 /** A Pawprint as its file spells it, before the dialects are merged. */
 export type PawprintFile = ValueOf<ReturnType<typeof pawprintShape>>;
 
-// The shapes' return types are left to inference: they are the file's type, and can't drift from the parser.
+/* eslint-disable @typescript-eslint/explicit-function-return-type --
+   The shapes' return types are left to inference: they are the file's type, and can't drift from the parser. */
 
 function skillShape() {
   return record(

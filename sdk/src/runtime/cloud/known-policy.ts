@@ -3,6 +3,7 @@ import { UNREACHABLE } from "../../core/gate/services.ts";
 import { parsePawprint } from "../../core/pawprint/parse.ts";
 import type { PublishedPolicy } from "../../core/protocol/commands.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
+import { sha256 } from "../crypto.ts";
 
 /** The published Pawprint as the console last gave it, beside the agent's own file. */
 export class KnownPolicy {
@@ -55,7 +56,7 @@ export class KnownPolicy {
     }
     try {
       const published = source === undefined ? undefined : { pawprint: parsePawprint(source), version };
-      return new Rules({ file: this.#file, published });
+      return new Rules({ file: this.#file, published }, sha256);
     } catch (error) {
       return new Refusal(
         "invalid_pawprint",

@@ -5,6 +5,8 @@ import { UNREACHABLE } from "../../core/gate/services.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
 import type { CloudSettings } from "./options.ts";
 
+export const RATE_LIMITED = "rate_limited";
+
 export interface PostOptions {
   timeoutMs: number;
   signal?: AbortSignal;
@@ -31,24 +33,25 @@ export class Transport {
     if (!/^[\x21-\x7e]+$/.test(apiKey)) {
       throw new Refusal("invalid_key", "The project key holds spaces or other characters that no key has.");
     }
-    let status: number;
-    let answer: { error?: Problem } | null;
-    try {
-      const response = await this.#send(path, body, options);
-      status = response.status;
-      answer = parse(response.body);
-      if (status >= 500 || !answer || (status !== 200 && !answer.error?.code)) {
-        throw new Error(answer?.error?.message ?? `it answered ${status}, not with Pawly's JSON`);
-      }
-    } catch (error) {
-      const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
-      throw new Refusal(
-        UNREACHABLE,
-        `The console at ${new URL(apiUrl).origin} could not be reached (${cause}).`,
-      );
-    }
-    if (answer.error) throw new Refusal(answer.error.code, answer.error.message);
-    return answer as Answer;
+    const { origin } = new URL(apiUrl);
+    const unreachable = (cause: string): Refusal =>
+      new Refusal(UNREACHABLE, `The console at ${origin} could not be reached (${cause}).`);
+    const response = await this.#send(path, body, options).catch((error: NodeJS.ErrnoException) => {
+      throw unreachable(error.code ?? messageOf(error));
+    });
+    const { status } = response;
+    const answer: { error?: Problem } | null = parse(response.body);
+    if (status === 200 && answer) return answer as Answer;
+    if (status === 200 || status >= 500)
+      throw unreachable(answer?.error?.message ?? `it answered ${status}, not as Pawly does`);
+    if (status === 429)
+      throw new Refusal(RATE_LIMITED, `The console at ${origin} is taking no more requests for now.`);
+    if (answer?.error?.code) throw new Refusal(answer.error.code, answer.error.message);
+    // A proxy's refusal, or another server altogether. Neither is an outage that waiting would end.
+    throw new Refusal(
+      "unexpected_answer",
+      `${origin} answered ${status}, not as Pawly does. Check PAWLY_API_URL.`,
+    );
   }
 
   close(): void {

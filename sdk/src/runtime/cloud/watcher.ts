@@ -6,7 +6,7 @@ import type { Refusal } from "../../core/refusal.ts";
 import { Waiters } from "../waiters.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
-import { Transport } from "./transport.ts";
+import { RATE_LIMITED, Transport } from "./transport.ts";
 
 /** How long after the last call the policy is still kept fresh. */
 const IDLE_MS = 60_000;
@@ -89,7 +89,7 @@ export class Watcher {
       if (signal.aborted) return true;
       const { code = UNREACHABLE, message } = error as Partial<Refusal> & Error;
       this.#known.doubt({ code, message });
-      if (code !== UNREACHABLE) {
+      if (code !== UNREACHABLE && code !== RATE_LIMITED) {
         this.#waiters.dismiss();
         return false;
       }

@@ -1,0 +1,212 @@
+// Promise 6, and who may do what. The checks are generated from the list of endpoints, so a new one fails here
+// until it is added to WHO_MAY.
+import { beforeAll, describe, expect, test } from "vitest";
+import { ROLES } from "@/lib/access/permissions.ts";
+import { issueToken } from "@/lib/access/user-tokens.ts";
+import { ENDPOINTS } from "@/server/api/index.ts";
+import { cloudAgent, REFUND } from "../support/agent.ts";
+import { addProject, apiClient } from "../support/api.ts";
+import { addMember, useConsole } from "../support/console.ts";
+import { AGENT, PAWPRINT } from "../support/pawprint.ts";
+
+const ADMINS = ["admin", "owner"];
+const DEVELOPERS = ["developer", ...ADMINS];
+const REVIEWERS = ["reviewer", ...ADMINS];
+const P = "/v1/projects/{project_id}";
+
+const WHO_MAY = {
+  "GET /healthz": "anyone",
+  "GET /v1/openapi.json": "anyone",
+  "POST /v1/setup": "anyone",
+  "POST /v1/agent/commands": "key",
+  "POST /v1/agent/watch": "key",
+  "GET /v1/sessions": ROLES,
+  "DELETE /v1/sessions/{session_id}": ROLES,
+  "GET /v1/tokens": ROLES,
+  "POST /v1/tokens": ROLES,
+  "DELETE /v1/tokens/{token_id}": ROLES,
+  "GET /v1/changes": ROLES,
+  "GET /v1/projects": ROLES,
+  "POST /v1/projects": ADMINS,
+  "POST /v1/demo": ADMINS,
+  [`PATCH ${P}`]: ADMINS,
+  [`PUT ${P}/pawprints/{agent}`]: DEVELOPERS,
+  [`GET ${P}/keys`]: DEVELOPERS,
+  [`POST ${P}/keys`]: DEVELOPERS,
+  [`POST ${P}/keys/{key_id}/rotate`]: DEVELOPERS,
+  [`DELETE ${P}/keys/{key_id}`]: DEVELOPERS,
+  [`GET ${P}/reviews`]: ROLES,
+  [`GET ${P}/reviews/{action_id}`]: ROLES,
+  [`POST ${P}/reviews/{action_id}/decision`]: REVIEWERS,
+  [`POST ${P}/reviews/{action_id}/settlement`]: REVIEWERS,
+  [`GET ${P}/receipts`]: ROLES,
+  [`GET ${P}/receipts/{action_id}`]: ROLES,
+};
+
+/** Valid, so that a request is refused for whose ids it names and not for its form. */
+const BODIES = {
+  [`POST ${P}/reviews/{action_id}/decision`]: { decision: "approve" },
+  [`POST ${P}/reviews/{action_id}/settlement`]: { happened: true },
+};
+
+const world = useConsole();
+const cases = ENDPOINTS.map((endpoint) => ({ ...endpoint, name: `${endpoint.method} ${endpoint.path}` }));
+const forPeople = cases.filter(({ name }) => Array.isArray(WHO_MAY[name]));
+
+async function statusOf({ method, path, name }, token, ids = {}) {
+  const known = { project_id: world.project.id, ...ids };
+  const response = await fetch(
+    world.project.url + path.replaceAll(/\{(\w+)\}/g, (_, part) => known[part] ?? "missing"),
+    {
+      method,
+      headers: token ? { authorization: `Bearer ${token}` } : {},
+      body: BODIES[name] && JSON.stringify(BODIES[name]),
+    },
+  );
+  await response.body.cancel();
+  return response.status;
+}
+
+test("every endpoint is in the table", () => {
+  expect(cases.map(({ name }) => name).sort()).toEqual(Object.keys(WHO_MAY).sort());
+});
+
+describe.each(forPeople)("$name", (endpoint) => {
+  test("takes only its roles", async () => {
+    for (const role of ROLES) {
+      const status = await statusOf(endpoint, (await addMember(world.platform, world.project, role)).token);
+      if (WHO_MAY[endpoint.name].includes(role)) expect([200, 400, 404], role).toContain(status);
+      else expect(status, role).toBe(403);
+    }
+  });
+
+  test("takes no project key, no wrong token and nobody", async () => {
+    const statuses = await Promise.all(
+      [world.project.apiKey, "pawly_user_wrong", undefined].map((token) => statusOf(endpoint, token)),
+    );
+    expect(statuses).toEqual([403, 401, 401]);
+  });
+});
+
+describe.each(cases.filter(({ name }) => WHO_MAY[name] === "key"))("$name", (endpoint) => {
+  test("takes only a project key", async () => {
+    const tokens = [world.project.apiKey, world.project.token, "pawly_key_wrong", undefined];
+    expect(await Promise.all(tokens.map((token) => statusOf(endpoint, token)))).toEqual([400, 403, 401, 401]);
+  });
+});
+
+describe("across projects", () => {
+  let outsider;
+  beforeAll(async () => {
+    const membership = { create: { role: "owner", organisation: { create: { id: "org_other" } } } };
+    const user = await world.platform.db.prisma.user.create({
+      data: { id: "usr_other", email: "other@example.com", membership },
+    });
+    outsider = (await issueToken(world.platform.db, user.id, "Tests")).user_token;
+  });
+
+  async function ownIds() {
+    const { project, platform } = world;
+    const { actionId } = await cloudAgent(project).pawly.execute(REFUND);
+    const { id: userId } = await platform.db.prisma.user.findUniqueOrThrow({
+      where: { email: "owner@example.com" },
+    });
+    const session = await platform.db.prisma.session.create({
+      data: { id: `ses_${project.id}`, userId, userAgent: "", expiresAt: new Date(9e12) },
+    });
+    return {
+      action_id: actionId,
+      key_id: (await project.api.ok("GET", `${project.path}/keys`)).items[0].id,
+      token_id: (await project.api.ok("GET", "/v1/tokens")).items[0].id,
+      session_id: session.id,
+      agent: AGENT,
+    };
+  }
+
+  test.each(forPeople.filter(({ path }) => path.includes("{")))(
+    "$name hides from another organisation's owner",
+    async (endpoint) => {
+      expect(await statusOf(endpoint, outsider, await ownIds())).toBe(404);
+    },
+  );
+
+  test.each(forPeople.filter(({ path }) => /^\/v1\/projects\/.*_id\}.*_id\}/.test(path)))(
+    "$name finds nothing under another project's id",
+    async (endpoint) => {
+      const ids = await ownIds();
+      const other = await addProject(world.project);
+      expect(await statusOf(endpoint, other.token, { ...ids, project_id: other.id })).toBe(404);
+      expect(await statusOf(endpoint, other.token, ids)).not.toBe(404);
+    },
+  );
+
+  test("lists hold nothing of another project", async () => {
+    await ownIds();
+    const other = await addProject(world.project);
+    expect([await other.reviews(), await other.search(), await other.search("refund")]).toEqual([[], [], []]);
+    expect((await apiClient(other.url, outsider).ok("GET", "/v1/projects")).items).toEqual([]);
+  });
+});
+
+describe("an agent's key", () => {
+  const token = "t".repeat(32);
+  const send = async (key, agent, commands) =>
+    (await apiClient(world.project.url, key).ok("POST", "/v1/agent/commands", { agent, commands })).replies;
+
+  test("can't read, claim, end or watch an action of another project or agent", async () => {
+    const { actionId: action_id } = await cloudAgent(world.project).pawly.execute(REFUND);
+    await world.project.approve(action_id);
+    const other = await addProject(world.project);
+    await other.publish(AGENT, PAWPRINT);
+    await world.project.publish("other", "id: other\ndefault: auto");
+    const commands = [
+      { op: "read", action_id },
+      { op: "cancel", action_id },
+      { op: "claim", action_id, token, revision: 1 },
+      { op: "finish", action_id, token, outcome: { status: "completed" } },
+    ];
+    for (const [key, agent] of [
+      [other.apiKey, AGENT],
+      [world.project.apiKey, "other"],
+    ]) {
+      expect((await send(key, agent, commands)).map(({ error }) => error.code)).toEqual(
+        commands.map(() => "unknown_action"),
+      );
+      const watch = { agent, actions: { [action_id]: 0 }, hold_ms: 0 };
+      expect((await apiClient(other.url, key).ok("POST", "/v1/agent/watch", watch)).actions).toEqual([]);
+    }
+    expect(await world.project.status(action_id)).toBe("approved");
+  });
+
+  test("can't claim or finish what nobody approved", async () => {
+    await world.project.publish(AGENT, PAWPRINT);
+    const { actionId: action_id } = await cloudAgent(world.project).pawly.execute(REFUND);
+    const [claim, finish] = await send(world.project.apiKey, AGENT, [
+      { op: "claim", action_id, token, revision: 1 },
+      { op: "finish", action_id, token, outcome: { status: "completed" } },
+    ]);
+    expect([claim.granted, finish.error.code]).toEqual([false, "not_claim_holder"]);
+    expect(await world.project.status(action_id)).toBe("pending");
+  });
+
+  test("can't report an approval, or pass its events off as the console's", async () => {
+    await world.project.publish(AGENT, PAWPRINT);
+    const { actionId } = await cloudAgent(world.project).pawly.execute(REFUND);
+    const {
+      timeline: [real],
+    } = await world.project.receipt(actionId);
+    const by = { id: "usr_1", name: "owner@example.com" };
+    const data = { ...real.data, approvals: [{ by, revision: 1, covers: [] }], answer: { by } };
+    const forged = { ...real, type: "approved", status: "approved", actor: by, data };
+    const replies = await send(world.project.apiKey, AGENT, [
+      { op: "report", event: { ...forged, version: 2 } },
+      { op: "report", event: { ...forged, action_id: "act_forged" } },
+      { op: "claim", action_id: "act_forged", token, revision: 1 },
+    ]);
+    expect(replies[2].granted).toBe(false);
+    expect(await world.project.receipt(actionId)).toMatchObject({ status: "pending", version: 1 });
+    const reported = await world.project.receipt("act_forged");
+    expect(reported).toMatchObject({ source: "agent", timeline: [{ source: "agent" }] });
+    expect(JSON.stringify(reported)).not.toContain(by.name);
+  });
+});

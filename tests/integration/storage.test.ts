@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { tendEmbeddedDatabase } from "@/lib/jobs/tend-embedded-database.ts";
+import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
+import { projectClient, setUpConsole } from "../support/api.ts";
+import { startTestConsole } from "../support/console.ts";
+import { startProcess } from "../support/processes.ts";
+import { freshSettings, onPostgres, scratchFolder } from "../support/storage.ts";
+
+async function start(settings) {
+  const running = await startTestConsole(settings ?? (await freshSettings()));
+  onTestFinished(running.stop);
+  return running;
+}
+
+test("a database that is newer than the console is refused", async () => {
+  const settings = await freshSettings();
+  const { platform, stop } = await start(settings);
+  await platform.db.sql("INSERT INTO schema_migrations (name) VALUES ('9999_future')");
+  await stop();
+  await expect(start(settings)).rejects.toThrow("newer than this console");
+});
+
+test("a port that is in use is named, and the failed start lets go of its data", async () => {
+  const PORT = new URL((await start()).platform.localUrl).port;
+  const settings = await freshSettings();
+  await expect(start({ ...settings, PORT })).rejects.toThrow(`Port ${PORT} is already in use`);
+  await start(settings);
+});
+
+test("stopping answers held requests instead of hanging on them", async () => {
+  const { platform, stop } = await start();
+  const project = await setUpConsole(platform.localUrl);
+  const held = await fetch(`${project.url}/v1/changes`, {
+    headers: { authorization: `Bearer ${project.token}` },
+  });
+  await stop();
+  expect(await held.text()).toContain("retry:");
+});
+
+describe.skipIf(onPostgres)("the embedded database", () => {
+  test("syncs its log to disk before a call is acknowledged", async () => {
+    const { platform } = await start();
+    const sync = vi.spyOn(fs, "fsyncSync");
+    onTestFinished(() => sync.mockRestore());
+    const { pawly } = cloudAgent(await setUpConsole(platform.localUrl), {
+      skills: { safe_reply: () => sync.mock.calls.length },
+    });
+    await pawly.execute(REPLY);
+    await pawly.flush();
+    sync.mockClear();
+    expect((await pawly.execute(REPLY)).result).toBeGreaterThan(0);
+  });
+
+  test("is refused to a second process, and goes on serving the first", async () => {
+    const settings = await freshSettings();
+    const { platform } = await start(settings);
+    const second = startProcess(["dist/tests/console-process.js"], settings);
+    expect(await second.exited).toBe(1);
+    expect(second.output()).toContain("another Pawly console is already running");
+    await setUpConsole(platform.localUrl);
+  });
+
+  test("starts afresh after a kill during its first initialisation, and keeps its secret private", async () => {
+    const folder = scratchFolder();
+    fs.mkdirSync(join(folder, "database.new"));
+    fs.writeFileSync(join(folder, "database.new", "PG_VERSION"), "half");
+    const first = await start({ PORT: "0", PAWLY_DATA_DIR: folder });
+    await first.stop();
+    const second = await start({ PORT: "0", PAWLY_DATA_DIR: folder });
+    expect(second.platform.setupToken).toBe(first.platform.setupToken);
+    expect(fs.statSync(join(folder, "secret")).mode & 0o077).toBe(0);
+  });
+
+  test("reports a commit that fails", async () => {
+    const { db } = (await start()).platform;
+    await db.script("CREATE TABLE twice (n int UNIQUE DEFERRABLE INITIALLY DEFERRED)");
+    await expect(db.transaction((tx) => tx.sql("INSERT INTO twice VALUES (1), (1)"))).rejects.toThrow();
+  });
+
+  test("is vacuumed and analysed once its tables have changed enough", async () => {
+    const { platform } = await start();
+    const { pawly } = cloudAgent(await setUpConsole(platform.localUrl));
+    await Promise.all(Array.from({ length: 1_000 }, () => pawly.execute(REPLY)));
+    await pawly.flush();
+    await tendEmbeddedDatabase(platform);
+    const [{ rows }] = await platform.db.sql(
+      "SELECT reltuples::float8 AS rows FROM pg_class WHERE relname = 'actions'",
+    );
+    expect(rows).toBe(1_000);
+  });
+});
+
+describe.runIf(onPostgres)("two instances on one server", () => {
+  async function pair() {
+    const settings = await freshSettings();
+    const [one, two] = await Promise.all([start(settings), start(settings)]);
+    const first = await setUpConsole(one.platform.localUrl);
+    return { one, first, second: projectClient(two.platform.localUrl, first.token, first.id, first.apiKey) };
+  }
+
+  test("migrate together, and 20 callers across them give one run", async () => {
+    const { first, second } = await pair();
+    const agents = Array.from({ length: 20 }, (_, n) => cloudAgent(n % 2 ? first : second));
+    const waiting = agents.map(({ pawly }) =>
+      pawly.execute({ ...REFUND, idempotencyKey: "k", waitMs: 20_000 }),
+    );
+    await expect.poll(first.reviews).toHaveLength(1);
+    await second.approve((await second.reviews())[0].action_id);
+    for (const { status } of await Promise.all(waiting)) expect(status).toBe("completed");
+    expect(agents.flatMap(({ runs }) => runs)).toHaveLength(1);
+  });
+
+  test("wake each other's agents, also after the server dropped their connections", async () => {
+    const { one, first, second } = await pair();
+    const waiting = cloudAgent(first).pawly.execute({ ...REFUND, waitMs: 15_000 });
+    await expect.poll(second.reviews).toHaveLength(1);
+    const [{ action_id }] = await second.reviews();
+    await one.platform.db.sql(
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()",
+    );
+    await expect.poll(async () => (await second.decide(action_id, { decision: "approve" })).status).toBe(200);
+    expect((await waiting).status).toBe("completed");
+  });
+});
