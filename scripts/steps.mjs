@@ -131,6 +131,15 @@ export function buildPages() {
   });
 }
 
+export function installPeers() {
+  return step({
+    label: "Installing the benchmark's peers",
+    inputs: [`bench/peers/${LOCK}`],
+    stamp: "bench/peers/node_modules/.pawly-stamp",
+    work: () => runNpm(["ci", "--prefix", "bench/peers", "--ignore-scripts", "--no-audit"]),
+  });
+}
+
 export async function buildAll() {
   await install();
   await buildSdk();

@@ -1,0 +1,51 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import pg from "pg";
+import { scratchFolder } from "./measure.mjs";
+
+async function onServer(statement) {
+  const client = new pg.Client(process.env.BENCH_DATABASE_URL);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
+
+/** The built console, set up, on a database of its own: embedded, or new on BENCH_DATABASE_URL's server. */
+export async function startConsole({ postgres }) {
+  const name = `pawly_bench_${randomUUID().replaceAll("-", "")}`;
+  if (postgres) await onServer(`CREATE DATABASE ${name}`);
+  const env = {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    PORT: "0",
+    PAWLY_DATA_DIR: scratchFolder(),
+    PAWLY_SECRET: randomUUID(),
+    DATABASE_URL: postgres ? Object.assign(new URL(process.env.BENCH_DATABASE_URL), { pathname: name }).href : "",
+  };
+  const server = spawn(process.execPath, ["dist/server.js"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  process.on("exit", () => server.kill());
+  let link;
+  for await (const line of createInterface(server.stdout)) if ((link = /http\S+/.exec(line)?.[0])) break;
+  const { origin, searchParams } = new URL(link);
+
+  let token;
+  const api = async (method, path, body) => {
+    const response = await fetch(origin + path, { method, headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+    if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+    return response.json();
+  };
+  const owner = { email: "bench@example.com", password: randomUUID() };
+  const made = await api("POST", "/v1/setup", { setup_token: searchParams.get("token"), ...owner, project: "Bench" });
+  token = made.user_token;
+  return {
+    api,
+    project: `/v1/projects/${made.project_id}`,
+    cloud: { apiUrl: origin, apiKey: made.api_key, spoolDir: scratchFolder() },
+    stop: async () => {
+      server.kill();
+      await once(server, "exit");
+      if (postgres) await onServer(`DROP DATABASE ${name}`);
+    },
+  };
+}

@@ -1,0 +1,14 @@
+// npm run bench [-- SUITE…]. It measures the built SDK and the built console, as users run them.
+import { cpus } from "node:os";
+
+const SUITES = ["decide", "local", "console"];
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !SUITES.includes(name));
+if (unknown) {
+  console.error(`There is no suite ${unknown}. There are: ${SUITES.join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
+for (const name of asked.length > 0 ? asked : SUITES) await (await import(`./suites/${name}.mjs`)).default();
