@@ -21,7 +21,9 @@ export async function startConsole({ postgres }) {
     PORT: "0",
     PAWLY_DATA_DIR: scratchFolder(),
     PAWLY_SECRET: randomUUID(),
-    DATABASE_URL: postgres ? Object.assign(new URL(process.env.BENCH_DATABASE_URL), { pathname: name }).href : "",
+    DATABASE_URL: postgres
+      ? Object.assign(new URL(process.env.BENCH_DATABASE_URL), { pathname: name }).href
+      : "",
   };
   const server = spawn(process.execPath, ["dist/server.js"], { env, stdio: ["ignore", "pipe", "inherit"] });
   process.on("exit", () => server.kill());
@@ -31,12 +33,20 @@ export async function startConsole({ postgres }) {
 
   let token;
   const api = async (method, path, body) => {
-    const response = await fetch(origin + path, { method, headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+    const response = await fetch(origin + path, {
+      method,
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify(body),
+    });
     if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
     return response.json();
   };
   const owner = { email: "bench@example.com", password: randomUUID() };
-  const made = await api("POST", "/v1/setup", { setup_token: searchParams.get("token"), ...owner, project: "Bench" });
+  const made = await api("POST", "/v1/setup", {
+    setup_token: searchParams.get("token"),
+    ...owner,
+    project: "Bench",
+  });
   token = made.user_token;
   return {
     api,

@@ -18,7 +18,9 @@ export async function sideBySide(contenders, rounds = 7) {
       if (round > 0) samples[name].push(figure);
     }
   }
-  return Object.fromEntries(Object.entries(samples).map(([name, figures]) => [name, percentile(figures, 0.5)]));
+  return Object.fromEntries(
+    Object.entries(samples).map(([name, figures]) => [name, percentile(figures, 0.5)]),
+  );
 }
 
 /** How many times a second `callers` loops of `work` get through it, over `total` times in all. */
@@ -40,12 +42,14 @@ export function scratchFolder() {
 }
 
 export function printTable(title, rows) {
-  const shown = (value) => (typeof value === "number" ? Number(value.toPrecision(3)).toLocaleString("en") : value);
+  const shown = (value) =>
+    typeof value === "number" ? Number(value.toPrecision(3)).toLocaleString("en") : value;
   const columns = Object.keys(rows[0]);
   const lines = [columns, ...rows.map((row) => columns.map((column) => String(shown(row[column]))))];
   const widths = columns.map((_, index) => Math.max(...lines.map((line) => line[index].length)));
   console.log(`\n${title}\n`);
-  for (const line of lines) console.log(`  ${line.map((cell, index) => cell.padEnd(widths[index])).join("   ")}`.trimEnd());
+  for (const line of lines)
+    console.log(`  ${line.map((cell, index) => cell.padEnd(widths[index])).join("   ")}`.trimEnd());
 }
 
 /** A figure for a call that didn't do its work would mean nothing. */

@@ -18,18 +18,30 @@ async function opaWasm(tools) {
     if (error.code === "ENOENT") return undefined;
     throw error;
   }
-  const wasm = execFileSync("tar", ["-xzOf", "bundle.tar.gz", "/policy.wasm"], { cwd, stdio: "pipe", maxBuffer: 2 ** 28 });
+  const wasm = execFileSync("tar", ["-xzOf", "bundle.tar.gz", "/policy.wasm"], {
+    cwd,
+    stdio: "pipe",
+    maxBuffer: 2 ** 28,
+  });
   const policy = await loadPolicy(wasm);
   return (tool, amount) => policy.evaluate({ tool, amount })[0].result;
 }
 
 function cedarWasm(tools) {
   const id = `rules-${tools.length}`;
-  const rules = tools.map((tool) => `permit (principal, action == Action::"${tool}", resource) when { context.amount < 100 };`);
+  const rules = tools.map(
+    (tool) => `permit (principal, action == Action::"${tool}", resource) when { context.amount < 100 };`,
+  );
   preparsePolicySet(id, { staticPolicies: rules.join("\n") });
-  const request = { principal: { type: "Agent", id: "a" }, resource: { type: "Tool", id: "t" }, entities: [], preparsedPolicySetId: id };
+  const request = {
+    principal: { type: "Agent", id: "a" },
+    resource: { type: "Tool", id: "t" },
+    entities: [],
+    preparsedPolicySetId: id,
+  };
   return (tool, amount) =>
-    statefulIsAuthorized({ ...request, action: { type: "Action", id: tool }, context: { amount } }).response.decision === "allow";
+    statefulIsAuthorized({ ...request, action: { type: "Action", id: tool }, context: { amount } }).response
+      .decision === "allow";
 }
 
 async function casbin(tools) {
@@ -48,7 +60,11 @@ m = r.tool == p.tool && r.amount < 100`);
 
 function microsoft(tools) {
   const engine = new PolicyEngine();
-  const rules = tools.map((name) => ({ name, condition: `tool == '${name}' and amount < 100`, ruleAction: "allow" }));
+  const rules = tools.map((name) => ({
+    name,
+    condition: `tool == '${name}' and amount < 100`,
+    ruleAction: "allow",
+  }));
   engine.loadPolicy({ name: "bench", agents: ["*"], default_action: "deny", rules });
   return (tool, amount) => engine.evaluatePolicy("did:bench", { tool, amount }).allowed;
 }

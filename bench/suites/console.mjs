@@ -12,7 +12,10 @@ boundaries: { auto: [safe_reply, lookup_order], ask_first: [issue_refund] }`;
 async function approvalToStart({ api, project }, pawly) {
   const samples = [];
   for (let n = 0; n < APPROVALS; n++) {
-    const { actionId } = await pawly.execute({ capability: "issue_refund", args: { order_id: `A-${n}`, amount: n } });
+    const { actionId } = await pawly.execute({
+      capability: "issue_refund",
+      args: { order_id: `A-${n}`, amount: n },
+    });
     const waiting = pawly.resume(actionId, { waitMs: 10_000 });
     // The agent is already waiting when a person answers.
     await sleep(20);
@@ -29,7 +32,9 @@ async function approvalToStart({ api, project }, pawly) {
 function governedCalls(pawly) {
   const calls = (capability, total, callers) => async () => {
     const began = performance.now();
-    await rate(total, callers, async (n) => mustComplete(await pawly.execute({ capability, args: { order_id: `A-${n}`, text: "Thank you" } })));
+    await rate(total, callers, async (n) =>
+      mustComplete(await pawly.execute({ capability, args: { order_id: `A-${n}`, text: "Thank you" } })),
+    );
     if (!(await pawly.flush())) throw new Error("Some records were not delivered.");
     return (total * 1000) / (performance.now() - began);
   };
@@ -48,7 +53,11 @@ export default async function consoleSuite() {
   for (const postgres of process.env.BENCH_DATABASE_URL ? [false, true] : [false]) {
     const database = postgres ? "PostgreSQL" : "embedded";
     const running = await startConsole({ postgres });
-    const skills = SkillService.local({ issue_refund: () => performance.now(), safe_reply: () => "sent", lookup_order: () => "found" });
+    const skills = SkillService.local({
+      issue_refund: () => performance.now(),
+      safe_reply: () => "sent",
+      lookup_order: () => "found",
+    });
     const pawly = new Pawly(parsePawprint(PAWPRINT), { skills, policy: PolicyService.cloud(running.cloud) });
     try {
       approvals.push({ database, ...(await approvalToStart(running, pawly)) });
@@ -60,5 +69,6 @@ export default async function consoleSuite() {
   }
   printTable("From an approval to the skill starting (target: a median under 25 ms)", approvals);
   printTable("Calls under cloud policy, a second", calls);
-  if (!process.env.BENCH_DATABASE_URL) console.log("\n  Set BENCH_DATABASE_URL to measure on a PostgreSQL server too.");
+  if (!process.env.BENCH_DATABASE_URL)
+    console.log("\n  Set BENCH_DATABASE_URL to measure on a PostgreSQL server too.");
 }

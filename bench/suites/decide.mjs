@@ -6,7 +6,9 @@ const ROUND_MS = 150;
 
 function pawlyDecider(tools) {
   const auto = tools.map((capability) => ({ capability, when: "args.amount < 100" }));
-  const pawly = new Pawly(parsePawprint(JSON.stringify({ id: "bench", default: "never", boundaries: { auto } })));
+  const pawly = new Pawly(
+    parsePawprint(JSON.stringify({ id: "bench", default: "never", boundaries: { auto } })),
+  );
   return (capability, amount) => pawly.decide({ capability, args: { amount } }).decision === "allow";
 }
 
@@ -18,7 +20,8 @@ function timer(name, decide, tools) {
     while (performance.now() - began < ROUND_MS) {
       for (const end = n + 50; n < end; n++) {
         const amount = (n * 37) % 199;
-        if (decide(tools[(n * 7919) % tools.length], amount) !== amount < 100) throw new Error(`${name} decided wrongly.`);
+        if (decide(tools[(n * 7919) % tools.length], amount) !== amount < 100)
+          throw new Error(`${name} decided wrongly.`);
       }
     }
     return ((performance.now() - began) * 1000) / (n - first);
@@ -35,8 +38,14 @@ export default async function decideSuite() {
       if (decide) contenders[name] = timer(name, decide, tools);
     }
     const { Pawly: ours, ...peers } = await sideBySide(contenders);
-    rows.push({ rules, Pawly: ours, ...peers, "fastest peer ÷ Pawly": Math.min(...Object.values(peers)) / ours });
+    rows.push({
+      rules,
+      Pawly: ours,
+      ...peers,
+      "fastest peer ÷ Pawly": Math.min(...Object.values(peers)) / ours,
+    });
   }
   printTable("pawly.decide, in µs (target: a ratio of 2 or more)", rows);
-  if (!("OPA wasm" in rows[0])) console.log("\n  OPA was left out, so the ratios flatter Pawly: put `opa` on PATH.");
+  if (!("OPA wasm" in rows[0]))
+    console.log("\n  OPA was left out, so the ratios flatter Pawly: put `opa` on PATH.");
 }

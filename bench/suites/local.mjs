@@ -12,7 +12,13 @@ function agent(path) {
   const skills = SkillService.local({ safe_reply: ({ ticket }) => ({ sent: true, ticket }) });
   const pawly = new Pawly(parsePawprint(PAWPRINT), { skills, audit: AuditService.local(path) });
   const achieve = async (n) =>
-    mustComplete(await pawly.achieve({ objective: `safe reply to question ${n}`, args: { ticket: n }, context: { order_id: `A-${n}` } }));
+    mustComplete(
+      await pawly.achieve({
+        objective: `safe reply to question ${n}`,
+        args: { ticket: n },
+        context: { order_id: `A-${n}` },
+      }),
+    );
   return { pawly, achieve };
 }
 
@@ -44,7 +50,12 @@ async function achieveBesideAppending(folder) {
   });
   printTable(
     "achieve with a JSONL file, in calls a second (target: a third of the rate of appending its two lines)",
-    Object.entries(floors).map(([name, floor]) => ({ "appending with": name, floor, achieve, "achieve ÷ floor": achieve / floor })),
+    Object.entries(floors).map(([name, floor]) => ({
+      "appending with": name,
+      floor,
+      achieve,
+      "achieve ÷ floor": achieve / floor,
+    })),
   );
 }
 
@@ -57,7 +68,8 @@ async function memoryOverAMillion(folder) {
     await new Promise(setImmediate);
     rmSync(path, { force: true });
     globalThis.gc();
-    if (calls % 300_000 === 100_000) heap[`after ${calls.toLocaleString("en")}`] = process.memoryUsage().heapUsed / 2 ** 20;
+    if (calls % 300_000 === 100_000)
+      heap[`after ${calls.toLocaleString("en")}`] = process.memoryUsage().heapUsed / 2 ** 20;
   }
   await pawly.close();
   printTable("Heap over a million calls of achieve, in MB (target: flat)", [heap]);

@@ -1,12 +1,13 @@
+import { memoise } from "../text/memo.ts";
 import { nameWords } from "../text/words.ts";
 
 /**
  * Equal for names that match. The words are joined without a separator, since letter case must not count and
  * case alone decides where `GitHubSync` or `githubSync` splits.
  */
-export function nameKey(name: string): string {
+export const nameKey: (name: string) => string = memoise((name) => {
   return nameWords(name).join("");
-}
+});
 
 export function isWildcard(name: string): boolean {
   return name.includes("*");

@@ -1,6 +1,7 @@
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, mkdirSync, openSync, readSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { ActionEvent } from "../../core/action/event.ts";
+import { appendLine } from "../append-line.ts";
 import type { AuditSink } from "./sink.ts";
 
 /** A file that was rotated or deleted is noticed this soon. */
@@ -22,7 +23,7 @@ export class FileSink implements AuditSink {
     const now = Date.now();
     if (now - this.#openedAt > REOPEN_AFTER_MS) this.close();
     try {
-      writeFileSync(this.#descriptor ?? this.#open(now), `${JSON.stringify(event)}\n`);
+      appendLine(this.#descriptor ?? this.#open(now), JSON.stringify(event));
     } catch (error) {
       this.close();
       throw error;
@@ -44,7 +45,7 @@ export class FileSink implements AuditSink {
     const { size } = fstatSync(descriptor);
     const last = Buffer.alloc(1, NEWLINE);
     if (size > 0) readSync(descriptor, last, 0, 1, size - 1);
-    if (last[0] !== NEWLINE) writeFileSync(descriptor, "\n");
+    if (last[0] !== NEWLINE) appendLine(descriptor, "");
     return descriptor;
   }
 }

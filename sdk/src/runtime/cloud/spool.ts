@@ -1,6 +1,7 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { appendLine } from "../append-line.ts";
 import { randomId, sha256 } from "../crypto.ts";
 
 /** A file is appended to only this long, so that another process can tell when it is complete. */
@@ -40,7 +41,7 @@ export class Spool {
     try {
       if (this.#writing && Date.now() - this.#writing.began > WRITABLE_MS) this.close();
       const { file, descriptor } = (this.#writing ??= this.#create());
-      writeFileSync(descriptor, `${line}\n`);
+      appendLine(descriptor, line);
       file.undelivered++;
       return file;
     } catch {

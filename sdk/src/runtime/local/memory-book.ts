@@ -5,8 +5,8 @@ import type { Identity } from "../../core/action/identity.ts";
 import { sha256 } from "../crypto.ts";
 import { Tallies } from "./tallies.ts";
 
-/** Between one and two generations of ended actions stay within reach of `resume`. */
-const GENERATION = 1_000;
+/** Between one and two generations of ended actions stay within reach of `resume`; more would slow every call. */
+const GENERATION = 100;
 const NONE: readonly never[] = [];
 
 export interface MemoryBookOptions {
@@ -97,7 +97,8 @@ export class MemoryBook implements Book {
 
   #forgetOlder(): void {
     for (const action of this.#older.values()) {
-      if (this.#options.keepsKeyed && this.#keysOf.has(action.id)) {
+      const standingRejection = action.status === "rejected" && action.twin !== undefined;
+      if (standingRejection || (this.#options.keepsKeyed && this.#keysOf.has(action.id))) {
         this.#kept.set(action.id, action);
       } else {
         this.freeKeys(action.id);
