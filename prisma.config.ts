@@ -2,6 +2,6 @@ import { defineConfig } from "prisma/config";
 
 // The address is only for `prisma migrate diff`; the console applies migrations itself.
 export default defineConfig({
-  schema: "prisma/schema.prisma",
+  schema: "prisma",
   datasource: { url: process.env.DATABASE_URL ?? "" },
 });

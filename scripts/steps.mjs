@@ -92,7 +92,7 @@ export async function install() {
   });
   await step({
     label: "Generating the database client",
-    inputs: [LOCK, "prisma/schema.prisma"],
+    inputs: [LOCK, "prisma"],
     stamp: "lib/db/generated/.pawly-stamp",
     work: () => runTool("prisma/build/index.js", ["generate"], { quiet: true }),
   });

@@ -69,6 +69,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
 
     const secret = config.secret ?? secretOfFolder(config.dataDir);
     const platform: Platform = {
+      config,
       db,
       signals,
       secret,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readConfig, StartupError } from "@/lib/platform/config.ts";
 import { logFault } from "@/lib/platform/log.ts";
-import type { Platform } from "@/lib/platform/platform.ts";
+import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
 import { isSetUp } from "@/lib/setup/set-up.ts";
 import { startConsole } from "./console.ts";
 import { servePages } from "./pages.ts";
@@ -10,7 +10,7 @@ import { servePages } from "./pages.ts";
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
 async function welcome(platform: Platform): Promise<string> {
-  const url = platform.publicUrl ?? platform.localUrl;
+  const url = consoleUrl(platform);
   return (await isSetUp(platform))
     ? `Pawly is ready:\n\n  ${url}`
     : `Pawly is ready. Open this link to set it up:\n\n  ${url}/setup?token=${encodeURIComponent(platform.setupToken)}`;

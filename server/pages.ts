@@ -2,12 +2,12 @@ import type { Server } from "node:http";
 import next from "next";
 import { PEER_HEADER } from "@/lib/access/throttle.ts";
 import type { Handler } from "@/lib/http/router.ts";
-import { sharePlatformWithPages, type Platform } from "@/lib/platform/platform.ts";
+import { consoleUrl, sharePlatformWithPages, type Platform } from "@/lib/platform/platform.ts";
 
 /** Next serves the pages, and next-auth's routes. */
 export async function servePages(platform: Platform, httpServer: Server, dev: boolean): Promise<Handler> {
   sharePlatformWithPages(platform);
-  process.env.NEXTAUTH_URL = platform.publicUrl ?? platform.localUrl;
+  process.env.NEXTAUTH_URL = consoleUrl(platform);
   const app = next({ dir: platform.root, dev, httpServer });
   await app.prepare();
   const handle = app.getRequestHandler();

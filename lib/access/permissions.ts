@@ -11,8 +11,10 @@ const HOLDERS = {
   "receipts:read": ROLES,
   "reviews:read": ROLES,
   "reviews:decide": ["reviewer", ...ADMINS],
-  /** Answering for a group of reviewers that doesn't exist. */
-  "reviews:decide_for_any_group": ADMINS,
+  /** Answering for a group of reviewers that doesn't exist or is empty. */
+  "reviews:decide_for_missing_group": ADMINS,
+  /** Reaching projects without being made a member of them. */
+  "projects:reach_all": ADMINS,
   "keys:manage": ["developer", ...ADMINS],
   "pawprints:publish": ["developer", ...ADMINS],
 } as const satisfies Record<string, readonly Role[]>;

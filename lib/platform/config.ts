@@ -27,6 +27,8 @@ const environment = z.object({
     .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
     .optional(),
   PAWLY_SETUP_TOKEN: z.string().optional(),
+  PAWLY_SMTP_URL: z.url({ protocol: /^smtps?$/, error: "must start with smtp:// or smtps://" }).optional(),
+  PAWLY_MAIL_FROM: z.string().optional(),
 });
 
 export interface Config {
@@ -38,6 +40,7 @@ export interface Config {
   databaseUrl?: string;
   secret?: string;
   setupToken?: string;
+  mail?: { url: string; from: string };
 }
 
 export function readConfig(env: Record<string, string | undefined>): Config {
@@ -54,6 +57,11 @@ export function readConfig(env: Record<string, string | undefined>): Config {
         "Make one with: openssl rand -hex 32",
     );
   }
+  if (data.PAWLY_SMTP_URL && !data.PAWLY_MAIL_FROM) {
+    throw new StartupError(
+      "PAWLY_MAIL_FROM is required with PAWLY_SMTP_URL, as in: Pawly <pawly@example.com>",
+    );
+  }
   return {
     port: data.PORT,
     host: data.PAWLY_HOST,
@@ -62,5 +70,9 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     databaseUrl: data.DATABASE_URL,
     secret: data.PAWLY_SECRET,
     setupToken: data.PAWLY_SETUP_TOKEN,
+    mail:
+      data.PAWLY_SMTP_URL && data.PAWLY_MAIL_FROM
+        ? { url: data.PAWLY_SMTP_URL, from: data.PAWLY_MAIL_FROM }
+        : undefined,
   };
 }

@@ -8,7 +8,7 @@ const idBody = customAlphabet(LOWER, 14);
 /** About 190 bits, so a plain hash is enough to store it. */
 export const newSecret: () => string = customAlphabet(`${LOWER}ABCDEFGHIJKLMNOPQRSTUVWXYZ`, SECRET_LENGTH);
 
-export function newId(kind: "org" | "usr" | "ses" | "tok" | "prj" | "key" | "run"): string {
+export function newId(kind: string): string {
   return `${kind}_${idBody()}`;
 }
 

@@ -1,9 +1,11 @@
 import { createHmac } from "node:crypto";
 import type { Database } from "@/lib/db/database.ts";
 import type { Signals } from "@/lib/db/signals.ts";
+import type { Config } from "./config.ts";
 
 /** What one running console gives to every operation. */
 export interface Platform {
+  config: Config;
   db: Database;
   signals: Signals;
   secret: string;
@@ -31,6 +33,11 @@ export function perConsole<State>(
     if (!platform.state.has(name)) platform.state.set(name, create(platform));
     return platform.state.get(name) as State;
   };
+}
+
+/** Where people reach the console, for links. Never from a request's Host header, which its sender chooses. */
+export function consoleUrl({ publicUrl, localUrl }: Platform): string {
+  return publicUrl ?? localUrl;
 }
 
 /** A keyed hash under the console's secret. `purpose` keeps one use's values from serving another. */

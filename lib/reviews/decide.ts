@@ -36,7 +36,7 @@ export const decide = operation(
       // No groups can be made yet, and a request for a group that doesn't exist goes to the admins.
       const reviewer = {
         ...personOf(scope),
-        speaksFor: () => can(scope.role, "reviews:decide_for_any_group"),
+        speaksFor: () => can(scope.role, "reviews:decide_for_missing_group"),
       };
       return review(await benchFor(batch, action), action, reviewer, verdict);
     }),
