@@ -37,10 +37,14 @@ export interface SkillReport {
 
 class Run implements SkillRun {
   readonly actionId: string;
+  readonly objective: string | undefined;
+  readonly confidence: number | undefined;
   #controller: AbortController | undefined;
 
-  constructor(actionId: string) {
+  constructor({ actionId, call }: SkillJob) {
     this.actionId = actionId;
+    this.objective = call.objective;
+    this.confidence = call.confidence;
   }
 
   // Made on demand: a controller costs more than most skills' whole decision.
@@ -54,7 +58,7 @@ class Run implements SkillRun {
 }
 
 export async function runSkill(job: SkillJob): Promise<SkillReport> {
-  const run = new Run(job.actionId);
+  const run = new Run(job);
   const running = invoke(job, run);
   const timeoutMs = timeoutMsOf(job.call.constraints);
   if (timeoutMs === undefined) return running;

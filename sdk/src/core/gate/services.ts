@@ -14,6 +14,10 @@ export interface SkillRun {
   readonly actionId: string;
   /** Aborts when a time limit among the call's constraints passes. */
   readonly signal: AbortSignal;
+  /** The caller's goal, if it gave one. */
+  readonly objective?: string;
+  /** The caller's confidence, if it gave one. */
+  readonly confidence?: number;
 }
 
 export interface Skill {
