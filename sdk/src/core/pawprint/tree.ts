@@ -32,7 +32,8 @@ const MAX_DEPTH = 100;
 const START: Position = { line: 1, column: 1 };
 const QUOTE_IT = "Put the whole value in quotes.";
 
-export function readTree(source: string): TreeNode {
+/** `subject` and `minimum` word the errors for a file of another kind. */
+export function readTree(source: string, subject = "Pawprint", minimum = "an id"): TreeNode {
   if (source.length > MAX_BYTES || new TextEncoder().encode(source).length > MAX_BYTES) {
     refuse(START, "The Pawprint is over 1 MB.", "Use wildcards and lists of names to shorten it.");
   }
@@ -57,10 +58,10 @@ export function readTree(source: string): TreeNode {
   const [first, second] = documents.flatMap(({ contents }) =>
     contents === null || (isScalar(contents) && contents.value === null) ? [] : [contents],
   );
-  if (!first) refuse(START, "The Pawprint is empty.", "It needs at least an id.");
+  if (!first) refuse(START, `The ${subject} is empty.`, `It needs at least ${minimum}.`);
   if (second) {
     const position = builder.positionOf(second.range[0]);
-    refuse(position, "A second document starts here.", 'Keep one Pawprint to a file, or remove the "---".');
+    refuse(position, "A second document starts here.", `Keep one ${subject} to a file, or remove the "---".`);
   }
   return builder.build(first, 0);
 }
@@ -127,7 +128,7 @@ class TreeBuilder {
     }
     this.#weight += anchor.weight;
     if (this.#weight > MAX_WEIGHT) {
-      refuse(position, "Aliases expand this Pawprint to over 2 MB.", "Use fewer aliases inside anchors.");
+      refuse(position, "Aliases expand this file to over 2 MB.", "Use fewer aliases inside anchors.");
     }
     return anchor.node;
   }
