@@ -13,9 +13,38 @@ export type { AuditSink } from "./runtime/audit/sink.ts";
 export type { CloudOptions } from "./runtime/cloud/options.ts";
 export { PolicyService, type CloudPolicyOptions, type LocalPolicyOptions } from "./runtime/policy-service.ts";
 export type { LocalReviewer, ReviewAnswer, ReviewRequest, ReviewTools } from "./runtime/review/reviewer.ts";
-export { SkillService, type SkillDefinition, type SkillFunction } from "./runtime/skills/skill-service.ts";
+export {
+  ReviewService,
+  type ReviewCallback,
+  type TerminalReviewOptions,
+} from "./runtime/review/review-service.ts";
+export type { WebhookReviewOptions } from "./runtime/review/webhook.ts";
+
+export { OutcomeUnknown } from "./core/gate/outcome-unknown.ts";
+export type { ClaudeSkill, ClaudeSkillOptions } from "./runtime/skills/claude-skills.ts";
+export type { ExecutorInput, FrameworkTool, OpenAIToolOptions } from "./runtime/skills/framework-tools.ts";
+export type { HttpWorkerOptions } from "./runtime/skills/http-worker.ts";
+export type {
+  NamedSkill,
+  SkillDefinition,
+  SkillFunction,
+  SkillLike,
+  Skills,
+} from "./runtime/skills/skill.ts";
+export { SkillRegistry } from "./runtime/skills/skill-registry.ts";
+export { SkillService } from "./runtime/skills/skill-service.ts";
+
+export {
+  DecisionEngine,
+  type CandidateAction,
+  type ChoiceResult,
+  type RunActionsOptions,
+} from "./runtime/entry-points/decision-engine.ts";
+export { achieve, decide, run, runActions, type RunOptions } from "./runtime/entry-points/helpers.ts";
+export { wrapExecutor, type ExecutorCall } from "./runtime/entry-points/wrap-executor.ts";
 
 export { PawprintError } from "./core/pawprint/errors.ts";
+export { lintPawprint, type LintWarning } from "./core/pawprint/lint.ts";
 export { parsePawprint } from "./core/pawprint/parse.ts";
 export type { Pawprint } from "./core/pawprint/pawprint.ts";
 export { HeuristicPolicy } from "./core/routing/heuristic.ts";

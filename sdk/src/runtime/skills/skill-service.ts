@@ -1,41 +1,101 @@
-import type { Runner, Skill, SkillRun } from "../../core/gate/services.ts";
-import { nameKey } from "../../core/policy/names.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { loadClaudeSkills, type ClaudeSkillOptions } from "./claude-skills.ts";
+import { loadDirectory } from "./directory.ts";
+import { absolute } from "./folder.ts";
+import { registerTools, type FrameworkTool, type OpenAIToolOptions } from "./framework-tools.ts";
+import { registerWorker, type HttpWorkerOptions } from "./http-worker.ts";
+import { describeClash, SkillRegistry } from "./skill-registry.ts";
+import type { SkillDefinition, Skills } from "./skill.ts";
 
-/** Arguments are whatever the Pawprint's input schema lets through, so a skill declares its own types. */
-// eslint-disable-next-line @typescript-eslint/no-explicit-any
-type Fields = any;
-
-export type SkillFunction = (args: Fields, context: Fields, run: SkillRun) => unknown;
-
-export interface SkillDefinition {
-  run: SkillFunction;
-  facts?: (args: Fields, context: Fields) => object | Promise<object>;
-}
+type Source = SkillRegistry | (() => Promise<SkillRegistry>);
 
 /** The code that runs each capability. */
-export class SkillService implements Runner {
+export class SkillService {
   /** @internal */
   readonly executor = "skill";
-  readonly #skills = new Map<string, Skill>();
+  readonly #sources: readonly Source[];
 
-  private constructor() {}
+  private constructor(...sources: Source[]) {
+    this.#sources = sources;
+  }
 
-  /** Functions in this process, by capability name. */
-  static local(skills: Record<string, SkillFunction | SkillDefinition> = {}): SkillService {
-    const service = new SkillService();
-    for (const [name, skill] of Object.entries(skills)) {
-      const definition = typeof skill === "function" ? { run: skill } : skill;
-      if (typeof definition?.run !== "function") {
-        throw new TypeError(`The skill ${name} must be a function, or an object with a run function.`);
-      }
-      if (service.#skills.has(nameKey(name))) throw new TypeError(`Two skills have the name ${name}.`);
-      service.#skills.set(nameKey(name), definition);
+  /** Functions in this process: a map by capability name, a list, or a registry. */
+  static local(skills: Skills | SkillRegistry = {}): SkillService {
+    return new SkillService(skills instanceof SkillRegistry ? skills : new SkillRegistry(skills));
+  }
+
+  /** The JavaScript and TypeScript files of a folder. They are imported on first use. */
+  static fromDirectory(folder: string | URL): SkillService {
+    const path = absolute(folder);
+    return new SkillService(onFirstUse(() => loadDirectory(path)));
+  }
+
+  /** Tools of the `openai` package or the Agents SDK, or `{ tool_name, executor }` objects. */
+  static fromOpenAITools(
+    tools: readonly FrameworkTool[],
+    { handlers }: OpenAIToolOptions = {},
+  ): SkillService {
+    return new SkillService(registerTools(tools, handlers));
+  }
+
+  /** A folder of skills that each have a SKILL.md, read on first use, or `{ skill_name, executor }` objects. */
+  static fromClaudeSkills(
+    skills: string | URL | readonly FrameworkTool[],
+    options: ClaudeSkillOptions = {},
+  ): SkillService {
+    if (typeof skills !== "string" && !(skills instanceof URL))
+      return new SkillService(registerTools(skills));
+    const path = absolute(skills);
+    return new SkillService(onFirstUse(() => loadClaudeSkills(path, options)));
+  }
+
+  /** A service of your own, reached over HTTP. */
+  static http(options: HttpWorkerOptions): SkillService {
+    return new SkillService(registerWorker(options));
+  }
+
+  /** The skills of several services. A name that two of them have is refused, since either could be meant. */
+  static combine(...services: SkillService[]): SkillService {
+    if (!services.every((service) => service instanceof SkillService)) {
+      throw new TypeError(
+        "combine takes SkillServices, as in combine(SkillService.local(…), SkillService.http(…)).",
+      );
     }
-    return service;
+    return new SkillService(...new Set(services.flatMap((service) => service.#sources)));
+  }
+
+  /** Every skill's name. It loads the folders and rejects on any fault, so it can check them at start-up. */
+  async names(): Promise<string[]> {
+    const registries = await this.#load();
+    const names = registries.flatMap((registry) => registry.names());
+    for (const name of names) findIn(registries, name);
+    return names;
   }
 
   /** @internal */
-  find(capability: string): Skill | undefined {
-    return this.#skills.get(nameKey(capability));
+  find(capability: string): SkillDefinition | undefined | Promise<SkillDefinition | undefined> {
+    const sources = this.#sources;
+    if (sources.every((source) => source instanceof SkillRegistry)) return findIn(sources, capability);
+    return this.#load().then((registries) => findIn(registries, capability));
   }
+
+  #load(): Promise<SkillRegistry[]> {
+    return Promise.all(this.#sources.map((source) => (source instanceof SkillRegistry ? source : source())));
+  }
+}
+
+function findIn(registries: readonly SkillRegistry[], name: string): SkillDefinition | undefined {
+  const [first, second] = registries.flatMap((registry) => registry.find(name) ?? []);
+  if (first && second) throw new Refusal("skills_unavailable", describeClash(first, second));
+  return first?.skill;
+}
+
+/** Calls share one load. One that failed is tried again by the next call. */
+function onFirstUse(load: () => Promise<SkillRegistry>): Source {
+  let loaded: Promise<SkillRegistry> | undefined;
+  return () =>
+    (loaded ??= load().catch((error: unknown) => {
+      loaded = undefined;
+      throw error;
+    }));
 }

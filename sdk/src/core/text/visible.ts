@@ -1,0 +1,14 @@
+/** Control, format, unassigned and blank-looking characters, and marks piled high enough to cover a line. */
+const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\S ]|(?<=\p{M}{4})\p{M}/gu;
+
+/**
+ * One line of text that a terminal can only print. What it would obey or hide is written as `\u001b`, which is
+ * JSON's own escape, so a line of JSON keeps its value.
+ */
+export function visible(text: string): string {
+  return text.replace(UNSEEN, (character) => character.split("").map(escapeUnit).join(""));
+}
+
+function escapeUnit(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
