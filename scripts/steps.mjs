@@ -101,12 +101,21 @@ export async function install() {
 export function buildSdk() {
   return step({
     label: "Building the SDK",
-    inputs: [LOCK, "scripts/steps.mjs", "sdk/src", "sdk/package.json", "sdk/tsconfig.json", "sdk/README.md"],
+    inputs: [
+      LOCK,
+      "scripts/steps.mjs",
+      "sdk/src",
+      "sdk/package.json",
+      "sdk/tsconfig.json",
+      "sdk/README.md",
+      "sdk/pawprint.schema.json",
+    ],
     stamp: "dist/.sdk-stamp",
     work: async () => {
       rmSync(join(root, "sdk/dist"), { recursive: true, force: true });
-      await bundle({ entryPoints: ["sdk/src/index.ts"], outdir: "sdk/dist", splitting: true });
-      runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck"], { quiet: true });
+      const entryPoints = { index: "sdk/src/index.ts", cli: "sdk/src/cli/main.ts" };
+      await bundle({ entryPoints, outdir: "sdk/dist", splitting: true });
+      runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck", "--stripInternal"], { quiet: true });
       mkdirSync(join(root, "dist"), { recursive: true });
       runNpm(["pack", "--workspace", "sdk", "--pack-destination", "dist"]);
     },

@@ -1,0 +1,105 @@
+import { statSync } from "node:fs";
+import { ACTION_STATUSES } from "../../core/action/action.ts";
+import type { ActionEvent } from "../../core/action/event.ts";
+import { MAX_NAME_LENGTH } from "../../core/protocol/limits.ts";
+import { readEvents } from "../../runtime/audit/read-events.ts";
+import { CommandError } from "./command.ts";
+import { LastStates, type State } from "./last-states.ts";
+
+export type Counts = Record<string, number>;
+
+export interface Summary {
+  actions: number;
+  events: number;
+  first_at?: string;
+  last_at?: string;
+  statuses: Counts;
+  /** By status, for each capability. */
+  capabilities: Record<string, Counts>;
+  blocked_by: Counts;
+  /** Some of the actions that started and have no known outcome. */
+  unsettled: Pick<State, "id" | "status" | "capability">[];
+  torn: { count: number; lines: { file: string; line: number }[] };
+}
+
+const MAX_LISTED = 100;
+/** An agent can make up names without end. */
+const MAX_NAMES = 1_000;
+const OTHERS = "(others)";
+
+/** Streams audit files, and counts each action once, by its last status. */
+export async function summariseAudit(files: string[], states = new LastStates()): Promise<Summary> {
+  const summary: Summary = {
+    actions: 0,
+    events: 0,
+    first_at: undefined,
+    last_at: undefined,
+    statuses: table(),
+    capabilities: table(),
+    blocked_by: table(),
+    unsettled: [],
+    torn: { count: 0, lines: [] },
+  };
+  try {
+    for (const file of files) await readInto(summary, states, file);
+    const [capabilityKey, reasonKey] = [boundedKeys(), boundedKeys()];
+    for (const { id, status, capability, reason } of states.drain()) {
+      summary.actions++;
+      count(summary.statuses, status);
+      count((summary.capabilities[capabilityKey(capability || "(none)")] ??= table()), status);
+      if (reason) count(summary.blocked_by, reasonKey(reason));
+      const isUnsettled = status === "in_doubt" || status === "running";
+      if (isUnsettled && summary.unsettled.length < MAX_LISTED)
+        summary.unsettled.push({ id, status, capability });
+    }
+    return summary;
+  } finally {
+    states.close();
+  }
+}
+
+async function readInto(summary: Summary, states: LastStates, file: string): Promise<void> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new CommandError("missing_file", `There is no file at ${file}.`);
+  const before = { events: summary.events, torn: summary.torn.count };
+  for await (const { line, event } of readEvents(file)) {
+    if (!event || !isWhole(event)) {
+      if (++summary.torn.count <= MAX_LISTED) summary.torn.lines.push({ file, line });
+      continue;
+    }
+    summary.events++;
+    const { action_id: id, version, status, capability, at, data } = event;
+    if (!summary.first_at || at < summary.first_at) summary.first_at = at;
+    if (!summary.last_at || at > summary.last_at) summary.last_at = at;
+    const code: unknown = status === "blocked" ? data.decision?.reason_codes?.[0] : undefined;
+    const reason = typeof code === "string" ? code.slice(0, MAX_NAME_LENGTH) : undefined;
+    states.add({ id, version, status, capability: capability.slice(0, MAX_NAME_LENGTH), reason });
+  }
+  // One line alone may be the first write, torn.
+  if (summary.events === before.events && summary.torn.count > before.torn + 1) {
+    const message = `No line of ${file} is a Pawly event. An audit file is UTF-8, with one JSON event to a line.`;
+    throw new CommandError("invalid_file", message);
+  }
+}
+
+function isWhole({ version, status, capability, at }: ActionEvent): boolean {
+  const hasText = typeof capability === "string" && typeof at === "string";
+  return hasText && Number.isInteger(version) && ACTION_STATUSES.includes(status);
+}
+
+/** With no prototype, so that a capability can be named `constructor`. */
+function table<T>(): Record<string, T> {
+  return Object.create(null) as Record<string, T>;
+}
+
+function count(counts: Counts, key: string): void {
+  counts[key] = (counts[key] ?? 0) + 1;
+}
+
+function boundedKeys(): (name: string) => string {
+  const seen = new Set<string>();
+  return (name) => {
+    if (seen.size < MAX_NAMES) seen.add(name);
+    return seen.has(name) ? name : OTHERS;
+  };
+}

@@ -1,0 +1,16 @@
+import { PawprintError } from "../../core/pawprint/errors.ts";
+import { readText } from "../../runtime/read-text.ts";
+import { CommandError } from "./command.ts";
+
+/** Parses a YAML file. What is wrong with it is thrown with the file's name, as `invalid_file`. */
+export function parseFile<T>(file: string, parse: (text: string) => T): T {
+  const text = readText(file);
+  if (text === undefined) throw new CommandError("missing_file", `There is no file at ${file}.`);
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof PawprintError)) throw error;
+    const problems = error.problems.map((problem) => ({ file, severity: "error" as const, ...problem }));
+    throw new CommandError("invalid_file", `${file} is not valid.`, problems);
+  }
+}
