@@ -20,6 +20,8 @@ export interface CloudPolicyOptions extends LocalPolicyOptions, CloudOptions {
 
 /** Who decides. */
 export class PolicyService {
+  /** Without a private member, any object would pass for this class in the published types. */
+  declare private readonly kind: "policy";
   /** @internal */
   readonly router: Router;
   /** @internal */

@@ -9,6 +9,8 @@ export interface CloudAuditOptions extends CloudOptions {
 
 /** Where the records go. */
 export class AuditService {
+  /** Without a private member, any object would pass for this class in the published types. */
+  declare private readonly kind: "audit";
   /** @internal */
   readonly sinks: readonly AuditSink[];
   /** @internal */
