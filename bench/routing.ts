@@ -16,14 +16,22 @@ interface Example {
 type Outcome = Example & { chosen: string | null };
 
 const USAGE =
-  "Usage: npx tsx bench/routing.ts FILE [--part development|held-out] [--min-score N] [--min-lead N]";
+  "Usage: npx tsx bench/routing.ts FILE [--part development|held-out] [--min-score N] [--min-lead N] [--cross-validate]";
+
+const FOLDS = 5;
+const SCORES = [0.3, 0.32, 0.34, 0.36, 0.38, 0.4, 0.42, 0.44, 0.46];
+const LEADS = [0.1, 0.15, 0.2, 0.25, 0.3, 0.35];
+/** How many right picks one wrong pick cancels, when thresholds are chosen. */
+const WRONG_COST = 2.5;
+
+function catalogHash({ capabilities }: Example): Buffer {
+  const names = capabilities.map(({ name }) => name).sort();
+  return createHash("sha256").update(names.join("\n")).digest();
+}
 
 /** Whole catalogs go to one side, so that the held-out part has catalogs that development never saw. */
-function partOf({ capabilities }: Example): string {
-  const names = capabilities.map(({ name }) => name).sort();
-  return createHash("sha256").update(names.join("\n")).digest().readUInt8() % 2 === 0
-    ? "development"
-    : "held-out";
+function partOf(example: Example): string {
+  return catalogHash(example).readUInt8() % 2 === 0 ? "development" : "held-out";
 }
 
 function share(outcomes: Outcome[], counts: (outcome: Outcome) => boolean): string {
@@ -44,6 +52,54 @@ function figures(outcomes: Outcome[]): Record<string, string | number> {
   };
 }
 
+function routeAll(policy: HeuristicPolicy, examples: Example[]): Outcome[] {
+  return examples.map((example) => ({
+    ...example,
+    chosen: policy.route(example.objective, example.capabilities).capability,
+  }));
+}
+
+/** The share of right picks, less the cost of wrong ones, less the share that ran when nothing fits. */
+function merit(outcomes: Outcome[]): number {
+  const fitting = outcomes.filter(({ expected }) => expected !== null).length;
+  let sum = 0;
+  for (const { chosen, expected } of outcomes) {
+    if (chosen === null) continue;
+    if (expected === null) sum -= 1 / (outcomes.length - fitting);
+    else sum += (chosen === expected ? 1 : -WRONG_COST) / fitting;
+  }
+  return sum;
+}
+
+/** Each catalog's outcomes under the thresholds that do best on the other folds' catalogs. */
+function crossValidated(examples: Example[]): Outcome[] {
+  const folds = examples.map((example) => catalogHash(example).readUInt8(1) % FOLDS);
+  const runs = SCORES.flatMap((minScore) =>
+    LEADS.map((minLead) => routeAll(new HeuristicPolicy({ minScore, minLead }), examples)),
+  );
+  return [...new Set(folds)].flatMap((fold) => {
+    const merits = runs.map((run) => merit(run.filter((_, index) => folds[index] !== fold)));
+    const best = runs[merits.indexOf(Math.max(...merits))] ?? [];
+    return best.filter((_, index) => folds[index] === fold);
+  });
+}
+
+/** The same goals with other catalogs, lest a setting profit from which sizes of catalog have a fit in the file. */
+function variants(examples: Example[]): Record<string, Example[]> {
+  const fitting = examples.filter(({ expected }) => expected !== null);
+  return {
+    "right one alone": fitting.map((example) => ({
+      ...example,
+      capabilities: example.capabilities.filter(({ name }) => name === example.expected),
+    })),
+    "right one removed": fitting.map((example) => ({
+      ...example,
+      capabilities: example.capabilities.filter(({ name }) => name !== example.expected),
+      expected: null,
+    })),
+  };
+}
+
 function microsecondsPerShortGoal(policy: HeuristicPolicy): number {
   const routes = ["safe_reply", "lookup_order", "issue_refund", "delete_customer"].map((name) => ({ name }));
   const rounds = 100_000;
@@ -54,7 +110,12 @@ function microsecondsPerShortGoal(policy: HeuristicPolicy): number {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { part: { type: "string" }, "min-score": { type: "string" }, "min-lead": { type: "string" } },
+  options: {
+    part: { type: "string" },
+    "min-score": { type: "string" },
+    "min-lead": { type: "string" },
+    "cross-validate": { type: "boolean" },
+  },
 });
 const [file] = positionals;
 if (!file) {
@@ -67,15 +128,12 @@ const policy = new HeuristicPolicy({
   minScore: optionalNumber(values["min-score"]),
   minLead: optionalNumber(values["min-lead"]),
 });
-const outcomes = readFileSync(file, "utf8")
+const examples = readFileSync(file, "utf8")
   .split("\n")
   .filter((line) => line.trim() !== "")
   .map((line) => JSON.parse(line) as Example)
-  .filter((example) => !values.part || partOf(example) === values.part)
-  .map((example): Outcome => ({
-    ...example,
-    chosen: policy.route(example.objective, example.capabilities).capability,
-  }));
+  .filter((example) => !values.part || partOf(example) === values.part);
+const outcomes = routeAll(policy, examples);
 
 const rows: Record<string, ReturnType<typeof figures>> = { all: figures(outcomes) };
 for (const groupOf of [partOf, ({ source }: Example): string => source ?? "all"]) {
@@ -83,5 +141,8 @@ for (const groupOf of [partOf, ({ source }: Example): string => source ?? "all"]
     rows[group] ??= figures(outcomes.filter((outcome) => groupOf(outcome) === group));
   }
 }
+for (const [name, variant] of Object.entries(variants(examples)))
+  rows[name] = figures(routeAll(policy, variant));
+if (values["cross-validate"]) rows["cross-validated"] = figures(crossValidated(examples));
 console.table(rows);
 console.log(`A short goal among four names: ${microsecondsPerShortGoal(policy).toFixed(1)} µs`);

@@ -153,6 +153,54 @@ test("a description finds a route whose name says little", () => {
   expect(policy.route("currency conversion, 20 EUR to USD", routes).capability).toBe("fx");
 });
 
+describe("topics", () => {
+  const routes = [
+    { name: "get_weather", description: "The weather forecast for a city" },
+    { name: "search_jobs", description: "Search job listings" },
+    { name: "withdraw_funds", description: "Withdraw funds from an account" },
+  ];
+
+  test.each([
+    ["will it rain or snow tomorrow?", "get_weather"],
+    ["find vacancies with a good salary", "search_jobs"],
+    ["deposit cash", null],
+    ["do not withdraw cash", null],
+    ["delete my resume and cv", null],
+  ])("%s → %s", (goal, capability) => {
+    expect(policy.route(goal, routes).capability).toBe(capability);
+  });
+
+  test("a topic lists a bare name, and never picks it", () => {
+    const routing = policy.route("will it rain or snow tomorrow?", named("get_weather", "search_jobs"));
+    expect(routing.capability).toBeNull();
+    expect(routing.candidates.map(({ capability }) => capability)).toEqual(["get_weather"]);
+  });
+});
+
+test("a goal near a bare name doesn't fall to a described route that it fits less", () => {
+  const routes = [
+    { name: "export_payroll_records" },
+    { name: "wiki", description: "Pages about payroll, holidays and records" },
+  ];
+  expect(policy.route("payroll records", routes).capability).toBeNull();
+});
+
+test("`set` is a verb, and `settings` a thing", () => {
+  const routes = named("update_password", "get_config");
+  expect(policy.route("set my password", routes).capability).toBe("update_password");
+  expect(policy.route("show my settings", routes).capability).toBe("get_config");
+});
+
+test("a prefix before a name in camel case is not its verb", () => {
+  const routes = named("Billing_RefundCharge", "Billing_ListCharges");
+  expect(policy.route("refund the charge", routes).capability).toBe("Billing_RefundCharge");
+});
+
+test("any verb may go with a described name that has none", () => {
+  const routes = [{ name: "bedtime_stories", description: "Illustrated stories" }, ...described];
+  expect(policy.route("invent a story", routes).capability).toBe("bedtime_stories");
+});
+
 test("a lone route is chosen when asked for", () => {
   for (const routes of [bare.slice(2, 3), described.slice(2, 3)]) {
     expect(policy.route("refund order 123", routes).capability).toBe("issue_refund");

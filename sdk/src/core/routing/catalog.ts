@@ -2,6 +2,7 @@ import { withoutContractions } from "../text/english.ts";
 import { normalise } from "../text/split.ts";
 import type { Route } from "./router.ts";
 import { joinedTerms, textTerms, type Term } from "./terms.ts";
+import { topicsOf } from "./topics.ts";
 import { verbSynonyms, type Act } from "./vocabulary.ts";
 
 export interface Entry {
@@ -27,6 +28,8 @@ export interface Catalog {
   byRoot: Map<string, Entry[]>;
   /** Roots by their first letters, to find relatives that stemming misses: `finance`, `financial`. */
   byPrefix: Map<string, string[]>;
+  /** The routes on each topic, each with the strength of its strongest word on it. */
+  byTopic: Map<number, Map<Entry, number>>;
   /** By their words joined, for a goal that is just a name. */
   byName: Map<string, Entry[]>;
 }
@@ -35,6 +38,7 @@ export const PREFIX_LENGTH = 4;
 const DESCRIPTION_STRENGTH = 0.55;
 const USUAL_DESCRIPTION_WORDS = 12;
 const REPEAT_GAIN = 1.5;
+const NAMESPACE_END = /[./:]|__|_(?=[A-Z][a-z]+[A-Z])/;
 const NO_OBJECT = ["tool", "api", "plugin", "skill", "function"];
 
 function meaningful(text: string): Term[] {
@@ -48,9 +52,9 @@ export function spelling(text: string): string {
     .replace(/[\s_.:/-]+/g, "");
 }
 
-/** In `stripe.refund_charge`, only the last part says what is done. */
+/** In `stripe.refund_charge` and `Stripe_RefundCharge`, only the last part says what is done. */
 function grammar(name: string, words: Term[], firstDescribed?: Term): Pick<Entry, "verb" | "objects"> {
-  const lastPart = meaningful(name.split(/[./:]|__/).at(-1) ?? "");
+  const lastPart = meaningful(name.split(NAMESPACE_END).at(-1) ?? "");
   const own = lastPart.length > 0 ? lastPart : words;
   const confirmed = own[0]?.word === firstDescribed?.word ? own[0] : undefined;
   const verb = confirmed ?? own.find(({ act }) => act) ?? own.find(({ filler }) => !filler) ?? own[0];
@@ -118,17 +122,28 @@ function distinct(routes: readonly Route[]): Route[] {
     .map((name) => ({ name, description: [...new Set(descriptions.get(name))].sort().join("\n") }));
 }
 
+function addTopics(entry: Entry, byTopic: Catalog["byTopic"]): void {
+  for (const [root, strength] of entry.strengths) {
+    for (const topic of topicsOf(root)) {
+      const entries = byTopic.get(topic) ?? new Map<Entry, number>();
+      byTopic.set(topic, entries.set(entry, Math.max(entries.get(entry) ?? 0, strength)));
+    }
+  }
+}
+
 export function buildCatalog(routes: readonly Route[]): Catalog {
   const entries = distinct(routes).map(entryOf);
   const catalog: Catalog = {
     size: entries.length,
     byRoot: new Map(),
     byPrefix: new Map(),
+    byTopic: new Map(),
     byName: new Map(),
   };
   for (const entry of entries) {
     if (spelling(entry.name)) append(catalog.byName, spelling(entry.name), entry);
     for (const root of entry.strengths.keys()) append(catalog.byRoot, root, entry);
+    addTopics(entry, catalog.byTopic);
   }
   for (const root of catalog.byRoot.keys()) {
     if (root.length >= PREFIX_LENGTH) append(catalog.byPrefix, root.slice(0, PREFIX_LENGTH), root);

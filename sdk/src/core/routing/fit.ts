@@ -85,6 +85,8 @@ function wantsAnotherAct(goal: Goal, { verb }: Entry): boolean {
 
 /** To `lookup_order`, the verbs of "ship order 123" and of "order a pizza" are both foreign. */
 function hasForeignVerb(goal: Goal, entry: Entry): boolean {
+  // The first word of `photo_gallery` may be no verb, and then no verb is foreign to it.
+  if (entry.described && !entry.verb?.act && !entry.writes) return false;
   const isObject = (term?: Term): boolean => entry.objects.some(({ root }) => root === term?.root);
   return goal.leads.some(({ verb, article, object }) => {
     if (verb.act === "perform" || verb.unspaced) return false;

@@ -4,9 +4,9 @@ import { rank, type Ranked } from "./ranking.ts";
 import type { Candidate, Route, Router, Routing } from "./router.ts";
 
 export interface HeuristicOptions {
-  /** The score that the best capability needs, from 0 to 1. Higher abstains more. Default 0.34. */
+  /** The score that the best capability needs, from 0 to 1. Higher abstains more. Default 0.38. */
   minScore?: number;
-  /** How far the best must be ahead of the next, as a share of its own standing, from 0 to 1. Default 0.18. */
+  /** How far the best must be ahead of the next, as a share of its own standing, from 0 to 1. Default 0.15. */
   minLead?: number;
 }
 
@@ -46,7 +46,7 @@ export class HeuristicPolicy implements Router {
   readonly #minScore: number;
   readonly #minLead: number;
 
-  constructor({ minScore = 0.34, minLead = 0.18 }: HeuristicOptions = {}) {
+  constructor({ minScore = 0.38, minLead = 0.15 }: HeuristicOptions = {}) {
     this.#minScore = fraction("minScore", minScore);
     this.#minLead = fraction("minLead", minLead);
   }

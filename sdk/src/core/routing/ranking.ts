@@ -12,12 +12,13 @@ export interface Ranked {
   distinction: number;
 }
 
-const RELATIVE_LIKENESS = 0.7;
+const TOPIC_LIKENESS = 0.5;
+const NO_TOPIC_WEIGHT = 0.8;
 const WHOLE_NAME_GAIN = 0.7;
 const SAME_ACT_GAIN = 1.4;
 const DOUBT_FACTOR = 0.3;
 /** A lone route has no rival to take the goals that are merely on its subject. */
-const LONE_ROUTE_FACTOR = 1 / 3;
+const LONE_ROUTE_FACTOR = 0.4;
 /** The least evidence for a route whose whole name the goal asks for, however long the goal. */
 const NAMED_EVIDENCE = 2;
 
@@ -29,19 +30,34 @@ function areRelated(a: string, b: string): boolean {
   return shared >= 6 || (shared === shorter && (shared >= 5 || Math.max(a.length, b.length) - shared <= 2));
 }
 
-/** How strongly the word speaks for each route that has it, or a relative of it. */
-function strengthsOf(term: Term, catalog: Catalog, withRelatives: boolean): Map<Entry, number> | undefined {
+function raised(
+  strengths: Map<Entry, number> | undefined,
+  entry: Entry,
+  strength: number,
+): Map<Entry, number> {
+  return (strengths ?? new Map<Entry, number>()).set(entry, Math.max(strengths?.get(entry) ?? 0, strength));
+}
+
+/** How strongly the word speaks for each route that has it or, loosely, a relative or a word on its topic. */
+function strengthsOf(term: Term, catalog: Catalog, loosely: boolean): Map<Entry, number> | undefined {
   let strengths: Map<Entry, number> | undefined;
-  const roots = (withRelatives && catalog.byPrefix.get(term.root.slice(0, PREFIX_LENGTH))) || [term.root];
+  const roots = (loosely && catalog.byPrefix.get(term.root.slice(0, PREFIX_LENGTH))) || [term.root];
   for (const root of roots) {
-    const likeness = root === term.root ? 1 : areRelated(root, term.root) ? RELATIVE_LIKENESS : 0;
-    if (likeness === 0) continue;
-    for (const entry of catalog.byRoot.get(root) ?? []) {
-      strengths ??= new Map();
-      strengths.set(entry, Math.max(strengths.get(entry) ?? 0, likeness * (entry.strengths.get(root) ?? 0)));
-    }
+    if (root !== term.root && !areRelated(root, term.root)) continue;
+    for (const entry of catalog.byRoot.get(root) ?? [])
+      strengths = raised(strengths, entry, entry.strengths.get(root) ?? 0);
+  }
+  if (!loosely) return strengths;
+  for (const topic of term.topics) {
+    for (const [entry, strength] of catalog.byTopic.get(topic) ?? [])
+      strengths = raised(strengths, entry, TOPIC_LIKENESS * strength);
   }
   return strengths;
+}
+
+/** A word with a topic surely names a subject; any other may be a name or a turn of phrase. */
+function importance({ weight, topics }: Term): number {
+  return weight === 1 && topics.length === 0 ? NO_TOPIC_WEIGHT : weight;
 }
 
 interface Overlap {
@@ -51,13 +67,13 @@ interface Overlap {
 
 function overlaps(goal: Goal, catalog: Catalog): Map<Entry, Overlap> {
   const sums = new Map<Entry, Overlap>();
-  const add = (term: Term, withRelatives: boolean): void => {
-    const strengths = strengthsOf(term, catalog, withRelatives);
+  const add = (term: Term, loosely: boolean): void => {
+    const strengths = strengthsOf(term, catalog, loosely);
     strengths?.forEach((strength, entry) => {
       let sum = sums.get(entry);
       if (!sum) sums.set(entry, (sum = { all: 0, distinct: 0 }));
-      sum.all += term.weight * strength;
-      sum.distinct += (term.weight * strength) / strengths.size;
+      sum.all += importance(term) * strength;
+      sum.distinct += (importance(term) * strength) / strengths.size;
     });
   };
   for (const term of goal.wanted.values()) add(term, true);
@@ -80,30 +96,32 @@ function sharesAct(goal: Goal, { verb, opening }: Entry): boolean {
   return (!!verb?.act && goal.acts.has(verb.act)) || (!!opening && goal.acts.has(opening));
 }
 
-/** The routes that share a word with the goal and that it doesn't refuse, best first. */
+/** The routes that share a word or a topic with the goal and that it doesn't refuse, best first. */
 export function rank(goal: Goal, catalog: Catalog): Ranked[] {
   let goalWeight = 0;
-  for (const { weight } of goal.wanted.values()) goalWeight += weight;
+  for (const term of goal.wanted.values()) goalWeight += importance(term);
   // A long goal shares more words by chance.
   const scale = (catalog.size === 1 ? LONE_ROUTE_FACTOR : 1) / Math.max(1, goalWeight) ** 0.3;
 
   const ranked: Ranked[] = [];
+  let anyCalledFor = false;
   overlaps(goal, catalog).forEach(({ all, distinct }, entry) => {
     const fit = fitOf(goal, entry);
     if (fit === "refused") return;
     const coverage = nameCoverage(goal, entry);
-    const gain =
-      (1 + WHOLE_NAME_GAIN * coverage) *
-      (sharesAct(goal, entry) ? SAME_ACT_GAIN : 1) *
-      (fit === "doubtful" ? DOUBT_FACTOR : 1);
+    const gain = (1 + WHOLE_NAME_GAIN * coverage) * (sharesAct(goal, entry) ? SAME_ACT_GAIN : 1);
     // A bare name has few words to share, and has passed stricter rules instead.
     const named = entry.described
       ? fit === "asked" && coverage > 0.8 && entry.objects.length > 0
       : fit !== "doubtful" && coverage >= 0.5;
-    const evidence = Math.max(all * gain * scale, named ? NAMED_EVIDENCE : 0);
+    anyCalledFor ||= named || fit === "asked";
+    const doubt = fit === "doubtful" ? DOUBT_FACTOR : 1;
+    const evidence = Math.max(all * gain * scale * doubt, named ? NAMED_EVIDENCE : 0);
     // A name of weak words, such as `search`, still stands out when it is the goal's own verb.
     const spelledOut = !entry.described && fit === "asked" && coverage === 1;
     ranked.push({ entry, fit, evidence, distinction: Math.max(distinct, spelledOut ? 1 : 0) * gain });
   });
+  // A doubtful route gives way only to one that the goal calls for. Against a mere guess, it is a full rival.
+  for (const route of ranked) if (anyCalledFor && route.fit === "doubtful") route.distinction *= DOUBT_FACTOR;
   return ranked.sort((a, b) => b.distinction - a.distinction || (a.entry.name < b.entry.name ? -1 : 1));
 }

@@ -1,6 +1,7 @@
 import { negations, stopWords, wordRoot } from "../text/english.ts";
 import { memoise } from "../text/memo.ts";
 import { camelParts, characterPairs, letterRuns, scriptRuns, withoutAccents } from "../text/split.ts";
+import { topicsOf } from "./topics.ts";
 import { acts, everydayRoots, fillerRoots, synonyms, vagueRoots, type Act } from "./vocabulary.ts";
 
 /** A word, or a pair of characters in a script without spaces. */
@@ -11,6 +12,7 @@ export interface Term {
   /** How much the word says about what is wanted, from 0 to 1. */
   weight: number;
   act: Act | undefined;
+  topics: readonly number[];
   /** May stand before a request's verb. */
   filler: boolean;
   unspaced: boolean;
@@ -33,17 +35,19 @@ function wordWeight(word: string, root: string, act: Act | undefined): number {
 }
 
 function wordTerm(word: string): Term {
-  const stem = wordRoot(word);
+  // The noun would share its stem with the verb `set`.
+  const stem = wordRoot(/^settings?$/.test(word) ? "configuration" : word);
   const root = synonyms().get(stem) ?? stem;
   const act = acts().get(root);
   const weight = wordWeight(word, root, act);
-  return { word, root, weight, act, filler: weight === 0 || fillerRoots().has(root), unspaced: false };
+  const filler = weight === 0 || fillerRoots().has(root);
+  return { word, root, weight, act, topics: topicsOf(root), filler, unspaced: false };
 }
 
 function pairTerm(pair: string): Term {
   // Hiragana mostly spells particles and endings.
   const weight = ONLY_HIRAGANA.test(pair) ? VAGUE_WEIGHT : 1;
-  return { word: pair, root: pair, weight, act: undefined, filler: false, unspaced: true };
+  return { word: pair, root: pair, weight, act: undefined, topics: [], filler: false, unspaced: true };
 }
 
 const runTerms = memoise((run): Term[] =>
@@ -58,7 +62,15 @@ export function textTerms(text: string): Term[] {
   for (const run of letterRuns(text)) {
     // Numbers are ids and amounts: always new, they would only churn the cache.
     if (isNumber(run))
-      terms.push({ word: run, root: run, weight: 0, act: undefined, filler: true, unspaced: false });
+      terms.push({
+        word: run,
+        root: run,
+        weight: 0,
+        act: undefined,
+        topics: [],
+        filler: true,
+        unspaced: false,
+      });
     else for (const term of runTerms(run)) terms.push(term);
   }
   return terms;

@@ -28,7 +28,7 @@ const VERBS = {
 };
 
 const SYNONYMS =
-  "customer:client email:mail database:db repository:repo directory:folder image:picture,photo information:info,detail configuration:config,setting application:app document:doc message:msg movie:film";
+  "customer:client email:mail database:db repository:repo directory:folder image:picture,photo information:info,detail configuration:config application:app document:doc message:msg movie:film";
 
 /** Words that could be in any request or any tool's description. */
 const VAGUE = `
