@@ -2,12 +2,15 @@ import { createTransport } from "nodemailer";
 import type { Platform } from "@/lib/platform/platform.ts";
 
 const TIMEOUT_MS = 10_000;
+const TIMEOUTS = ["dnsTimeout", "connectionTimeout", "greetingTimeout", "socketTimeout"];
 
 /** Plain text only, so nothing in it can become markup. */
 export interface Mail {
   to: string;
   subject: string;
   text: string;
+  /** Stays the same when a mail is sent again, so that a mailbox can drop the second copy. */
+  messageId?: string;
 }
 
 export function canSendMail({ config }: Platform): boolean {
@@ -15,9 +18,27 @@ export function canSendMail({ config }: Platform): boolean {
 }
 
 /** Resolves once the operator's SMTP server has taken it. */
-export async function sendMail({ config }: Platform, mail: Mail): Promise<void> {
+export async function sendMail({ config }: Platform, { to, ...mail }: Mail): Promise<void> {
   if (!config.mail) throw new Error("No mail server is set up. Set PAWLY_SMTP_URL and PAWLY_MAIL_FROM.");
-  const { url, from } = config.mail;
-  const timeouts = { connectionTimeout: TIMEOUT_MS, greetingTimeout: TIMEOUT_MS, socketTimeout: TIMEOUT_MS };
-  await createTransport({ url, ...timeouts }).sendMail({ from, ...mail });
+  const transport = createTransport(withTimeouts(config.mail.url));
+  try {
+    await transport.sendMail({
+      ...mail,
+      from: config.mail.from,
+      // As a string, it would be read as a list of addresses.
+      to: { name: "", address: to },
+      // RFC 3834: no out-of-office reply should answer it.
+      headers: { "Auto-Submitted": "auto-generated" },
+    });
+  } finally {
+    transport.close();
+  }
+}
+
+/** Given a URL, nodemailer takes options from its query and nowhere else. The operator's own values stand. */
+export function withTimeouts(smtpUrl: string): string {
+  const url = new URL(smtpUrl);
+  for (const name of TIMEOUTS)
+    if (!url.searchParams.has(name)) url.searchParams.set(name, String(TIMEOUT_MS));
+  return url.href;
 }
