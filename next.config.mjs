@@ -1,6 +1,8 @@
 /** @type {import("next").NextConfig} */
 export default {
   poweredByHeader: false,
+  // Otherwise `npm run dev` writes an AGENTS.md into the checkout.
+  agentRules: false,
   // `npm run typecheck` does this; a user's first start needn't wait for it.
   typescript: { ignoreBuildErrors: true },
   turbopack: { root: import.meta.dirname },

@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { attentionOf, IN_DOUBT_QUERY } from "@/components/frame/attention.ts";
+import { Unframed } from "@/components/frame/dead-ends.tsx";
+import { Frame } from "@/components/frame/frame.tsx";
+import { enterProject } from "@/lib/access/user-scopes.ts";
+import { listProjects } from "@/lib/projects/projects.ts";
+import { searchReceipts } from "@/lib/receipts/search-receipts.ts";
+import { countReviews } from "@/lib/reviews/queue.ts";
+import { homeProjectId, savedTheme, visitorScope } from "./visitor.ts";
+
+/**
+ * The frame of a project, or of the last one used. It refuses nobody: the page inside does that, since only
+ * the page knows the address to come back to.
+ */
+export async function Framed({
+  projectId,
+  children,
+}: {
+  projectId?: string;
+  children: ReactNode;
+}): Promise<ReactNode> {
+  const user = await visitorScope();
+  if (!user) return <Unframed>{children}</Unframed>;
+  const { items: projects } = await listProjects(user, {});
+  const wanted = projectId ?? (await homeProjectId(user));
+  const project = projects.find(({ id }) => id === wanted);
+  if (!project) return <Unframed>{children}</Unframed>;
+
+  const scope = await enterProject(user, project.id);
+  const attention = attentionOf(await countReviews(scope, {}), await searchReceipts(scope, IN_DOUBT_QUERY));
+  return (
+    <Frame
+      key={project.id}
+      project={project}
+      projects={projects}
+      role={user.role}
+      email={user.user.email}
+      theme={await savedTheme()}
+      attention={attention}
+    >
+      {children}
+    </Frame>
+  );
+}

@@ -1,0 +1,20 @@
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { parameter, type SearchParams } from "@/app/_server/render-page.tsx";
+import { runningPlatform, visitorScope } from "@/app/_server/visitor.ts";
+import { SignInForm } from "@/components/account/sign-in-form.tsx";
+import { ownPath } from "@/components/data/paths.ts";
+import { isSetUp } from "@/lib/setup/set-up.ts";
+
+export const metadata = { title: "Sign in" };
+
+export default async function SignInPage({
+  searchParams,
+}: {
+  searchParams: SearchParams;
+}): Promise<ReactNode> {
+  if (!(await isSetUp(await runningPlatform()))) redirect("/setup");
+  const next = ownPath(await parameter(searchParams, "next"));
+  if (await visitorScope()) redirect(next);
+  return <SignInForm next={next} />;
+}

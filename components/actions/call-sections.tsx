@@ -1,0 +1,95 @@
+import type { ReactNode } from "react";
+import { searchPath } from "@/components/data/paths.ts";
+import { Link } from "@/components/ui/link.tsx";
+import { Section } from "@/components/ui/page.tsx";
+import { Row, Rows } from "@/components/ui/rows.tsx";
+import { Time } from "@/components/ui/time.tsx";
+import { VisibleText } from "@/components/ui/visible-text.tsx";
+import { joinQuery } from "@/lib/receipts/query-syntax.ts";
+import type { Receipt } from "@/lib/receipts/receipt.ts";
+import { awaitsClaim } from "@/sdk/src/core/action/action.ts";
+import { MaskedText } from "./masked-text.tsx";
+import { Reasons } from "./reasons.tsx";
+import { secretsIn } from "./secrets.ts";
+import { hasFields, ValueSection } from "./value-section.tsx";
+
+interface CallProps {
+  projectId: string;
+  receipt: Receipt;
+}
+
+/** What was asked and what the policy made of it, in the order that a reviewer needs. */
+export function CallSections({ projectId, receipt }: CallProps): ReactNode {
+  const { args, original_args, secrets } = receipt;
+  const part = (title: string, name: "facts" | "context" | "constraints", hint?: string): ReactNode =>
+    hasFields(receipt[name]) && (
+      <ValueSection
+        title={title}
+        hint={hint}
+        value={receipt[name] ?? {}}
+        secrets={secretsIn(secrets, name)}
+      />
+    );
+  const inArgs = secretsIn(secrets, "args");
+  return (
+    <>
+      {part("Facts from your application", "facts")}
+      {original_args ? (
+        <div className="grid gap-4 xl:grid-cols-2">
+          <ValueSection title="Arguments as asked" value={original_args} secrets={inArgs} />
+          <ValueSection title="Arguments as edited" value={args} secrets={inArgs} />
+        </div>
+      ) : (
+        <ValueSection title="Arguments" value={args} secrets={inArgs} />
+      )}
+      <Reasons decision={receipt.decision} />
+      <Details projectId={projectId} receipt={receipt} />
+      {part("Context", "context")}
+      {part("Constraints", "constraints")}
+    </>
+  );
+}
+
+function Details({ projectId, receipt }: CallProps): ReactNode {
+  const { objective, capability, agent, run_id, on_behalf_of, expires_at, candidates = [] } = receipt;
+  const filterRow = (label: string, name: string, value: string | undefined): ReactNode =>
+    value && (
+      <Row label={label}>
+        <Link href={searchPath(projectId, joinQuery("", [{ name, value }]))} className="link">
+          <VisibleText text={value} />
+        </Link>
+      </Row>
+    );
+  return (
+    <Section title="Details">
+      <Rows>
+        {objective && (
+          <Row label="Goal">
+            <MaskedText text={objective} secrets={secretsIn(receipt.secrets, "objective")} />
+          </Row>
+        )}
+        {filterRow("Capability", "capability", capability)}
+        {!capability && candidates.length > 0 && (
+          <Row label="Nearest">
+            <VisibleText text={candidates.map((candidate) => candidate.capability).join(", ")} />
+          </Row>
+        )}
+        {filterRow("Agent", "agent", agent)}
+        {filterRow("Run", "run", run_id)}
+        {on_behalf_of && (
+          <Row label="On behalf of">
+            <VisibleText text={on_behalf_of} />
+          </Row>
+        )}
+        {expires_at && awaitsClaim(receipt.status) && (
+          <Row label="Expires">
+            <Time at={expires_at} precise />
+          </Row>
+        )}
+        <Row label="Action id">
+          <code className="text-xs">{receipt.action_id}</code>
+        </Row>
+      </Rows>
+    </Section>
+  );
+}

@@ -1,0 +1,29 @@
+/** A path with a query of the values that are set. */
+export function withQuery(path: string, values: Record<string, string | undefined>): string {
+  const given = Object.entries(values).filter((entry): entry is [string, string] => Boolean(entry[1]));
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export function projectPath(projectId: string, ...steps: string[]): string {
+  return ["/p", projectId, ...steps].join("/");
+}
+
+export function projectApi(projectId: string, ...steps: string[]): string {
+  return ["/v1/projects", projectId, ...steps].join("/");
+}
+
+export function searchPath(projectId: string, q: string, cursor?: string): string {
+  return withQuery(projectPath(projectId, "receipts"), { q, cursor });
+}
+
+export function signInPath(next: string): string {
+  return withQuery("/sign-in", { next: next === "/" ? undefined : next });
+}
+
+/** The path if it stays on this console, and otherwise the home page. */
+export function ownPath(path = "/"): string {
+  const origin = "http://console.invalid";
+  const url = URL.canParse(path, origin) ? new URL(path, origin) : undefined;
+  // `/.//host` resolves to a path that a browser would read as another site.
+  return url?.origin === origin && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
+}

@@ -1,0 +1,55 @@
+"use client";
+import { Inbox, KeyRound, ReceiptText, Settings, TriangleAlert, type LucideIcon } from "lucide-react";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { projectPath, searchPath } from "@/components/data/paths.ts";
+import { Badge } from "@/components/ui/badge.tsx";
+import { Link } from "@/components/ui/link.tsx";
+import { can, type Permission } from "@/lib/access/permissions.ts";
+import { IN_DOUBT_QUERY, inDoubtCount } from "./attention.ts";
+import { useWorkspace } from "./workspace.ts";
+
+const SECTIONS: { step: string; label: string; icon: LucideIcon; needs: Permission }[] = [
+  { step: "reviews", label: "Reviews", icon: Inbox, needs: "reviews:read" },
+  { step: "receipts", label: "Receipts", icon: ReceiptText, needs: "receipts:read" },
+  { step: "keys", label: "Keys", icon: KeyRound, needs: "keys:manage" },
+  { step: "settings", label: "Settings", icon: Settings, needs: "projects:manage" },
+];
+
+const ENTRY =
+  "flex h-8 shrink-0 items-center gap-2 rounded-md px-2.5 font-medium text-muted -outline-offset-2 " +
+  "hover:bg-hover hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink";
+
+export function Navigation(): ReactNode {
+  const { project, role, attention } = useWorkspace();
+  const pathname = usePathname();
+  return (
+    <nav
+      aria-label="Project"
+      className="col-span-full flex gap-0.5 overflow-x-auto max-md:order-last md:flex-col"
+    >
+      {SECTIONS.filter(({ needs }) => can(role, needs)).map(({ step, label, icon: Icon }) => {
+        const href = projectPath(project.id, step);
+        return (
+          <Link
+            key={step}
+            href={href}
+            aria-current={pathname.startsWith(href) ? "page" : undefined}
+            className={ENTRY}
+          >
+            <Icon className="max-md:hidden" />
+            <span className="flex-1">{label}</span>
+            {step === "reviews" && attention.pending > 0 && <Badge tone="accent">{attention.pending}</Badge>}
+          </Link>
+        );
+      })}
+      {attention.inDoubt > 0 && (
+        <Link href={searchPath(project.id, IN_DOUBT_QUERY.q)} className={`${ENTRY} max-md:hidden md:mt-3`}>
+          <TriangleAlert className="text-warn" />
+          <span className="flex-1">In doubt</span>
+          <Badge tone="warn">{inDoubtCount(attention)}</Badge>
+        </Link>
+      )}
+    </nav>
+  );
+}

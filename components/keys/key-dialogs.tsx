@@ -1,0 +1,94 @@
+"use client";
+import { Plus } from "lucide-react";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { send } from "@/components/data/api.ts";
+import { Button } from "@/components/ui/button.tsx";
+import { ShownOnce } from "@/components/ui/copy-block.tsx";
+import { FormDialog } from "@/components/ui/dialog.tsx";
+import { Field, NameField, SelectField } from "@/components/ui/field.tsx";
+import { VisibleText } from "@/components/ui/visible-text.tsx";
+import type { IssuedKey } from "@/lib/keys/key-view.ts";
+
+const HOUR_SECONDS = 60 * 60;
+const DAY_SECONDS = 24 * HOUR_SECONDS;
+
+async function issue(path: string, input: object): Promise<ReactNode> {
+  const { api_key } = await send<IssuedKey>("POST", path, input);
+  return <ShownOnce label="key" secret={api_key} />;
+}
+
+export function NewKey({ path }: { path: string }): ReactNode {
+  const router = useRouter();
+  return (
+    <FormDialog
+      trigger={
+        <Button look="primary" icon={<Plus />}>
+          New key
+        </Button>
+      }
+      title="New key"
+      description="An agent can ask for actions in this project with it, but never approve them."
+      submit="Create key"
+      onDone={() => router.refresh()}
+      onSubmit={(field) => {
+        const seconds = Number(field("lifetime"));
+        return issue(path, {
+          name: field("name"),
+          agent: field("agent").trim() || null,
+          expires_at: seconds ? new Date(Date.now() + seconds * 1000).toISOString() : null,
+        });
+      }}
+    >
+      <NameField placeholder="Production" />
+      <Field
+        label="Pin to an agent (optional)"
+        hint="The id in the agent's Pawprint. No other agent can then use the key."
+        name="agent"
+        autoComplete="off"
+        spellCheck={false}
+      />
+      <SelectField label="Expires" name="lifetime">
+        <option value={0}>Never</option>
+        {[7, 30, 90, 365].map((days) => (
+          <option key={days} value={days * DAY_SECONDS}>
+            In {days} days
+          </option>
+        ))}
+      </SelectField>
+    </FormDialog>
+  );
+}
+
+export function RotateKey({ path, name }: { path: string; name: string }): ReactNode {
+  const router = useRouter();
+  return (
+    <FormDialog
+      trigger={<Button>Rotate</Button>}
+      title="Rotate this key"
+      description={
+        <>
+          A new key replaces “<VisibleText text={name} />
+          ”, with the same name, pin and lifetime.
+        </>
+      }
+      submit="Rotate key"
+      // Not sooner: a rotated key's row has no such dialog, so the new key would vanish unread.
+      onDone={() => router.refresh()}
+      onSubmit={(field) => issue(`${path}/rotate`, { overlap_seconds: Number(field("overlap")) })}
+    >
+      <SelectField
+        label="The old key stops working"
+        hint="Leave yourself time to give your agents the new one."
+        name="overlap"
+        defaultValue={DAY_SECONDS}
+      >
+        <option value={0}>At once</option>
+        <option value={HOUR_SECONDS}>In 1 hour</option>
+        <option value={DAY_SECONDS}>In 24 hours</option>
+        <option value={7 * DAY_SECONDS}>In 7 days</option>
+        <option value={30 * DAY_SECONDS}>In 30 days</option>
+      </SelectField>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,58 @@
+"use client";
+import { useState, type ReactNode } from "react";
+import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
+import { ActionHeader } from "@/components/actions/action-header.tsx";
+import { CallSections } from "@/components/actions/call-sections.tsx";
+import { get } from "@/components/data/api.ts";
+import { unpack, type Packed } from "@/components/data/packed.ts";
+import { projectApi, projectPath } from "@/components/data/paths.ts";
+import { useReloading } from "@/components/live/use-reloading.ts";
+import { buttonClass } from "@/components/ui/button.tsx";
+import { Link } from "@/components/ui/link.tsx";
+import { Page } from "@/components/ui/page.tsx";
+import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
+import { OutcomeSection } from "./outcome-section.tsx";
+import { Settlement } from "./settlement.tsx";
+import { Timeline } from "./timeline.tsx";
+
+export function ReceiptPage({
+  projectId,
+  start,
+}: {
+  projectId: string;
+  start: Packed<ReceiptDetail>;
+}): ReactNode {
+  const [receipt, setReceipt] = useState(() => unpack(start));
+  const { action_id, status, source, outcome, late_outcome } = receipt;
+  const reload = useReloading(projectId, async (signal) => {
+    const fresh = await get<ReceiptDetail>(projectApi(projectId, "receipts", action_id), signal);
+    // Most changes in a project are to other actions, and this one may be a megabyte to draw.
+    setReceipt((shown) => (fresh.version > shown.version ? fresh : shown));
+  });
+  const actions = status === "pending" && source === "console" && (
+    <Link href={projectPath(projectId, "reviews", action_id)} className={buttonClass("primary")}>
+      Open in the queue
+    </Link>
+  );
+  return (
+    <Page
+      title="Receipt"
+      parent={{ title: "Receipts", href: projectPath(projectId, "receipts") }}
+      actions={actions}
+    >
+      <div className="mx-auto grid w-full max-w-6xl grid-cols-1 gap-x-10 gap-y-7 px-4 py-5 md:px-8 md:py-7 lg:grid-cols-[minmax(0,1fr)_16rem]">
+        <div className="col-span-full space-y-3">
+          <ActionHeader receipt={receipt} />
+          {status === "in_doubt" && <Settlement actionId={action_id} onSettled={reload} />}
+          <ActionAlerts receipt={receipt} />
+        </div>
+        <div className="space-y-7">
+          {outcome && <OutcomeSection outcome={outcome} />}
+          {late_outcome && <OutcomeSection outcome={late_outcome} late />}
+          <CallSections projectId={projectId} receipt={receipt} />
+        </div>
+        <Timeline events={receipt.timeline} />
+      </div>
+    </Page>
+  );
+}

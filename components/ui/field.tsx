@@ -1,0 +1,46 @@
+"use client";
+import { useId, type ComponentProps, type ReactNode } from "react";
+
+// Under 16 px, a phone zooms in on the field.
+export const INPUT =
+  "min-h-9 w-full rounded-md border border-edge bg-surface px-2.5 py-1.25 text-base placeholder:text-muted " +
+  "focus-visible:-outline-offset-1 md:min-h-8 md:text-sm";
+
+interface Labels {
+  label: string;
+  hint?: ReactNode;
+}
+
+interface LabelledProps extends Labels {
+  control: (shared: { id: string; className: string; "aria-describedby"?: string }) => ReactNode;
+}
+
+function Labelled({ label, hint, control }: LabelledProps): ReactNode {
+  const id = useId();
+  const hintId = hint ? `${id}-hint` : undefined;
+  return (
+    <div className="grid gap-1">
+      <label htmlFor={id} className="font-medium">
+        {label}
+      </label>
+      {control({ id, className: INPUT, "aria-describedby": hintId })}
+      {hint && (
+        <p id={hintId} className="text-xs text-muted">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Field({ label, hint, ...input }: Labels & ComponentProps<"input">): ReactNode {
+  return <Labelled label={label} hint={hint} control={(shared) => <input {...shared} {...input} />} />;
+}
+
+export function SelectField({ label, hint, ...select }: Labels & ComponentProps<"select">): ReactNode {
+  return <Labelled label={label} hint={hint} control={(shared) => <select {...shared} {...select} />} />;
+}
+
+export function NameField(props: Partial<Labels> & ComponentProps<"input">): ReactNode {
+  return <Field label="Name" name="name" required maxLength={100} autoComplete="off" {...props} />;
+}
