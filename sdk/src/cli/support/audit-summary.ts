@@ -68,7 +68,8 @@ async function readInto(summary: Summary, states: LastStates, file: string): Pro
       continue;
     }
     summary.events++;
-    const { action_id: id, version, status, capability, at, data } = event;
+    const { action_id: id, version, status, capability, data } = event;
+    const at = new Date(event.at).toISOString();
     if (!summary.first_at || at < summary.first_at) summary.first_at = at;
     if (!summary.last_at || at > summary.last_at) summary.last_at = at;
     const code: unknown = status === "blocked" ? data.decision?.reason_codes?.[0] : undefined;
@@ -83,7 +84,7 @@ async function readInto(summary: Summary, states: LastStates, file: string): Pro
 }
 
 function isWhole({ version, status, capability, at }: ActionEvent): boolean {
-  const hasText = typeof capability === "string" && typeof at === "string";
+  const hasText = typeof capability === "string" && typeof at === "string" && !Number.isNaN(Date.parse(at));
   return hasText && Number.isInteger(version) && ACTION_STATUSES.includes(status);
 }
 

@@ -32,10 +32,10 @@ export async function askAtTerminal(
     try {
       return { ...(await converse(keyboard, request, tools)), reviewer };
     } catch (error) {
+      keyboard.say("");
       if (signal.aborted) {
         keyboard.owesAnswer = true;
         keyboard.say(
-          "",
           `The request to run ${label(request.capability)} expired or was withdrawn. It did not run.`,
         );
       }

@@ -76,7 +76,10 @@ function splitFrontMatter(text: string): { fields: JsonObject; body: string } {
     fields = parse(text.slice(0, end), { schema: "failsafe", merge: true, logLevel: "error" }) || {};
   } catch (error) {
     const cause = messageOf(error).replace(/:?\n[^]*/, "");
-    throw new Error(`Its front matter is not valid YAML: ${cause}. A value that holds ": " needs quotes.`, {
+    const hint = /[^\S \t\n]/.test(text.slice(0, end))
+      ? "It holds a no-break or wide space."
+      : 'A value that holds ": " needs quotes.';
+    throw new Error(`Its front matter is not valid YAML: ${cause}. ${hint}`, {
       cause: error,
     });
   }

@@ -14,8 +14,7 @@ export interface ExecutorInput {
 /** A tool in one of the shapes that docs/skills.md lists. */
 export type FrameworkTool =
   | { tool_name?: string; skill_name?: string; name?: string; executor: (input: ExecutorInput) => unknown }
-  | { type: string }
-  | { name: string };
+  | object;
 
 export interface OpenAIToolOptions {
   /** The functions, by name, of the tools that are only definitions. */
