@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { visibleJson } from "@/components/ui/hidden-characters.ts";
 import type { MaskedSecret } from "@/sdk/src/core/call.ts";
@@ -44,7 +45,7 @@ export function JsonValue({ value, secrets, level = 1 }: ValueProps): ReactNode 
             <dt className="min-w-0 text-muted">
               <FieldName name={name} secrets={inside} />
             </dt>
-            <dd className="min-w-0 flex-1 basis-36">
+            <dd className={clsx("min-w-0 grow", inner instanceof Object ? "basis-full" : "basis-20")}>
               <JsonValue value={inner} secrets={inside} level={level + 1} />
             </dd>
           </div>

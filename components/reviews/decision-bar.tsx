@@ -32,6 +32,8 @@ export function DecisionBar({ projectId, receipt, opened, drafts, onAnswered }: 
   const { run, busy, error } = useTask();
   const { seen, hurried } = useSeen(`${version} ${opened}`);
   const waits = status === "pending";
+  const [everWaited, setEverWaited] = useState(waits);
+  if (waits && !everWaited) setEverWaited(true);
 
   const decide = (decision: Verdict): void => {
     // On a narrow screen, the list may be showing in the request's place.
@@ -55,6 +57,7 @@ export function DecisionBar({ projectId, receipt, opened, drafts, onAnswered }: 
     n: () => note.current?.focus(),
   });
 
+  if (!everWaited) return null;
   const stateOf = (verdict: Verdict): ButtonProps => ({
     busy: busy && sent === verdict,
     disabled: !waits || busy,

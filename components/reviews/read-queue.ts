@@ -19,9 +19,21 @@ export async function readQueue(projectId: string, pages: number, signal: AbortS
   return queue;
 }
 
+export function find(receipts: Receipt[], id: string | undefined): Receipt | undefined {
+  return receipts.find(({ action_id }) => action_id === id);
+}
+
 /** The selected request keeps its place in the list, whether or not it still waits. */
-export function withSelected(items: Receipt[], selected: Receipt | undefined): Receipt[] {
-  if (!selected || items.some(({ action_id }) => action_id === selected.action_id)) return items;
-  const later = items.findIndex(({ created_at }) => created_at >= selected.created_at);
-  return items.toSpliced(later === -1 ? items.length : later, 0, selected);
+export function withSelected(
+  items: Receipt[],
+  selected: Receipt | undefined,
+  before: Receipt[] = [],
+): Receipt[] {
+  if (!selected || find(items, selected.action_id)) return items;
+  // Requests of one batch share their time, so only an earlier list can tell their order.
+  const ahead = before.slice(0, before.findIndex(({ action_id }) => action_id === selected.action_id) + 1);
+  const isAhead = (item: Receipt): boolean =>
+    item.created_at < selected.created_at ||
+    (item.created_at === selected.created_at && find(ahead, item.action_id) !== undefined);
+  return items.toSpliced(items.findLastIndex(isAhead) + 1, 0, selected);
 }

@@ -5,7 +5,7 @@ import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, projectPath } from "@/components/data/paths.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import { readQueue, withSelected, type QueuePage } from "./read-queue.ts";
+import { find, readQueue, withSelected, type QueuePage } from "./read-queue.ts";
 
 export interface QueueStart {
   page: QueuePage;
@@ -33,22 +33,18 @@ function idIn(pathname: string): string | undefined {
   return pathname.split("/reviews/")[1];
 }
 
-function find(receipts: Receipt[], id: string | undefined): Receipt | undefined {
-  return receipts.find(({ action_id }) => action_id === id);
-}
-
 /** The live queue. Only the reviewer moves the selection: what arrives or leaves never does. */
 export function useQueue(projectId: string, start: Packed<QueueStart>): Queue {
   const linkedId = idIn(usePathname());
-  const [{ page, pages, selectedId, held }, setState] = useState(() => {
+  const [{ page, pages, selectedId, held, rowsBefore }, setState] = useState(() => {
     const { page, linked } = unpack(start);
     const selectedId = linkedId ?? page.items[0]?.action_id;
     const held = find(withSelected(page.items, linked), selectedId);
-    return { page, pages: 1, selectedId, held };
+    return { page, pages: 1, selectedId, held, rowsBefore: page.items };
   });
   const [wantedPages, setWantedPages] = useState(1);
   const selected = held?.action_id === selectedId ? held : undefined;
-  const rows = withSelected(page.items, selected);
+  const rows = withSelected(page.items, selected, rowsBefore);
 
   // An answer or a read ends after later renders, and must see what they did.
   const latest = useRef({ rows, selectedId, wantedPages });
@@ -59,13 +55,13 @@ export function useQueue(projectId: string, start: Packed<QueueStart>): Queue {
   const reload = useReloading(projectId, async (signal) => {
     const pages = latest.current.wantedPages;
     const page = await readQueue(projectId, pages, signal);
-    const id = latest.current.selectedId;
+    const { selectedId: id, rows: rowsBefore } = latest.current;
     const left =
       id && !find(page.items, id) ? [await get<Receipt>(projectApi(projectId, "reviews", id), signal)] : [];
     setState(({ selectedId = page.items[0]?.action_id, held }) => {
       const fresh = find([...page.items, ...left], selectedId);
       const isNews = fresh && (fresh.action_id !== held?.action_id || fresh.version > held.version);
-      return { page, pages, selectedId, held: isNews ? fresh : held };
+      return { page, pages, selectedId, held: isNews ? fresh : held, rowsBefore };
     });
   });
 

@@ -13,7 +13,7 @@ export type ButtonLook = keyof typeof LOOKS;
 export function buttonClass(look: ButtonLook = "plain"): string {
   return clsx(
     "inline-flex h-9 shrink-0 items-center justify-center gap-1.5 rounded-md border px-3 font-medium",
-    "whitespace-nowrap transition-opacity disabled:opacity-60 aria-disabled:opacity-60 md:h-8",
+    "whitespace-nowrap motion-safe:transition-opacity disabled:opacity-60 aria-disabled:opacity-60 md:h-8",
     LOOKS[look],
   );
 }

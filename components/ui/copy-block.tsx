@@ -28,12 +28,13 @@ export function CopyBlock({ label, text }: { label: string; text: string }): Rea
   const isLong = text.includes("\n");
   return (
     <div role="group" aria-label={label} className="relative rounded-lg border bg-canvas">
+      {isLong && <p className="border-b px-3 py-3 text-muted first-letter:uppercase md:py-2.5">{label}</p>}
       <pre
         ref={block}
         tabIndex={isLong ? 0 : undefined}
         className={clsx(
           "rounded-lg px-3 py-3 text-xs leading-5 md:py-2.5",
-          isLong ? "max-h-80 overflow-auto" : "pr-14 break-all whitespace-pre-wrap",
+          isLong ? "max-h-64 overflow-auto" : "pr-14 break-all whitespace-pre-wrap",
         )}
       >
         {text}

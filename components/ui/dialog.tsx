@@ -48,7 +48,12 @@ export function FormDialog(props: FormDialogProps): ReactNode {
               <div className="space-y-4">
                 {result}
                 <Radix.Close asChild>
-                  <Button look="primary" autoFocus className="w-full">
+                  <Button
+                    look="primary"
+                    className="w-full"
+                    // Nor must the second half of a double click on the form's button.
+                    onClick={(event) => event.detail > 1 && event.preventDefault()}
+                  >
                     Done
                   </Button>
                 </Radix.Close>
