@@ -1,0 +1,76 @@
+import { expect, test } from "./support/fixtures.ts";
+import { alertIn, button, receipts, search, section, visit } from "./support/pages.ts";
+
+test("typed filters become chips, and a bad one says what is wrong", async ({ page, project }) => {
+  await visit(page, `${project.url}/receipts`);
+  await project.ask("lookup_order", { order_id: "teapot" });
+  await project.ask("delete_customer", { reason: "teapot" });
+  await expect(receipts(page)).toHaveCount(2);
+
+  await search(page, "status:blocked teapot");
+  await expect(receipts(page)).toHaveText([/delete_customer/]);
+  await expect(page.getByLabel("Search receipts")).toHaveValue("teapot");
+  await button(page, "Remove the filter status: blocked").click();
+  await expect(receipts(page)).toHaveCount(2);
+  await search(page, "kettle");
+  await expect(page.getByText("No receipt matches")).toBeVisible();
+  await search(page, "colour:red");
+  await expect(alertIn(page)).toContainText("There is no filter colour:");
+  await page.goBack();
+  await expect(page.getByLabel("Search receipts")).toHaveValue("kettle");
+});
+
+test("older receipts are a page away", async ({ page, project }) => {
+  await Promise.all(Array.from({ length: 53 }, (_, order_id) => project.ask("lookup_order", { order_id })));
+  await visit(page, `${project.url}/receipts`);
+  await expect(receipts(page)).toHaveCount(50);
+  await page.getByRole("link", { name: "Older" }).click();
+  await expect(receipts(page)).toHaveCount(3);
+  await page.getByRole("link", { name: "Newest" }).click();
+  await expect(receipts(page)).toHaveCount(50);
+});
+
+test("a receipt follows its action, shows the edit, and leads to its run", async ({ page, project }) => {
+  await project.ask("lookup_order", { order_id: "A-1" }, { runId: "run 7" });
+  await project.ask("lookup_order", { order_id: "A-2" });
+  const id = await project.refund(60, { runId: "run 7" });
+  await visit(page, `${project.url}/receipts/${id}`);
+  await project.api("POST", `/reviews/${id}/decision`, { decision: "approve", args: { amount: 30 } });
+  await project.agent.resume(id);
+  await expect(section(page, "Result")).toContainText("refunded30");
+  await expect(section(page, "Arguments as asked")).toContainText("amount60");
+  await expect(section(page, "Arguments as edited")).toContainText("amount30");
+  await page.getByRole("link", { name: "run 7" }).click();
+  await expect(receipts(page)).toHaveCount(2);
+});
+
+test("a receipt owns up to an error, a partial result and a mere report", async ({ page, project }) => {
+  await visit(page, `${project.url}/receipts/${await project.ask("lookup_order", { order_id: "missing" })}`);
+  await expect(section(page, "Error")).toContainText("There is no such order.");
+  await visit(page, `${project.url}/receipts/${await project.ask("lookup_order", { size: 20_000 })}`);
+  await expect(section(page, "Result")).toContainText("Partial");
+
+  const local = project.agentWith(project.apiKey, { localPolicy: true });
+  const { actionId } = await local.execute({ capability: "lookup_order" });
+  await local.close();
+  await visit(page, `${project.url}/receipts/${actionId}`);
+  await expect(page.getByText("the console can't vouch for it")).toBeVisible();
+});
+
+for (const [choice, settled, status] of [
+  ["It happened", "Settled as happened", "completed"],
+  ["It didn't happen", "Settled as not happened", "failed"],
+] as const) {
+  test(`an action in doubt is noticed in the queue: ${settled}`, async ({ page, project }) => {
+    await visit(page, `${project.url}/reviews`);
+    const id = await project.ask("charge_card", { amount: 12 });
+    await page.getByRole("link", { name: "1 action is in doubt" }).click();
+    await receipts(page).click();
+    await button(page, choice).click();
+    await page.getByLabel("Note").fill("Asked the bank");
+    await button(page, "Settle").click();
+    await expect(section(page, "Timeline")).toContainText(`${settled} by owner@example.com“Asked the bank”`);
+    await expect(page.getByRole("link", { name: "In doubt" })).toBeHidden();
+    expect(await project.statusOf(id)).toBe(status);
+  });
+}

@@ -1,0 +1,167 @@
+import { expect, test } from "./support/fixtures.ts";
+import {
+  alertIn,
+  button,
+  receipts,
+  requests,
+  section,
+  shownTitle,
+  untilDecidable,
+  visit,
+} from "./support/pages.ts";
+
+test("a rejection reaches the waiting agent with its note", async ({ page, project }) => {
+  const id = await project.refund(42, { objective: "make the customer whole", context: { ticket: "T-2" } });
+  const waiting = project.agent.resume(id, { waitMs: 30_000 });
+  await visit(page, `${project.url}/reviews/${id}`);
+  await expect(section(page, "Facts from your application")).toContainText("order_total84");
+  await expect(section(page, "Details")).toContainText("make the customer whole");
+  await expect(section(page, "Context")).toContainText("T-2");
+  await expect(page.getByRole("link", { name: "shop.example" })).toHaveAttribute(
+    "href",
+    "https://shop.example/orders/A-1",
+  );
+  await page.getByLabel("Note").fill("Already refunded");
+  await button(page, "Reject").click();
+  expect(await waiting).toMatchObject({
+    status: "rejected",
+    actionReceipt: { review: { note: "Already refunded" } },
+  });
+  await expect(page.getByText("You rejected “Refund 42 on A-1”")).toBeVisible();
+});
+
+test("keys move through the queue, and a note stays with its request", async ({ page, project }) => {
+  const ids = [await project.refund(1), await project.refund(2), await project.refund(3)];
+  await visit(page, `${project.url}/reviews`);
+  await page.getByLabel("Note").fill("about the first");
+  for (const key of ["Escape", "j", "ArrowDown", "j", "k"]) await page.keyboard.press(key);
+  await expect(shownTitle(page)).toHaveText("Refund 2 on A-1");
+  await expect(page).toHaveURL(`${project.url}/reviews/${ids[1]}`);
+  await expect(page.getByLabel("Note")).toHaveValue("");
+  await untilDecidable(page);
+  await page.keyboard.press("r");
+  await expect(shownTitle(page)).toHaveText("Refund 3 on A-1");
+  await page.keyboard.press("ArrowUp");
+  await expect(page.getByLabel("Note")).toHaveValue("about the first");
+  expect(await Promise.all(ids.map(project.statusOf))).toEqual(["pending", "rejected", "pending"]);
+});
+
+test("a held key, a double press or a double click decides one request", async ({ page, project }) => {
+  const ids = [];
+  for (const amount of [1, 2, 3, 4]) ids.push(await project.refund(amount));
+  await visit(page, `${project.url}/reviews`);
+
+  await untilDecidable(page);
+  await page.keyboard.down("a");
+  await expect(shownTitle(page)).toHaveText("Refund 2 on A-1");
+  await untilDecidable(page);
+  await page.keyboard.down("a");
+  await page.keyboard.up("a");
+
+  // With the page's clock stopped, the second press comes at once, however slow this machine is.
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 5_000);
+  await page.keyboard.press("r");
+  await expect(shownTitle(page)).toHaveText("Refund 3 on A-1");
+  for (let presses = 0; presses < 5; presses++) {
+    await page.keyboard.press("r");
+    await page.clock.runFor(300);
+  }
+  await page.clock.resume();
+
+  await button(page, "Approve").dblclick({ delay: 60 });
+  await expect(shownTitle(page)).toHaveText("Refund 4 on A-1");
+  await untilDecidable(page);
+  expect(await Promise.all(ids.map(project.statusOf))).toEqual([
+    "approved",
+    "rejected",
+    "approved",
+    "pending",
+  ]);
+});
+
+test("a request decided elsewhere stays in its place and says what became of it", async ({
+  page,
+  project,
+}) => {
+  const [first, second] = [await project.refund(1), await project.refund(2), await project.refund(3)];
+  await visit(page, `${project.url}/reviews/${second}`);
+  await page.getByLabel("Note").focus();
+  await project.api("POST", `/reviews/${second}/decision`, { decision: "reject", note: "A duplicate" });
+  await project.refund(4);
+  await expect(requests(page)).toHaveText([/Refund 1/, /Refund 2.*Rejected/, /Refund 3/, /Refund 4/]);
+  await expect(page.getByText("Answered by owner@example.com. “A duplicate”")).toBeVisible();
+  await expect(button(page, "Approve")).toBeDisabled();
+  await expect(page.getByLabel("Note")).toBeFocused();
+
+  await project.agent.cancel(first);
+  await expect(requests(page)).toHaveCount(3);
+  await expect(shownTitle(page)).toHaveText("Refund 2 on A-1");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("j");
+  await expect(requests(page)).toHaveText([/Refund 3/, /Refund 4/]);
+});
+
+test("an answer from a page that is out of date is refused in plain words", async ({ page, project }) => {
+  const [decided, edited] = [await project.refund(1), await project.ask("close_account", { id: 1 })];
+  await page.route("**/v1/changes", () => {});
+  await Promise.all([page.waitForResponse(/reviews\?limit=50/), page.goto(`${project.url}/reviews`)]);
+  await project.api("POST", `/reviews/${decided}/decision`, { decision: "reject" });
+  await project.api("POST", `/reviews/${edited}/decision`, { decision: "approve", args: { id: 2 } });
+
+  await button(page, "Approve").click();
+  await expect(alertIn(page)).toContainText("no longer waits for review: it is rejected");
+  await requests(page).last().click();
+  await button(page, "Reject").click();
+  await expect(alertIn(page)).toContainText("changed after you saw it");
+  expect(await project.statusOf(edited)).toBe("pending");
+});
+
+test("an edit by another reviewer is pointed out", async ({ page, project }) => {
+  const id = await project.ask("close_account", { id: 1 });
+  await visit(page, `${project.url}/reviews`);
+  await project.api("POST", `/reviews/${id}/decision`, { decision: "approve", args: { id: 2 } });
+  await expect(alertIn(page)).toContainText("edited the arguments while you had this open");
+  await expect(section(page, "Arguments as edited")).toContainText("id2");
+  await expect(page.getByText("It needs another approval")).toBeVisible();
+});
+
+test("a long queue comes in pages", async ({ page, project }) => {
+  await Promise.all(Array.from({ length: 60 }, (_, amount) => project.refund(amount)));
+  await visit(page, `${project.url}/reviews`);
+  await expect(page.getByRole("link", { name: "Reviews 60" })).toBeVisible();
+  await expect(requests(page)).toHaveCount(50);
+  await button(page, "Show more (10 left)").click();
+  await expect(requests(page)).toHaveCount(60);
+
+  await requests(page).nth(55).click();
+  await project.agent.cancel(page.url().split("/").at(-1)!);
+  await expect(requests(page).nth(55)).toContainText("Cancelled");
+});
+
+test("a phone shows the list or one request, and decides only what it shows", async ({ page, project }) => {
+  const id = await project.refund(1);
+  await page.setViewportSize({ width: 375, height: 700 });
+  await visit(page, `${project.url}/reviews`);
+  await expect(page.locator("[aria-keyshortcuts=A]")).toHaveAttribute("aria-disabled", "false");
+  await page.keyboard.press("r");
+  await requests(page).click();
+  await expect(shownTitle(page)).toBeVisible();
+  await expect(requests(page)).toBeHidden();
+  await page.goBack();
+  await expect(shownTitle(page)).toBeHidden();
+  await requests(page).click();
+  await button(page, "Approve").click();
+  await expect.poll(() => project.statusOf(id)).toBe("approved");
+});
+
+test("the example agent runs in a project that is marked as a demo", async ({ page, project }) => {
+  await visit(page, `${project.url}/reviews`);
+  await button(page, "Run the example agent").click();
+  await expect(button(page, /^Project:/)).toContainText("Demo data");
+  await expect(requests(page)).toHaveText([/Refund 42 of 84/, /Refund 249 of 249/]);
+  await button(page, "Approve").click();
+  await expect(requests(page)).toHaveCount(1);
+  await page.getByRole("link", { name: "Receipts" }).click();
+  await expect(receipts(page).filter({ hasText: "Refund 42 of 84" })).toContainText("Completed");
+});

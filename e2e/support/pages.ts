@@ -1,0 +1,55 @@
+import { expect, type Page } from "@playwright/test";
+import { OWNER } from "./console.ts";
+
+export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
+export const section = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+export const requests = (page: Page) => page.getByRole("list", { name: "Requests" }).getByRole("link");
+export const receipts = (page: Page) => page.getByRole("list", { name: "Receipts" }).getByRole("link");
+export const shownTitle = (page: Page) => page.getByRole("article").getByRole("heading").first();
+/** Next keeps an alert of its own outside the page, to announce navigations. */
+export const alertIn = (page: Page) => page.getByRole("main").getByRole("alert");
+export const copyable = (page: Page, name: string) =>
+  page.getByRole("group", { name, exact: true }).locator("pre");
+
+/** Opens a page of the console and waits for its scripts, whose first act is to read the queue's length. */
+export async function visit(page: Page, url: string) {
+  await Promise.all([page.waitForResponse(/\/reviews\?limit=1$/), page.goto(url)]);
+}
+
+export async function submitCredentials(page: Page, email: string, password: string) {
+  await expect(button(page, "Sign in")).toBeEnabled();
+  await page.getByLabel("Email").fill(email);
+  await page.getByLabel("Password").fill(password);
+  await Promise.all([page.waitForResponse(/callback\/credentials/), button(page, "Sign in").click()]);
+}
+
+export async function signIn(page: Page) {
+  await Promise.all([
+    page.waitForResponse(/\/reviews\?limit=1$/),
+    submitCredentials(page, OWNER.email, OWNER.password),
+  ]);
+}
+
+export async function submitSetUp(page: Page) {
+  await expect(button(page, "Create account")).toBeEnabled();
+  await page.getByLabel("Email").fill(OWNER.email);
+  await page.getByLabel("Password").fill(OWNER.password);
+  await page.getByLabel("Project name").fill("Shop");
+  await button(page, "Create account").click();
+  await expect(page.getByRole("heading", { name: "Connect your first agent" })).toBeVisible();
+}
+
+/** A request can be decided once it has been on screen for a moment. */
+export async function untilDecidable(page: Page) {
+  await expect(button(page, "Approve")).toBeEnabled();
+}
+
+export async function search(page: Page, text: string) {
+  await page.getByLabel("Search receipts").fill(text);
+  await page.keyboard.press("Enter");
+}
+
+export async function choose(page: Page, menu: string | RegExp, item: string | RegExp) {
+  await button(page, menu).click();
+  await page.getByRole("menu").getByText(item, { exact: true }).click();
+}
