@@ -38,9 +38,8 @@ export function KeysPage({ projectId, keys }: { projectId: string; keys: KeyView
   return (
     <Page title="Keys" actions={actions}>
       {keys.length === 0 ? (
-        <EmptyState icon={KeyRound} title="No keys yet">
-          An agent needs a key to reach this project. Create one with New key, or let Connect an agent take
-          you through it.
+        <EmptyState icon={KeyRound} title="No keys yet" actions={<ConnectLink projectId={projectId} />}>
+          An agent needs a key to reach this project. The instructions make one for you.
         </EmptyState>
       ) : (
         <Column>

@@ -51,7 +51,7 @@ function Ready({ project_id, api_key }: SetUpResult): ReactNode {
       lead="Pawly is set up. Your first approval is a minute away."
     >
       <ConnectSteps apiKey={api_key} />
-      <div className="sticky bottom-0 -mb-4 flex flex-wrap items-center justify-end gap-2 border-t bg-surface py-4 sm:-mb-6">
+      <div className="sticky bottom-0 -mb-4 flex flex-wrap items-center justify-end gap-2 border-t bg-surface py-4 max-sm:*:grow sm:-mb-6">
         <p className="mr-auto text-muted max-md:hidden">No terminal at hand? Try the example.</p>
         <DemoButton />
         <Link href={projectPath(project_id, "reviews")} className={buttonClass("primary")}>
