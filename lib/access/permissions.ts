@@ -15,6 +15,8 @@ const HOLDERS = {
   "reviews:decide_for_missing_group": ADMINS,
   /** Reaching projects without being made a member of them. */
   "projects:reach_all": ADMINS,
+  /** Whoever notices that something is wrong should be able to stop it. */
+  "agents:pause": ["reviewer", "developer", ...ADMINS],
   "keys:manage": ["developer", ...ADMINS],
   "pawprints:publish": ["developer", ...ADMINS],
 } as const satisfies Record<string, readonly Role[]>;

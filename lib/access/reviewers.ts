@@ -1,6 +1,6 @@
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Prisma } from "@/lib/db/generated/client.ts";
-import type { Reviewer } from "@/sdk/src/core/action/review.ts";
+import type { Reviewer } from "@/sdk/src/core/action/standing.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { can, rolesWith } from "./permissions.ts";
 
@@ -19,6 +19,8 @@ export function reaching(projectId: string): Prisma.MembershipWhereInput {
 export interface ProjectReviewers {
   /** Everyone who may decide in the project. A reviewer's `name` is their email. */
   people: Reviewer[];
+  /** The groups that any of them is in, as name keys. */
+  groups: string[];
   /** Whether any of them is in this group. If none is, its requests go to the admins. */
   hasGroup(group: string): boolean;
 }
@@ -42,5 +44,5 @@ export async function reviewersOf({ prisma }: Queryable, projectId: string): Pro
         ? groups.some(({ group }) => group.nameKey === nameKey(wanted))
         : can(role, "reviews:decide_for_missing_group"),
   }));
-  return { people, hasGroup };
+  return { people, groups: [...staffed], hasGroup };
 }

@@ -1,10 +1,15 @@
+import type { GrantDefinition } from "@/lib/grants/live-grants.ts";
+import type { PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
+import { waitOf } from "@/lib/reviews/review-row.ts";
 import type { Action, Reservation } from "@/sdk/src/core/action/action.ts";
 import type { Book, KeyBinding } from "@/sdk/src/core/action/book.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
+import type { Grant } from "@/sdk/src/core/action/grant.ts";
 import type { Digest, Identity } from "@/sdk/src/core/action/identity.ts";
+import type { LazyReads } from "./lazy-reads.ts";
 import type { Loaded } from "./load-batch.ts";
-import { windowKey, type UsageWindow } from "./load-usage.ts";
+import { windowOf } from "./load-usage.ts";
 
 export interface Use {
   bucket: string;
@@ -33,18 +38,21 @@ export class BatchBook implements Book {
   readonly charges: (Use & { seq: number; refunded: boolean })[] = [];
   /** Of uses that earlier batches wrote. */
   readonly refunds: Use[] = [];
-  /** Windows that a limit asked about and that weren't loaded. The batch must be run again with them. */
-  readonly missingUsage = new Map<string, UsageWindow>();
+  readonly grantsMade: { action: Action; definition: GrantDefinition }[] = [];
+  readonly grantUses = new Map<string, number>();
 
-  readonly #usage: ReadonlyMap<string, number>;
+  readonly projectId: string;
+  readonly #reads: LazyReads;
+  readonly #newlyPending = new Map<string, number>();
   readonly #chargedNow = new Map<string, number>();
   readonly #twins = new Map<string, string[]>();
 
-  constructor(projectId: string, loaded: Loaded, usage: ReadonlyMap<string, number>) {
+  constructor(projectId: string, loaded: Loaded, reads: LazyReads) {
+    this.projectId = projectId;
     this.now = loaded.head.now;
     this.digest = digestFor(projectId);
     this.loaded = loaded;
-    this.#usage = usage;
+    this.#reads = reads;
     for (const { action } of loaded.actions.values()) this.#indexTwin(action);
   }
 
@@ -60,6 +68,9 @@ export class BatchBook implements Book {
     if (event) this.events.push(event);
     const known = this.changed.get(action.id) ?? this.loaded.actions.get(action.id);
     if (!known) this.#indexTwin(action);
+    const change = Number(waitOf(action) === "pending") - Number(waitOf(known?.action) === "pending");
+    if (change !== 0)
+      this.#newlyPending.set(action.agent, (this.#newlyPending.get(action.agent) ?? 0) + change);
     this.changed.set(action.id, { seq: known?.seq ?? this.#lastSeq, action });
   }
 
@@ -78,15 +89,35 @@ export class BatchBook implements Book {
     }
   }
 
+  policyOf(agent: string): PolicyState {
+    const state = this.loaded.policies.get(agent);
+    if (!state) throw new Error(`The batch did not load the policy of ${agent}.`);
+    return state;
+  }
+
+  isPaused(agent: string): boolean {
+    return this.policyOf(agent).paused;
+  }
+
+  countPending(agent: string): number {
+    return this.#reads.queue(agent).pending + (this.#newlyPending.get(agent) ?? 0);
+  }
+
+  findGrants(agent: string): readonly Grant[] {
+    return this.#reads
+      .queue(agent)
+      .grants.filter(({ terms, usesLeft }) => usesLeft > (this.grantUses.get(terms.id) ?? 0));
+  }
+
+  useGrant({ terms }: Grant): void {
+    this.grantUses.set(terms.id, (this.grantUses.get(terms.id) ?? 0) + 1);
+  }
+
   used(bucket: string, windowMs: number | undefined): number {
-    const window = { bucket, since: windowMs === undefined ? 0 : Math.floor(this.now - windowMs) };
-    const stored = this.#usage.get(windowKey(window));
-    if (stored === undefined) this.missingUsage.set(windowKey(window), window);
+    const window = windowOf(bucket, windowMs, this.now);
+    const stored = this.#reads.usage(window);
     const refunded = this.refunds.filter((use) => use.bucket === bucket && use.at > window.since);
-    return refunded.reduce(
-      (sum, { amount }) => sum - amount,
-      (stored ?? 0) + (this.#chargedNow.get(bucket) ?? 0),
-    );
+    return refunded.reduce((sum, { amount }) => sum - amount, stored + (this.#chargedNow.get(bucket) ?? 0));
   }
 
   charge({ id }: Action, { bucket, amount, at }: Reservation): void {

@@ -6,8 +6,8 @@ import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { BatchBook } from "./batch-book.ts";
+import { LazyReads } from "./lazy-reads.ts";
 import { loadBatch, type Needs } from "./load-batch.ts";
-import { loadUsage } from "./load-usage.ts";
 import { writeBatch } from "./write-batch.ts";
 
 const MOST_ACTIONS_IN_A_COMMIT = 2_000;
@@ -93,21 +93,23 @@ async function attempt(
     projectId,
     jobs.map(({ needs }) => needs),
   );
-  const usage = new Map<string, number>();
+  const reads = new LazyReads();
   const rulesFor: Batch["rulesFor"] = (agent, fileHash) =>
-    rulesAt(platform, db, { projectId, agent, fileHash, publishedVersion: loaded.published.get(agent) ?? 0 });
+    rulesAt(platform, db, {
+      projectId,
+      agent,
+      fileHash,
+      publishedVersion: loaded.policies.get(agent)?.version ?? 0,
+    });
 
   for (;;) {
-    const book = new BatchBook(projectId, loaded, usage);
+    const book = new BatchBook(projectId, loaded, reads);
     const answers: Committed["answers"] = [];
     for (const job of jobs) answers.push(await answerOf(job, { book, rulesFor }));
-    if (book.missingUsage.size > 0) {
-      await loadUsage(db.sql, [...book.missingUsage.values()], usage);
-      continue;
-    }
-    // A refusal that rests on usage read apart from the head is checked against the head like any change.
-    const writes = book.changed.size > 0 || book.changedKeys.size > 0 || usage.size > 0;
-    return !writes || (await writeBatch(db.sql, projectId, book)) ? { book, answers } : undefined;
+    if (await reads.fetchMissing(db, projectId, book.now)) continue;
+    // A refusal that rests on what was read apart from the head is checked against the head like any change.
+    const writes = book.changed.size > 0 || book.changedKeys.size > 0 || reads.used;
+    return !writes || (await writeBatch(db.sql, book)) ? { book, answers } : undefined;
   }
 }
 
@@ -132,8 +134,13 @@ async function answerOf(job: Queued, batch: Batch): Promise<() => void> {
 }
 
 /** Only an action that went to review gets a signal of its own: the rest are too many, and seldom waited for. */
-function announce({ signals }: Platform, projectId: string, { events, changed, loaded }: BatchBook): void {
+function announce(
+  { signals }: Platform,
+  projectId: string,
+  { events, changed, loaded, now }: BatchBook,
+): void {
   if (events.length === 0) return;
   const reviewed = [...changed.keys()].filter((id) => loaded.actions.get(id)?.action.working);
-  signals.send([...reviewed.map(topics.action), topics.project(projectId)]);
+  const work = [...changed.values()].some(({ action }) => action.due === now) ? [topics.work(projectId)] : [];
+  signals.send([...reviewed.map(topics.action), ...work, topics.project(projectId)]);
 }

@@ -1,6 +1,6 @@
 import { onlyRow, type Sql } from "@/lib/db/database.ts";
 import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
-import { latestVersionSql } from "@/lib/pawprints/rules.ts";
+import { policyStateSql, type PolicyState } from "@/lib/pawprints/policy-state.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { KeyBinding } from "@/sdk/src/core/action/book.ts";
 import { restore, STORED_ACTION, type StoredAction } from "./stored-action.ts";
@@ -18,8 +18,8 @@ export interface Loaded {
   /** Oldest first. */
   actions: Map<string, { seq: number; action: Action }>;
   keys: Map<string, KeyBinding>;
-  /** The latest published version, for the named agents and those of the actions. */
-  published: Map<string, number>;
+  /** For the named agents and those of the actions. */
+  policies: Map<string, PolicyState>;
 }
 
 // One statement, so one snapshot: the head's version vouches for every row. Each LIMIT keeps its subquery a
@@ -40,20 +40,20 @@ const LOAD = `
   SELECT ${HEAD_COLUMNS},
     (SELECT string_agg(stored, ',' ORDER BY seq) FROM found) AS actions,
     (SELECT json_agg(bound)::text FROM bound) AS keys,
-    (SELECT json_agg(json_build_array(agents.agent, ${latestVersionSql("agents.agent")}))::text
-      FROM (SELECT json_array_elements_text($5::text::json) AS agent UNION SELECT agent FROM found) agents) AS published
+    (SELECT json_agg(json_build_array(agents.agent, ${policyStateSql("agents.agent")}))::text
+      FROM (SELECT json_array_elements_text($5::text::json) AS agent UNION SELECT agent FROM found) agents) AS policies
   FROM ledger_heads h WHERE h.project_id = $1`;
 
 interface Row extends Head {
   actions: string | null;
   keys: string | null;
-  published: string | null;
+  policies: string | null;
 }
 
 export async function loadBatch(sql: Sql, projectId: string, needs: readonly Needs[]): Promise<Loaded> {
   const all = (kind: keyof Needs): string =>
     JSON.stringify([...new Set(needs.flatMap((need) => need[kind] ?? []))]);
-  const { actions, keys, published, ...head } = onlyRow(
+  const { actions, keys, policies, ...head } = onlyRow(
     await sql<Row>(LOAD, [projectId, all("ids"), all("keys"), all("twins"), all("agents")]),
   );
   const stored = JSON.parse(`[${actions ?? ""}]`) as StoredAction[];
@@ -62,6 +62,6 @@ export async function loadBatch(sql: Sql, projectId: string, needs: readonly Nee
     head,
     actions: new Map(stored.map((row) => [row[1].id, { seq: row[0], action: restore(row) }])),
     keys: new Map(bindings.map((binding) => [binding.key, binding])),
-    published: new Map(JSON.parse(published ?? "[]") as [string, number][]),
+    policies: new Map(JSON.parse(policies ?? "[]") as [string, PolicyState][]),
   };
 }

@@ -16,6 +16,10 @@ const LOAD = `
   )::float8 AS used
   FROM json_to_recordset($1::text::json) AS w (bucket text, since float8)`;
 
+export function windowOf(bucket: string, windowMs: number | undefined, now: number): UsageWindow {
+  return { bucket, since: windowMs === undefined ? 0 : Math.floor(now - windowMs) };
+}
+
 export function windowKey({ bucket, since }: UsageWindow): string {
   return `${bucket} ${since}`;
 }

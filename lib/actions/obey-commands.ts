@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { agentOperation } from "@/lib/access/scope.ts";
-import { publishedPolicy, storeFile } from "@/lib/pawprints/rules.ts";
+import { policyNews } from "@/lib/pawprints/policy-state.ts";
+import { storeFile } from "@/lib/pawprints/rules.ts";
 import { describeIssues } from "@/lib/platform/fields.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { Identity } from "@/sdk/src/core/action/identity.ts";
@@ -31,7 +32,7 @@ export const obeyCommands = agentOperation(
       return identities.get(proposal) as Identity;
     };
 
-    const { replies, version } = await commit(platform, projectId, {
+    const { replies, state } = await commit(platform, projectId, {
       needs: needsOf(agent, commands, identify),
       run: async (batch) => {
         const decides = file !== undefined || commands.some(({ op }) => op === "propose" || op === "claim");
@@ -41,14 +42,11 @@ export const obeyCommands = agentOperation(
           replies: parsed.map((command) =>
             command instanceof Refusal ? { error: command.problem } : obey(batch.book, sender, command),
           ),
-          version: batch.book.loaded.published.get(agent) ?? 0,
+          state: batch.book.policyOf(agent),
         };
       },
     });
-    const policy =
-      version === input.policy_version
-        ? undefined
-        : await publishedPolicy(platform.db, projectId, agent, version);
+    const policy = await policyNews(platform.db, projectId, input, state);
     return { replies, policy, public_url: platform.publicUrl };
   },
 );

@@ -3,6 +3,7 @@ import {
   answerSchema,
   decisionSchema,
   eventSchema,
+  grantTermsSchema,
   outcomeSchema,
   problemSchema,
   requestSchema,
@@ -16,6 +17,8 @@ import type {
   Command,
   WatchRequest,
   WatchResponse,
+  WorkRequest,
+  WorkResponse,
 } from "@/sdk/src/core/protocol/commands.ts";
 import * as limits from "@/sdk/src/core/protocol/limits.ts";
 
@@ -41,12 +44,19 @@ export const commandSchema: z.ZodType<Command> = z
       action_id: id,
       revision: z.int().min(1),
       facts: fields("facts").optional(),
+      worker: z.boolean().optional(),
       ...lease,
     }),
     z.object({ op: z.literal("renew"), action_id: id, token }),
     z.object({ op: z.literal("finish"), action_id: id, token, outcome: outcomeSchema }),
     z.object({ op: z.literal("abandon"), action_id: id, token, because: problemSchema }),
     z.object({ op: z.literal("cancel"), action_id: id, note: note.optional() }),
+    z.object({
+      op: z.literal("hear"),
+      action_id: id,
+      status: z.enum(ACTION_STATUSES),
+      by: z.enum(["caller", "worker"]),
+    }),
     z.object({ op: z.literal("read"), action_id: id }),
     z.object({ op: z.literal("report"), event: eventSchema }),
   ])
@@ -55,7 +65,7 @@ export const commandSchema: z.ZodType<Command> = z
 export const batchRequestSchema = z.object({
   agent: agentId,
   file: z.object({ hash: z.hex().length(64), source: z.string().optional() }).optional(),
-  policy_version: z.int().optional(),
+  policy_stamp: z.int().optional(),
   // Checked one by one later, so that a bad command doesn't sink its batch.
   commands: z.array(z.unknown().meta({ $ref: "#/components/schemas/Command" })).max(limits.MAX_COMMANDS),
 });
@@ -74,11 +84,18 @@ const viewSchema: z.ZodType<ActionView> = z
     answer: answerSchema.optional(),
     expires_at: instant.optional(),
     outcome: outcomeSchema.optional(),
+    grant: grantTermsSchema.optional(),
+    untold: z.boolean().optional(),
     request: requestSchema.optional(),
   })
   .meta({ id: "ActionView" });
 
-const policySchema = z.object({ version: z.int(), source: z.string().optional() });
+const policySchema = z.object({
+  stamp: z.int(),
+  paused: z.boolean(),
+  version: z.int(),
+  source: z.string().optional(),
+});
 
 export const batchResponseSchema: z.ZodType<BatchResponse> = z.object({
   replies: z.array(
@@ -92,9 +109,11 @@ export const batchResponseSchema: z.ZodType<BatchResponse> = z.object({
   public_url: z.string().optional(),
 });
 
+const holdMs = z.int().min(0).max(limits.MAX_HOLD_MS).default(limits.MAX_HOLD_MS);
+
 export const watchRequestSchema = z.object({
   agent: agentId,
-  policy_version: z.int().optional(),
+  policy_stamp: z.int().optional(),
   actions: z
     .record(
       id,
@@ -107,10 +126,19 @@ export const watchRequestSchema = z.object({
       (actions) => Object.keys(actions).length <= limits.MAX_WATCHED_ACTIONS,
       `must name at most ${limits.MAX_WATCHED_ACTIONS} actions`,
     ),
-  hold_ms: z.int().min(0).max(limits.MAX_HOLD_MS).default(limits.MAX_HOLD_MS),
+  hold_ms: holdMs,
 }) satisfies z.ZodType<WatchRequest>;
 
 export const watchResponseSchema: z.ZodType<WatchResponse> = z.object({
   actions: z.array(viewSchema),
   policy: policySchema.optional(),
 });
+
+export const workRequestSchema = z.object({
+  agent: agentId,
+  skip: z.array(id).max(limits.MAX_WATCHED_ACTIONS).default([]),
+  limit: z.int().min(1).max(limits.MAX_WORK).default(limits.MAX_WORK),
+  hold_ms: holdMs,
+}) satisfies z.ZodType<WorkRequest>;
+
+export const workResponseSchema: z.ZodType<WorkResponse> = z.object({ actions: z.array(viewSchema) });

@@ -1,7 +1,7 @@
 import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
 import { onlyRow } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { latestVersionSql, publishedPolicy } from "@/lib/pawprints/rules.ts";
+import { policyNews, policyStateSql, type PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { Alarm } from "@/lib/platform/alarm.ts";
 import { viewOf } from "@/sdk/src/core/action/view.ts";
 import type { WatchRequest, WatchResponse } from "@/sdk/src/core/protocol/commands.ts";
@@ -11,51 +11,62 @@ import { restore, STORED_ACTION, type StoredAction } from "./stored-action.ts";
 const RUNNING_POLL_MS = 100;
 
 const LOOK = `
-  SELECT ${latestVersionSql("$2")} AS published,
+  SELECT ${policyStateSql("$2")}::text AS policy,
     string_agg(${STORED_ACTION}, ',') FILTER (WHERE a.version > seen.value::int) AS changed,
-    coalesce(bool_or(a.status = 'running' OR a.source <> 'console'), false) AS unsignalled
+    string_agg(a.id, ',') FILTER (WHERE a.status = 'running' OR a.source <> 'console') AS unsignalled
   FROM json_each_text($3::text::json) AS seen, LATERAL (SELECT * FROM actions WHERE id = seen.key OFFSET 0) a
   WHERE a.project_id = $1 AND a.agent = $2`;
 
-/** Answers as soon as one of the actions or the published Pawprint differs from what the SDK knows. */
+/** Answers as soon as one of the actions or the published policy differs from what the SDK knows. */
 export const watchActions = agentOperation(
   async (scope, input: WatchRequest, disconnected): Promise<WatchResponse> => {
+    const { platform, projectId } = scope;
     const until = Math.min(Date.now() + input.hold_ms, scope.keyExpiresAt);
-    const watched = [
-      ...Object.keys(input.actions).map(topics.action),
-      topics.pawprints(scope.projectId),
-      topics.keys,
-    ];
-    const alarm = new Alarm(scope.platform, watched, disconnected);
+    const all = Object.entries(input.actions);
+    const alarm = new Alarm(
+      platform,
+      [...all.map(([id]) => topics.action(id)), topics.policy(projectId), topics.keys],
+      disconnected,
+    );
     try {
-      for (;;) {
-        const { response, unsignalled } = await look(scope, input);
+      let { response, unsignalled } = await look(scope, input, all);
+      while (response.actions.length === 0 && !response.policy && Date.now() < until) {
         const left = until - Date.now();
-        if (response.actions.length > 0 || response.policy || left <= 0) return response;
-        await alarm.next(unsignalled ? Math.min(left, RUNNING_POLL_MS) : left);
-        if (alarm.ended) return response;
+        const rung = await alarm.next(unsignalled.length > 0 ? Math.min(left, RUNNING_POLL_MS) : left);
+        if (alarm.ended) break;
         await scope.recheck();
+        // Only what may have changed, so that an answer costs the same however many actions wait.
+        const suspects = new Set([...rung, ...unsignalled.map(topics.action)]);
+        ({ response, unsignalled } = await look(
+          scope,
+          input,
+          all.filter(([id]) => suspects.has(topics.action(id))),
+        ));
       }
+      return response;
     } finally {
       alarm.dispose();
     }
   },
 );
 
+interface Row {
+  policy: string;
+  changed: string | null;
+  unsignalled: string | null;
+}
+
 async function look(
-  { platform, projectId }: AgentScope,
-  { agent, actions, policy_version }: WatchRequest,
-): Promise<{ response: WatchResponse; unsignalled: boolean }> {
-  const { db } = platform;
-  const { published, changed, unsignalled } = onlyRow(
-    await db.sql<{ published: number; changed: string | null; unsignalled: boolean }>(LOOK, [
-      projectId,
-      agent,
-      JSON.stringify(actions),
-    ]),
+  { platform: { db }, projectId }: AgentScope,
+  input: WatchRequest,
+  seen: [id: string, version: number][],
+): Promise<{ response: WatchResponse; unsignalled: string[] }> {
+  const row = onlyRow(
+    await db.sql<Row>(LOOK, [projectId, input.agent, JSON.stringify(Object.fromEntries(seen))]),
   );
-  const views = (JSON.parse(`[${changed ?? ""}]`) as StoredAction[]).map((stored) => viewOf(restore(stored)));
-  const policy =
-    published === policy_version ? undefined : await publishedPolicy(db, projectId, agent, published);
-  return { response: { actions: views, policy }, unsignalled };
+  const actions = (JSON.parse(`[${row.changed ?? ""}]`) as StoredAction[]).map((stored) =>
+    viewOf(restore(stored)),
+  );
+  const policy = await policyNews(db, projectId, input, JSON.parse(row.policy) as PolicyState);
+  return { response: { actions, policy }, unsignalled: row.unsignalled?.split(",") ?? [] };
 }

@@ -1,5 +1,6 @@
 import type { Sql } from "@/lib/db/database.ts";
 import { appendParameters, WITH_APPEND } from "@/lib/ledger/append.ts";
+import { reviewRow, runKey, waitOf } from "@/lib/reviews/review-row.ts";
 import { deadlineOf } from "@/sdk/src/core/action/clock.ts";
 import type { BatchBook } from "./batch-book.ts";
 import { stateOf } from "./stored-action.ts";
@@ -21,14 +22,14 @@ function changedCopies({ changed, loaded }: BatchBook): { id: string; copy: stri
 const PARTS: Part[] = [
   {
     columns:
-      "id text, seq bigint, agent text, source text, status text, version int, deadline float8, twin text, state text",
-    sql: `INSERT INTO actions (project_id, id, seq, agent, source, status, version, deadline, twin, state)
+      "id text, seq bigint, agent text, source text, status text, version int, deadline float8, twin text, run text, due float8, state text",
+    sql: `INSERT INTO actions (project_id, id, seq, agent, source, status, version, deadline, twin, run, due, state)
       SELECT * FROM given
       ON CONFLICT (id, project_id) DO UPDATE SET status = excluded.status, version = excluded.version,
-        deadline = excluded.deadline, twin = excluded.twin, state = excluded.state`,
-    rows: ({ changed }) =>
+        deadline = excluded.deadline, twin = excluded.twin, due = excluded.due, state = excluded.state`,
+    rows: ({ changed, projectId }) =>
       [...changed.values()].map(({ seq, action }) => {
-        const { id, agent, source, status, version, twin } = action;
+        const { id, agent, source, status, version, twin, due } = action;
         return {
           id,
           seq,
@@ -38,6 +39,8 @@ const PARTS: Part[] = [
           version,
           deadline: deadlineOf(action),
           twin,
+          run: runKey(action, projectId),
+          due,
           state: stateOf(action),
         };
       }),
@@ -88,11 +91,48 @@ const PARTS: Part[] = [
       WHERE u.bucket = given.bucket AND u.at >= given.at AND u.action_id = given.action_id`,
     rows: ({ refunds }) => refunds,
   },
+  {
+    columns: `action_id text, seq bigint, run text, agent text, capability text, label text, risk text, waits text,
+      result text, groups text[], barred text[]`,
+    sql: `INSERT INTO reviews AS r
+        (project_id, action_id, seq, run, agent, capability, label, risk, waits, result, groups, barred, position)
+      SELECT *, CASE WHEN run IS NULL THEN seq ELSE coalesce(
+        (SELECT position FROM reviews other WHERE other.run = given.run AND other.waits IS NOT NULL LIMIT 1),
+        min(seq) OVER (PARTITION BY run)) END
+      FROM given
+      ON CONFLICT (action_id, project_id) DO UPDATE SET risk = excluded.risk, waits = excluded.waits,
+        result = coalesce(excluded.result, r.result), groups = excluded.groups, barred = excluded.barred`,
+    rows: ({ changed, loaded, projectId }) =>
+      [...changed.values()]
+        .filter(({ action }) => waitOf(action) ?? waitOf(loaded.actions.get(action.id)?.action))
+        .map(({ seq, action }) => reviewRow(action, seq, projectId)),
+  },
+  {
+    columns: "id text, agent text, action_id text, definition text, max_uses int, expires_at timestamptz",
+    sql: "INSERT INTO grants (project_id, id, agent, action_id, definition, max_uses, expires_at) SELECT * FROM given",
+    rows: ({ grantsMade }) =>
+      grantsMade.map(({ action, definition }) => {
+        const { id, max_uses, expires_at } = definition.terms;
+        return {
+          id,
+          agent: action.agent,
+          action_id: action.id,
+          definition: JSON.stringify(definition),
+          max_uses,
+          expires_at,
+        };
+      }),
+  },
+  {
+    columns: "id text, uses int",
+    sql: "UPDATE grants g SET uses = g.uses + given.uses FROM given WHERE g.id = given.id",
+    rows: ({ grantUses }) => [...grantUses].map(([id, uses]) => ({ id, uses })),
+  },
 ];
 
 /** Commits the batch in one statement. False, with nothing written, if someone else wrote since it was loaded. */
-export async function writeBatch(sql: Sql, projectId: string, book: BatchBook): Promise<boolean> {
-  const parameters = appendParameters(projectId, book.loaded.head, book.events);
+export async function writeBatch(sql: Sql, book: BatchBook): Promise<boolean> {
+  const parameters = appendParameters(book.projectId, book.loaded.head, book.events);
   let statement = WITH_APPEND;
   for (const part of PARTS) {
     const rows = part.rows(book);

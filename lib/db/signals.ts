@@ -3,7 +3,10 @@ export const topics = {
   action: (actionId: string): string => `action:${actionId}`,
   /** Any change to a project's actions. */
   project: (projectId: string): string => `project:${projectId}`,
-  pawprints: (projectId: string): string => `pawprints:${projectId}`,
+  /** A Pawprint was published, or a pause was switched. */
+  policy: (projectId: string): string => `policy:${projectId}`,
+  /** Something came due to a worker. */
+  work: (projectId: string): string => `work:${projectId}`,
   /** A project was created. */
   projects: "projects",
   /** A project key was revoked or given an end. */

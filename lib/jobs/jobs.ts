@@ -3,6 +3,7 @@ import { passDeadlines } from "@/lib/actions/pass-deadlines.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { indexAllProjects } from "@/lib/receipts/index-ledger.ts";
+import { forgetViewers } from "@/lib/reviews/presence.ts";
 import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
 
 interface Job {
@@ -23,6 +24,7 @@ const JOBS: Job[] = [
   { name: "Passing deadlines", everyMs: 250, run: passDeadlines },
   { name: "Indexing receipts", everyMs: 1_000, run: indexAllProjects },
   { name: "Tending the database", everyMs: 10_000, run: tendEmbeddedDatabase },
+  { name: "Forgetting viewers", everyMs: 600_000, run: forgetViewers },
   { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },
 ];
 

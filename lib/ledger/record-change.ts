@@ -11,7 +11,10 @@ export interface Change {
     | "key_created"
     | "key_rotated"
     | "key_revoked"
-    | "pawprint_published";
+    | "pawprint_published"
+    | "grant_revoked"
+    | "paused"
+    | "resumed";
   actor: Person;
   data: JsonObject;
 }

@@ -9,7 +9,7 @@ import {
 } from "@/sdk/src/core/action/action.ts";
 import { EVENT_TYPES, type ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
-import type { Decision } from "@/sdk/src/core/policy/decision.ts";
+import { PAWPRINT_ORIGINS, type Decision } from "@/sdk/src/core/policy/decision.ts";
 import { MAX_NAME_LENGTH, MAX_OBJECTIVE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
 import { snapshot } from "@/sdk/src/core/protocol/snapshot.ts";
 
@@ -26,6 +26,19 @@ export const answerSchema = z.object({ by: personSchema.optional(), note: z.stri
 export const approvalSchema = z.object({ by: personSchema, revision: z.int(), covers: z.array(z.string()) });
 export const candidateSchema = z.object({ capability: name, score: z.number() });
 export const versionsSchema = z.object({ file: name.optional(), published: z.int().optional() });
+export const escalationSchema = z.object({
+  origin: z.enum(PAWPRINT_ORIGINS),
+  to: z.string(),
+  at: instant,
+  done: z.boolean(),
+});
+export const grantTermsSchema = z.object({
+  id: z.string(),
+  by: personSchema,
+  condition: z.string(),
+  expires_at: instant,
+  max_uses: z.int(),
+});
 export const secretSchema = z.object({
   path: z.array(z.union([z.string(), z.int()])),
   kind: z.string(),
@@ -41,7 +54,7 @@ export const decisionSchema: z.ZodType<Decision> = z
         effect,
         message: z.string(),
         key: z.string(),
-        origin: z.enum(["file", "published"]).optional(),
+        origin: z.enum(PAWPRINT_ORIGINS).optional(),
         line: z.int().optional(),
         entry: z.string().optional(),
         approvals: z.int().optional(),
@@ -118,6 +131,10 @@ export const eventSchema: z.ZodType<ActionEvent> = z
       approvals: z.array(approvalSchema).optional(),
       answer: answerSchema.optional(),
       expires_at: instant.optional(),
+      escalations: z.array(escalationSchema).optional(),
+      comment: z.string().optional(),
+      grant: grantTermsSchema.optional(),
+      grant_made: grantTermsSchema.optional(),
       charges: z
         .array(
           z.object({ bucket: z.string(), amount: z.number(), count_failed: z.boolean(), at: z.number() }),

@@ -39,7 +39,7 @@ export const publishPawprint = operation(
       await recordChange(tx, project.id, { type: "pawprint_published", actor: personOf(scope), data });
       return version;
     });
-    platform.signals.send([topics.pawprints(project.id)]);
+    platform.signals.send([topics.policy(project.id)]);
     return { agent, version };
   },
 );

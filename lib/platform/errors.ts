@@ -32,6 +32,10 @@ export const ERRORS = {
   body_too_large: { status: 413, meaning: "The body is over 8 MB." },
   arguments_too_large: { status: 413, meaning: "Arguments are over 1 MB." },
   edit_refused: { status: 422, meaning: "The edited arguments break the schema or the policy." },
+  grant_refused: {
+    status: 422,
+    meaning: "The grant's condition is wrong, or no grant may pass these reasons.",
+  },
   invalid_pawprint: { status: 422, meaning: "The Pawprint has errors, or another agent's id." },
   missing_pawprint: { status: 422, meaning: "The agent sent no Pawprint, and none is published." },
   too_many_attempts: { status: 429, meaning: "Too many failed sign-ins." },

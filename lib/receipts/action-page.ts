@@ -10,6 +10,8 @@ export interface ActionQuery {
   /** What follows FROM, up to ORDER BY. It names `actions a`. */
   from: string;
   parameters: string[];
+  /** Ledger positions that together are unique. */
+  sortedBy: string[];
   order: "ASC" | "DESC";
   limit: number;
 }
@@ -17,21 +19,23 @@ export interface ActionQuery {
 /** A page of actions in ledger order. Its cursor is the last one's position, so new events never shift it. */
 export async function actionPage(
   { prisma }: Queryable,
-  { from, parameters, order, limit }: ActionQuery,
+  { from, parameters, sortedBy, order, limit }: ActionQuery,
 ): Promise<Page<Action>> {
   // Through Prisma, which prepares nothing: the best plan depends on how common the searched terms are.
-  const rows = await prisma.$queryRawUnsafe<{ seq: string; stored: string | null }[]>(
-    `SELECT a.seq::text AS seq, CASE WHEN a.bytes_before < ${PAGE_BYTES} THEN ${STORED_ACTION} END AS stored
+  const rows = await prisma.$queryRawUnsafe<{ cursor: string; stored: string | null }[]>(
+    `SELECT array_to_string(a.place, '.') AS cursor, CASE WHEN a.bytes_before < ${PAGE_BYTES} THEN ${STORED_ACTION} END AS stored
     FROM (
-      SELECT *, sum(bytes) OVER (ORDER BY seq ${order}) - bytes AS bytes_before FROM (
-        SELECT a.*, octet_length(a.state) + coalesce((SELECT octet_length(copy) FROM working_copies w
+      SELECT *, sum(bytes) OVER (ORDER BY place ${order}) - bytes AS bytes_before FROM (
+        SELECT a.*, ARRAY[${sortedBy.join()}] AS place,
+          octet_length(a.state) + coalesce((SELECT octet_length(copy) FROM working_copies w
           WHERE w.action_id = a.id AND w.project_id = a.project_id), 0) AS bytes
-        FROM ${from} ORDER BY a.seq ${order} LIMIT $${parameters.length + 1}::text::int
+        FROM ${from} ORDER BY ${sortedBy.map((column) => `${column} ${order}`).join()}
+        LIMIT $${parameters.length + 1}::text::int
       ) listed
-    ) a ORDER BY a.seq ${order}`,
+    ) a ORDER BY a.place ${order}`,
     ...parameters,
     String(limit + 1),
   );
   const items = rows.slice(0, limit).flatMap(({ stored }) => (stored === null ? [] : [parseStored(stored)]));
-  return { items, next_cursor: rows.length > items.length ? (rows[items.length - 1]?.seq ?? null) : null };
+  return { items, next_cursor: rows.length > items.length ? (rows[items.length - 1]?.cursor ?? null) : null };
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { pageQuery, type Page } from "@/lib/platform/fields.ts";
-import { actionPage } from "./action-page.ts";
+import { actionPage, type ActionQuery } from "./action-page.ts";
 import { indexProject } from "./index-ledger.ts";
 import { parseQuery } from "./query.ts";
 import { receiptOf, type Receipt } from "./receipt.ts";
@@ -34,12 +34,13 @@ export const searchReceipts = operation(
     else if (statuses[0]) conditions.push(`a.status = ${parameter(statuses[0])}`);
     if (input.cursor) conditions.push(`a.seq < ${parameter(input.cursor)}::bigint`);
 
-    const query = {
+    const query: ActionQuery = {
       from: `${from} WHERE ${conditions.join(" AND ")}`,
       parameters,
+      sortedBy: ["a.seq"],
       order: "DESC",
       limit: input.limit,
-    } as const;
+    };
     const page = await actionPage(platform.db, query);
     return { ...page, items: page.items.map((action) => receiptOf(action)) };
   },

@@ -16,6 +16,8 @@ export function filterTerm(filter: ExactFilter, value: string): string {
 export function addEventTerms(event: ActionEvent, terms: Set<string>): void {
   const { request, headline, edits, facts, answer, outcome, late_outcome, decision } = event.data;
   const searched: (Json | undefined)[] = [event.actor?.name, headline?.title, edits, facts, answer?.note];
+  const { comment, grant = event.data.grant_made } = event.data;
+  searched.push(comment, grant?.id, grant?.by.name);
   for (const { result, error } of [outcome ?? {}, late_outcome ?? {}] as Partial<
     NonNullable<typeof outcome>
   >[]) {

@@ -1,75 +1,119 @@
 import { z } from "zod";
-import { can } from "@/lib/access/permissions.ts";
-import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
+import { reviewersOf } from "@/lib/access/reviewers.ts";
+import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { commit, type Batch } from "@/lib/actions/commit.ts";
-import { fields, note } from "@/lib/platform/fields.ts";
+import { checkGrant, grantInput, makeGrant } from "@/lib/grants/make-grant.ts";
+import { problemSchema } from "@/lib/ledger/schemas.ts";
+import { refuse } from "@/lib/platform/errors.ts";
+import { fields, id, note } from "@/lib/platform/fields.ts";
+import { newId } from "@/lib/platform/ids.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import type { Action } from "@/sdk/src/core/action/action.ts";
+import { ACTION_STATUSES, editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { requireCurrent } from "@/sdk/src/core/action/clock.ts";
-import { settle } from "@/sdk/src/core/action/finish.ts";
-import type { Bench } from "@/sdk/src/core/action/judge.ts";
-import { requireReviewable, review } from "@/sdk/src/core/action/review.ts";
-import { Shield } from "@/sdk/src/core/shield/secrets.ts";
+import { judgeEdit, requireReviewable, review } from "@/sdk/src/core/action/review.ts";
+import { newlyAnswerableBy, type Reviewer } from "@/sdk/src/core/action/standing.ts";
+import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { reviewOf } from "./queue.ts";
 
-// Strict, because a mistyped `args` or `revision` would otherwise approve something that wasn't meant.
-export const decisionInput = z.strictObject({
-  decision: z.enum(["approve", "reject"]),
-  note: note.nullish(),
-  args: fields("args").optional().describe("The top-level arguments to replace."),
+const verdict = { decision: z.enum(["approve", "reject"]), note: note.nullish() };
+const seen = {
   revision: z.int().min(1).default(1).describe("The revision of the arguments that was seen."),
   version: z
     .int()
     .min(1)
     .optional()
     .describe("The version that was seen, which also pins the reasons and facts."),
+};
+
+// Strict, because a mistyped `args` or `revision` would otherwise approve something that wasn't meant.
+export const decisionInput = z.strictObject({
+  ...verdict,
+  ...seen,
+  args: fields("args").optional().describe("The top-level arguments to replace."),
+  grant: grantInput.optional().describe("With an approval: also allow the like, within these bounds."),
+});
+type Decision = z.infer<typeof decisionInput> & { action_id: string };
+
+export const bulkInput = z.strictObject({
+  ...verdict,
+  items: z
+    .array(z.strictObject({ action_id: id, ...seen }))
+    .min(1)
+    .max(500),
 });
 
-export const settlementInput = z.strictObject({ happened: z.boolean(), note: note.nullish() });
+export const bulkSchema = z.object({
+  items: z.array(
+    z.object({
+      action_id: z.string(),
+      status: z.enum(ACTION_STATUSES).optional(),
+      error: problemSchema.optional(),
+    }),
+  ),
+});
+export type BulkResult = z.infer<typeof bulkSchema>;
 
 export const decide = operation(
   "reviews:decide",
-  (scope: ProjectScope, input: z.infer<typeof decisionInput> & { action_id: string }) =>
-    answer(scope, input.action_id, async (batch, action) => {
-      const verdict = { ...input, note: input.note?.trim() };
-      requireReviewable(action, verdict);
-      // No groups can be made yet, and a request for a group that doesn't exist goes to the admins.
-      const reviewer = {
-        ...personOf(scope),
-        speaksFor: () => can(scope.role, "reviews:decide_for_missing_group"),
-      };
-      return review(await benchFor(batch, action), action, reviewer, verdict);
-    }),
+  async (scope: ProjectScope, input: Decision): Promise<Receipt> => {
+    const reviewer = await reviewerOf(scope);
+    const job = { needs: { ids: [input.action_id] }, run: (batch: Batch) => apply(batch, reviewer, input) };
+    return reviewOf(scope, await commit(scope.platform, scope.project.id, job));
+  },
 );
 
-export const settleAction = operation(
+/** Only the named requests, each as it was seen. One that can't be decided doesn't stop the others. */
+export const decideMany = operation(
   "reviews:decide",
-  (
-    scope: ProjectScope,
-    { action_id, happened, note }: z.infer<typeof settlementInput> & { action_id: string },
-  ) =>
-    answer(scope, action_id, async (batch, action) => {
-      // The console has no Pawprint for an action that was only reported.
-      const rules = action.source === "console" ? (await benchFor(batch, action)).rules : undefined;
-      const { capability } = action.record.request.call;
-      const text = note?.trim() || undefined;
-      const masked = text && (rules?.protectNote(capability, text) ?? new Shield([]).maskText(text));
-      return settle(batch.book, action, { by: personOf(scope), happened, note: masked });
-    }),
+  async (scope: ProjectScope, { items, ...shared }: z.infer<typeof bulkInput>): Promise<BulkResult> => {
+    const reviewer = await reviewerOf(scope);
+    const decideOne = (item: (typeof items)[number]): Promise<BulkResult["items"][number]> =>
+      commit(scope.platform, scope.project.id, {
+        needs: { ids: [item.action_id] },
+        run: (batch) => apply(batch, reviewer, { ...shared, ...item }),
+      }).then(
+        ({ status }) => ({ action_id: item.action_id, status }),
+        (error: unknown) =>
+          isRefusal(error)
+            ? { action_id: item.action_id, error: error.problem }
+            : Promise.reject(error as Error),
+      );
+    return { items: await Promise.all(items.map(decideOne)) };
+  },
 );
 
-async function answer(
-  scope: ProjectScope,
-  actionId: string,
-  apply: (batch: Batch, action: Action) => Promise<Action>,
-): Promise<Receipt> {
-  const answered = await commit(scope.platform, scope.project.id, {
-    needs: { ids: [actionId] },
-    run: (batch) => apply(batch, requireCurrent(batch.book, actionId)),
-  });
-  return reviewOf(scope, answered);
+async function reviewerOf({ platform, project, user }: ProjectScope): Promise<Reviewer> {
+  const { people } = await reviewersOf(platform.db, project.id);
+  return (
+    people.find(({ id }) => id === user.id) ??
+    refuse("forbidden", "You are no longer a reviewer in this project.")
+  );
 }
 
-async function benchFor({ book, rulesFor }: Batch, { agent, record }: Action): Promise<Bench> {
-  return { book, agent, rules: await rulesFor(agent, record.policy?.file) };
+async function apply(
+  { book, rulesFor }: Batch,
+  reviewer: Reviewer,
+  { action_id, grant, ...input }: Decision,
+): Promise<Action> {
+  const action = requireCurrent(book, action_id);
+  const verdict = { ...input, note: input.note?.trim() };
+  const working = requireReviewable(action, verdict);
+  const bench = {
+    book,
+    agent: action.agent,
+    rules: await rulesFor(action.agent, action.record.policy?.file),
+  };
+  if (!grant) return review(bench, action, reviewer, verdict);
+
+  if (verdict.decision !== "approve") refuse("grant_refused", "A grant goes with an approval.");
+  newlyAnswerableBy(action, reviewer);
+  const edit = judgeEdit(bench, action, working, verdict.args);
+  checkGrant(
+    editedCall({ ...working, ...edit }),
+    (edit ?? action.record).decision,
+    reviewer,
+    grant,
+    book.now,
+  );
+  return makeGrant(book, review(bench, action, reviewer, verdict), reviewer, newId("grt"), grant);
 }

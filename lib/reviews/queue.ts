@@ -1,56 +1,99 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { can } from "@/lib/access/permissions.ts";
+import { reviewersOf } from "@/lib/access/reviewers.ts";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
-import { findAction } from "@/lib/actions/find-action.ts";
 import { onlyRow } from "@/lib/db/database.ts";
-import type { Page, pageQuery } from "@/lib/platform/fields.ts";
+import { agentId, pageQuery, type Page } from "@/lib/platform/fields.ts";
 import { actionPage } from "@/lib/receipts/action-page.ts";
 import { receiptOf, type Receipt } from "@/lib/receipts/receipt.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
+import { ANY_REVIEWER, capabilityKey, columnKey, groupKey } from "./review-row.ts";
+import { RISKS } from "./risk.ts";
 
-// A request that an agent only reported has no deadline here, and is reviewed where it was decided.
-const IN_QUEUE = `actions a WHERE a.project_id = $1 AND a.status = 'pending'
-  AND a.deadline - (extract(epoch FROM now()) * 1000)::float8 > 0`;
+export const queueFilter = z.object({
+  mine: z.stringbool().optional().describe("Only what you can move on."),
+  agent: agentId.optional(),
+  capability: z.string().max(2_048).optional(),
+  risk: z.enum(RISKS).optional(),
+  status: z.enum(["pending", "in_doubt"]).optional(),
+});
+export type QueueFilter = z.infer<typeof queueFilter>;
+
+export const queueQuery = queueFilter.extend({
+  limit: pageQuery.shape.limit,
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}\.\d{1,15}$/, "must be a next_cursor from an earlier page")
+    .optional(),
+});
 
 /** The exact arguments are for those who decide. Others see the record, with personal data masked. */
 export function reviewOf({ role }: ProjectScope, action: Action): Receipt {
   return receiptOf(action, can(role, "reviews:decide") ? action.working : undefined);
 }
 
-export const countReviews = operation(
-  "reviews:read",
-  async ({ platform, project }: ProjectScope, _input: object) =>
-    onlyRow(
-      await platform.db.sql<{ total: number }>(`SELECT count(*)::int AS total FROM ${IN_QUEUE}`, [
-        project.id,
-      ]),
-    ),
-);
+/** The condition on `reviews r`, with the project as $1. It adds its own parameters. */
+export async function queueCondition(
+  scope: ProjectScope,
+  filter: QueueFilter,
+  parameters: string[],
+): Promise<string> {
+  const parameter = (value: string): string => `$${parameters.push(value)}::text`;
+  const conditions = ["r.project_id = $1", "r.waits IS NOT NULL"];
+  if (filter.status) conditions.push(`r.waits = ${parameter(filter.status)}`);
+  if (filter.agent) conditions.push(`r.agent = ${parameter(filter.agent)}`);
+  if (filter.capability) conditions.push(`r.capability = ${parameter(capabilityKey(filter.capability))}`);
+  if (filter.risk) conditions.push(`r.risk = ${parameter(filter.risk)}`);
+  if (filter.mine)
+    conditions.push(await mine(scope, (keys) => `string_to_array(${parameter(keys.join())}, ',')`));
+  return conditions.join(" AND ");
+}
 
-/** Oldest first. */
+async function mine(
+  { platform, project, user, role }: ProjectScope,
+  list: (keys: string[]) => string,
+): Promise<string> {
+  const { people, groups } = await reviewersOf(platform.db, project.id);
+  const me = people.find(({ id }) => id === user.id);
+  if (!me) return "false";
+  const ways = [`r.groups && ${list([ANY_REVIEWER, ...groups.filter(me.speaksFor).map(groupKey)])}`];
+  if (can(role, "reviews:decide_for_missing_group"))
+    ways.push(`NOT r.groups <@ ${list(groups.map(groupKey))}`);
+  return `(${ways.join(" OR ")}) AND NOT r.barred && ${list([user.id, user.email].map(columnKey))}`;
+}
+
+export const countReviews = operation("reviews:read", async (scope: ProjectScope, filter: QueueFilter) => {
+  const parameters = [scope.project.id];
+  const condition = await queueCondition(scope, filter, parameters);
+  return onlyRow(
+    await scope.platform.db.sql<{ total: number }>(
+      `SELECT count(*)::int AS total FROM reviews r WHERE ${condition}`,
+      parameters,
+    ),
+  );
+});
+
+/** Requests that wait for review, and actions in doubt. Oldest first, with those of one run together. */
 export const listReviews = operation(
   "reviews:read",
   async (
     scope: ProjectScope,
-    { cursor, limit }: z.infer<typeof pageQuery>,
+    { cursor, limit, ...filter }: z.infer<typeof queueQuery>,
   ): Promise<Page<Receipt> & { total: number }> => {
+    const parameters = [scope.project.id, ...(cursor ?? "0.0").split(".")];
     const page = await actionPage(scope.platform.db, {
-      from: `${IN_QUEUE} AND a.seq > $2::text::bigint`,
-      parameters: [scope.project.id, cursor ?? "0"],
+      from: `reviews r CROSS JOIN LATERAL (SELECT * FROM actions WHERE id = r.action_id OFFSET 0) a
+        WHERE a.project_id = $1 AND (r.position, r.seq) > ($2::text::bigint, $3::text::bigint)
+        AND ${await queueCondition(scope, filter, parameters)}`,
+      parameters,
+      sortedBy: ["r.position", "r.seq"],
       order: "ASC",
       limit,
     });
     return {
       ...page,
       items: page.items.map((action) => reviewOf(scope, action)),
-      ...(await countReviews(scope, {})),
+      ...(await countReviews(scope, filter)),
     };
   },
-);
-
-/** In any status, so that a link to a request still says what became of it. */
-export const getReview = operation(
-  "reviews:read",
-  async (scope: ProjectScope, { action_id }: { action_id: string }) =>
-    reviewOf(scope, await findAction(scope, action_id)),
 );

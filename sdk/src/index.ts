@@ -55,6 +55,7 @@ export type { Alert } from "./core/call.ts";
 export type { CallOptions, WaitOptions } from "./core/gate/request.ts";
 export type { ActionReceipt, ActionResult, Status } from "./core/gate/result.ts";
 export type { SkillRun } from "./core/gate/services.ts";
+export type { WorkOptions } from "./core/gate/work.ts";
 export type { Json, JsonObject } from "./core/json.ts";
 export type { Decision, Reason } from "./core/policy/decision.ts";
 export type { Problem } from "./core/refusal.ts";

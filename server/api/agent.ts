@@ -1,9 +1,12 @@
+import { collectWork } from "@/lib/actions/collect-work.ts";
 import { obeyCommands } from "@/lib/actions/obey-commands.ts";
 import {
   batchRequestSchema,
   batchResponseSchema,
   watchRequestSchema,
   watchResponseSchema,
+  workRequestSchema,
+  workResponseSchema,
 } from "@/lib/actions/protocol.ts";
 import { watchActions } from "@/lib/actions/watch-actions.ts";
 import { endpoint, type Endpoint } from "@/lib/http/endpoint.ts";
@@ -26,5 +29,14 @@ export const agentEndpoints: Endpoint[] = [
     response: watchResponseSchema,
     held: true,
     run: watchActions,
+  }),
+  endpoint({
+    method: "POST",
+    path: "/v1/agent/work",
+    summary: "Wait for approvals to run, and for endings that the agent has not heard of.",
+    input: workRequestSchema,
+    response: workResponseSchema,
+    held: true,
+    run: collectWork,
   }),
 ];

@@ -20,6 +20,7 @@ const WHO_MAY = {
   "POST /v1/setup": "anyone",
   "POST /v1/agent/commands": "key",
   "POST /v1/agent/watch": "key",
+  "POST /v1/agent/work": "key",
   "GET /v1/sessions": ROLES,
   "DELETE /v1/sessions/{session_id}": ROLES,
   "GET /v1/tokens": ROLES,
@@ -39,6 +40,14 @@ const WHO_MAY = {
   [`GET ${P}/reviews/{action_id}`]: ROLES,
   [`POST ${P}/reviews/{action_id}/decision`]: REVIEWERS,
   [`POST ${P}/reviews/{action_id}/settlement`]: REVIEWERS,
+  [`POST ${P}/reviews/{action_id}/comments`]: REVIEWERS,
+  [`PUT ${P}/reviews/{action_id}/presence`]: ROLES,
+  [`POST ${P}/decisions`]: REVIEWERS,
+  [`GET ${P}/queue`]: ROLES,
+  [`GET ${P}/grants`]: ROLES,
+  [`DELETE ${P}/grants/{grant_id}`]: REVIEWERS,
+  [`GET ${P}/pauses`]: ROLES,
+  [`PUT ${P}/pauses`]: ["reviewer", ...DEVELOPERS],
   [`GET ${P}/receipts`]: ROLES,
   [`GET ${P}/receipts/{action_id}`]: ROLES,
 };
@@ -47,6 +56,7 @@ const WHO_MAY = {
 const BODIES = {
   [`POST ${P}/reviews/{action_id}/decision`]: { decision: "approve" },
   [`POST ${P}/reviews/{action_id}/settlement`]: { happened: true },
+  [`POST ${P}/reviews/{action_id}/comments`]: { text: "Hello" },
 };
 
 const world = useConsole();
@@ -114,8 +124,11 @@ describe("across projects", () => {
     const session = await platform.db.prisma.session.create({
       data: { id: `ses_${project.id}`, userId, userAgent: "", expiresAt: new Date(9e12) },
     });
+    const other = await cloudAgent(project).pawly.execute({ ...REFUND, args: { other: true } });
+    const { grant_made } = await project.approve(other.actionId, { grant: { condition: "has(args.other)" } });
     return {
       action_id: actionId,
+      grant_id: grant_made.id,
       key_id: (await project.api.ok("GET", `${project.path}/keys`)).items[0].id,
       token_id: (await project.api.ok("GET", "/v1/tokens")).items[0].id,
       session_id: session.id,

@@ -2,8 +2,9 @@ import { afterAll, beforeAll, beforeEach } from "vitest";
 import type { Role } from "@/lib/access/permissions.ts";
 import { issueToken } from "@/lib/access/user-tokens.ts";
 import { readConfig } from "@/lib/platform/config.ts";
-import { newId } from "@/lib/platform/ids.ts";
+import { newId, sha256 } from "@/lib/platform/ids.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { startConsole } from "@/server/console.ts";
 import { addProject, projectClient, setUpConsole, type TestProject } from "./api.ts";
 import { freshSettings, ROOT } from "./storage.ts";
@@ -56,4 +57,16 @@ export async function dumpDatabase({ db }: Platform) {
       .join("\n");
   }
   return text;
+}
+
+/** A reviewer group of these members. */
+export async function addGroup({ db }: Platform, name: string, members: TestProject[]) {
+  const memberships = await db.prisma.membership.findMany({
+    where: { user: { tokens: { some: { hash: { in: members.map(({ token }) => sha256(token)) } } } } },
+  });
+  const create = memberships.map(({ userId }) => ({ userId }));
+  const { organisationId } = memberships[0];
+  await db.prisma.reviewerGroup.create({
+    data: { id: newId("grp"), organisationId, name, nameKey: nameKey(name), members: { create } },
+  });
 }

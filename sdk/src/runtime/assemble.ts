@@ -1,4 +1,5 @@
 import { Rules } from "../core/action/rules.ts";
+import { PAUSED } from "../core/action/start.ts";
 import type { GateServices } from "../core/gate/services.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Usage } from "../core/policy/decision.ts";
@@ -59,7 +60,11 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
     const { leaseMs, fallsBack } = policy.cloud;
     const fallback = fallsBack ? { rules: fileRules } : undefined;
     authority = new CloudAuthority({ agent, settings: cloud, connection, known, journal, leaseMs, fallback });
-    atHand = { rulesAtHand: () => (known.version === undefined && fileRules ? fileRules : known.rules()) };
+    const rulesAtHand = (): Rules => {
+      if (known.paused) throw new Refusal(PAUSED.code, PAUSED.message);
+      return known.stamp === undefined && fileRules ? fileRules : known.rules();
+    };
+    atHand = { rulesAtHand };
   } else if (fileRules) {
     const rules = (): Rules => fileRules;
     const auditPath = sinks.find((sink) => sink instanceof FileSink)?.path;

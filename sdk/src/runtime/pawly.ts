@@ -4,6 +4,7 @@ import { Gate } from "../core/gate/gate.ts";
 import { maskCall } from "../core/gate/masking.ts";
 import { callOf, checkOptions, type CallOptions, type WaitOptions } from "../core/gate/request.ts";
 import { resultOf, type ActionResult } from "../core/gate/result.ts";
+import { work, type WorkOptions } from "../core/gate/work.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Decision } from "../core/policy/decision.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
@@ -120,6 +121,26 @@ export class Pawly {
       tool,
       options,
     );
+  }
+
+  /**
+   * Runs this agent's approvals as they come, whichever process asked, and tells `onSettled` of each ending.
+   * It resolves, to how many it settled, when `signal` aborts or this Pawly closes. It throws if the key is
+   * refused, and with `once` if the console can't be reached.
+   */
+  async work(options: WorkOptions = {}): Promise<number> {
+    if (this.#setup instanceof Refusal) throw this.#setup;
+    const { gate, services } = this.#setup;
+    const settled = await work(
+      {
+        authority: services.authority,
+        attend: (action) => gate.attend(action, this.#skills),
+        warn: (message) => process.emitWarning(message, "PawlyWarning"),
+      },
+      options,
+    );
+    await this.flush();
+    return settled;
   }
 
   /** Tries now to deliver the records that wait for the console. Resolves to true if none is left. */

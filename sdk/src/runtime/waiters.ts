@@ -1,54 +1,58 @@
-import type { ActionView } from "../core/action/view.ts";
 import { after } from "../core/gate/timing.ts";
 
-interface Waiter {
+export interface Versioned {
+  id: string;
   version: number;
-  wake(action: ActionView | undefined): void;
 }
 
-/** The callers that wait for an action to change. Their timers are what keeps the process alive. */
-export class Waiters {
-  readonly #byAction = new Map<string, Set<Waiter>>();
+interface Waiter<Thing> {
+  version: number;
+  wake(thing: Thing | undefined): void;
+}
+
+/** The callers that wait for something to change. Their timers are what keeps the process alive. */
+export class Waiters<Thing extends Versioned> {
+  readonly #byId = new Map<string, Set<Waiter<Thing>>>();
 
   get size(): number {
-    return this.#byAction.size;
+    return this.#byId.size;
   }
 
-  wait({ id, version }: ActionView, until: number): Promise<ActionView | undefined> {
+  wait({ id, version }: Versioned, until: number): Promise<Thing | undefined> {
     return new Promise((resolve) => {
-      const waiters = this.#byAction.get(id) ?? new Set();
+      const waiters = this.#byId.get(id) ?? new Set();
       const timer = after(until - Date.now(), () => waiter.wake(undefined));
-      const waiter: Waiter = {
+      const waiter: Waiter<Thing> = {
         version,
-        wake: (action) => {
+        wake: (thing) => {
           clearTimeout(timer);
           waiters.delete(waiter);
-          if (waiters.size === 0) this.#byAction.delete(id);
-          resolve(action);
+          if (waiters.size === 0) this.#byId.delete(id);
+          resolve(thing);
         },
       };
-      this.#byAction.set(id, waiters.add(waiter));
+      this.#byId.set(id, waiters.add(waiter));
     });
   }
 
-  has(actionId: string): boolean {
-    return this.#byAction.has(actionId);
+  has(id: string): boolean {
+    return this.#byId.has(id);
   }
 
-  /** The oldest version that anyone waits on, for each action. */
+  /** The oldest version that anyone waits on, for each thing. */
   *versions(): Generator<[string, number]> {
-    for (const [id, waiters] of this.#byAction) {
+    for (const [id, waiters] of this.#byId) {
       yield [id, [...waiters].reduce((oldest, { version }) => Math.min(oldest, version), Infinity)];
     }
   }
 
-  wake(action: ActionView): void {
-    for (const waiter of this.#byAction.get(action.id) ?? []) {
-      if (waiter.version < action.version) waiter.wake(action);
+  wake(thing: Thing): void {
+    for (const waiter of this.#byId.get(thing.id) ?? []) {
+      if (waiter.version < thing.version) waiter.wake(thing);
     }
   }
 
   dismiss(): void {
-    for (const waiters of this.#byAction.values()) for (const waiter of waiters) waiter.wake(undefined);
+    for (const waiters of this.#byId.values()) for (const waiter of waiters) waiter.wake(undefined);
   }
 }

@@ -24,15 +24,8 @@ const rivals = (loose: string, strict: string) =>
   `boundaries: { auto: [{ capability: a, when: '${loose}' }], never: [{ capability: a, when: '${strict}' }] }`;
 
 describe("lint", () => {
-  it("says of a sound Pawprint only that escalation has no effect", () => {
-    expect(lintPawprint(parsePawprint(SUPPORT_WORKER))).toEqual([
-      {
-        line: 37,
-        column: 13,
-        code: "no_effect",
-        message: expect.stringContaining('"escalate" has no effect yet'),
-      },
-    ]);
+  it("says nothing of a sound Pawprint", () => {
+    expect(lintPawprint(parsePawprint(SUPPORT_WORKER))).toEqual([]);
   });
 
   it("suggests the name that a boundary nearly has", () => {

@@ -1,6 +1,6 @@
 import type { Call } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
-import type { Charge, Decision } from "../policy/decision.ts";
+import type { Charge, Decision, PawprintOrigin } from "../policy/decision.ts";
 import type { Problem } from "../refusal.ts";
 import type { Candidate } from "../routing/router.ts";
 
@@ -76,6 +76,23 @@ export interface Headline {
   link?: string;
 }
 
+/** When a Pawprint's `review.escalate` brings in another group. */
+export interface Escalation {
+  origin: PawprintOrigin;
+  to: string;
+  at: string;
+  done: boolean;
+}
+
+/** A standing grant, as receipts name it. */
+export interface GrantTerms {
+  id: string;
+  by: Person;
+  condition: string;
+  expires_at: string;
+  max_uses: number;
+}
+
 /** What is asked. It never changes. */
 export interface ActionRequest {
   executor: Executor;
@@ -100,6 +117,13 @@ export interface ActionRecord {
   approvals?: Approval[];
   answer?: Answer;
   expires_at?: string;
+  escalations?: Escalation[];
+  /** The latest one. The others are in their events. */
+  comment?: string;
+  /** The grant that stood in for a review of this action. */
+  grant?: GrantTerms;
+  /** The grant that its reviewer made from it. */
+  grant_made?: GrantTerms;
   charges?: Reservation[];
   outcome?: Outcome;
   /** What the skill reported after a person had settled the action. */
@@ -133,6 +157,14 @@ export interface Action {
   claim?: Claim;
   /** Set while an identical call should join this action. */
   twin?: string;
+  /** The version at which a reviewer last had something new to look at. */
+  asked?: number;
+  /** From when `work()` is offered it, until its agent has heard. */
+  due?: number;
+  /** Set from a worker's claim until a caller has heard the outcome. */
+  worked?: boolean;
+  /** The agent's own number for the last event that it reported. People's events come in between. */
+  reported?: number;
 }
 
 export function isOpen(status: ActionStatus): boolean {

@@ -1,5 +1,6 @@
 import type { Action, EventSource, Reservation } from "./action.ts";
 import type { ActionEvent } from "./event.ts";
+import type { Grant } from "./grant.ts";
 import type { Digest, Identity } from "./identity.ts";
 
 export interface KeyBinding {
@@ -24,6 +25,12 @@ export interface Book {
   findKey(key: string): KeyBinding | undefined;
   bindKey(key: string, binding: KeyBinding): void;
   freeKeys(actionId: string): void;
+
+  isPaused(agent: string): boolean;
+  countPending(agent: string): number;
+  /** The agent's grants that have time and uses left. */
+  findGrants(agent: string): readonly Grant[];
+  useGrant(grant: Grant): void;
 
   used(bucket: string, windowMs: number | undefined): number;
   charge(action: Action, reservation: Reservation): void;

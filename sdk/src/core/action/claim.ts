@@ -1,9 +1,10 @@
 import type { ClaimCommand } from "../protocol/commands.ts";
+import { Refusal } from "../refusal.ts";
 import { editedCall, revisionOf, type Action } from "./action.ts";
 import type { Book } from "./book.ts";
 import { requireCurrent } from "./clock.ts";
 import { chargesOf, judge, reserveCharges, unanswered, type Bench } from "./judge.ts";
-import { startStep } from "./start.ts";
+import { PAUSED, startStep } from "./start.ts";
 import { advance, timestamp } from "./step.ts";
 
 /** Gives an approved action to one caller, if the policy of this moment still allows it on fresh facts. */
@@ -12,6 +13,8 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
   const action = requireCurrent(book, command.action_id, agent);
   if (action.status !== "approved" || !action.working || revisionOf(action) !== command.revision)
     return action;
+
+  if (book.isPaused(agent)) throw new Refusal(PAUSED.code, PAUSED.message);
 
   const working = rules.workingCopy({ ...action.working.call, facts: command.facts }, action.working.edits);
   const call = editedCall(working);
@@ -33,6 +36,7 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
   }
   const started = advance(book, action, {
     ...startStep(book, action.record.request.executor, command),
+    worked: command.worker,
     data: { ...data, charges: chargesOf(bench, call, askedAt) },
   });
   reserveCharges(book, started);

@@ -6,8 +6,11 @@ export const EVENT_TYPES = [
   "unsupported_goal",
   "review_requested",
   "edited",
+  "escalated",
+  "commented",
   "approval_added",
   "approved",
+  "grant_made",
   "rejected",
   "expired",
   "cancelled",
@@ -56,5 +59,8 @@ export function applyEvent(action: Action | undefined, event: ActionEvent): Acti
     working: undefined,
     claim: undefined,
     twin: undefined,
+    asked: undefined,
+    due: undefined,
+    worked: undefined,
   };
 }

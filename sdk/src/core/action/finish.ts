@@ -22,7 +22,7 @@ export function finish(book: Book, action: Action, token: string, outcome: Outco
   });
 }
 
-function wasSettledByPerson({ status, record }: Action): boolean {
+export function wasSettledByPerson({ status, record }: Action): boolean {
   return (status === "completed" || status === "failed") && record.outcome?.status !== status;
 }
 

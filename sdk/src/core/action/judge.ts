@@ -18,7 +18,7 @@ export function judge({ book, agent, rules }: Bench, call: Call, askedAt: number
 }
 
 /** Hashed because it holds the value of `per`, which may be a customer's address. */
-export function bucketOf(book: Book, agent: string, bucket: string): string {
+export function bucketOf(book: Pick<Book, "digest">, agent: string, bucket: string): string {
   return book.digest(JSON.stringify([agent, bucket]));
 }
 
@@ -43,11 +43,15 @@ export function returnCharges(book: Book, action: Action, because: "failed" | "n
   }
 }
 
+/** The ids of the people who have approved for this reason. */
+export function approversOf({ key }: Reason, approvals: readonly Approval[] = []): Set<string> {
+  return new Set(approvals.filter(({ covers }) => covers.includes(key)).map(({ by }) => by.id));
+}
+
 /** The reasons to ask that these approvals don't yet satisfy. */
-export function unanswered(decision: Decision, approvals: readonly Approval[] = []): Reason[] {
-  return decision.reasons.filter((reason) => {
-    if (reason.effect !== "require_approval") return false;
-    const people = approvals.filter(({ covers }) => covers.includes(reason.key)).map(({ by }) => by.id);
-    return new Set(people).size < (reason.approvals ?? 1);
-  });
+export function unanswered(decision: Decision, approvals?: readonly Approval[]): Reason[] {
+  return decision.reasons.filter(
+    (reason) =>
+      reason.effect === "require_approval" && approversOf(reason, approvals).size < (reason.approvals ?? 1),
+  );
 }

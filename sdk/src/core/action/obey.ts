@@ -9,6 +9,7 @@ import type { Identity } from "./identity.ts";
 import { propose } from "./propose.ts";
 import { report } from "./report.ts";
 import type { Rules } from "./rules.ts";
+import { hear } from "./untold.ts";
 import { fullViewOf, viewOf } from "./view.ts";
 
 /** The agent that a command comes from. */
@@ -57,6 +58,9 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
       return {};
     case "abandon":
       abandon(book, action, command.token, command.because);
+      return {};
+    case "hear":
+      hear(book, action, command.status, command.by);
       return {};
     case "renew":
       renew(book, action, command.token);

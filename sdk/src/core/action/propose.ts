@@ -1,18 +1,28 @@
+import { PAWPRINT_ORIGINS } from "../policy/decision.ts";
 import type { Proposal } from "../protocol/commands.ts";
+import { MAX_PENDING } from "../protocol/limits.ts";
 import { Refusal, type Problem } from "../refusal.ts";
-import type { Action, ActionRecord } from "./action.ts";
+import type { Action, ActionRecord, Escalation } from "./action.ts";
 import type { Book } from "./book.ts";
 import { current, requireCurrent } from "./clock.ts";
+import { findGrant } from "./grant.ts";
 import type { Identity } from "./identity.ts";
 import { chargesOf, judge, reserveCharges, type Bench } from "./judge.ts";
-import { startStep } from "./start.ts";
+import type { Rules } from "./rules.ts";
+import { PAUSED, startStep } from "./start.ts";
 import { begin, denial, timestamp } from "./step.ts";
+import { attractsTwins } from "./untold.ts";
 
 const KEY_CONFLICT: Problem = {
   code: "idempotency_conflict",
   message:
     "This idempotency key was used for a call with another capability, arguments, context or constraints. " +
     "Use a new key for a new call.",
+};
+
+const TOO_MANY_PENDING: Problem = {
+  code: "too_many_pending",
+  message: `This agent has more than ${MAX_PENDING} requests waiting for review. Ask again once some are answered.`,
 };
 
 /** Joins the action that this call repeats, or opens a new one. */
@@ -26,9 +36,8 @@ export function propose(bench: Bench, proposal: Proposal, identity: Identity): A
 
   const binding = identity.key === undefined ? undefined : book.findKey(identity.key);
   if (!binding) {
-    const twin = findTwin(book, identity);
-    if (!twin && proposal.obstacle) return refuse(bench, proposal, proposal.obstacle);
-    const action = twin ?? open(bench, proposal, identity);
+    const action = findTwin(book, identity) ?? proposal.obstacle ?? open(bench, proposal, identity);
+    if ("code" in action) return refuse(bench, proposal, action);
     // A key that joins a twin is bound too, or its retry would open a second action once the first has ended.
     if (identity.key !== undefined && !proposal.request.call.constraints.simulate) {
       book.bindKey(identity.key, { action_id: action.id, fingerprint: identity.fingerprint });
@@ -49,14 +58,16 @@ function findTwin(book: Book, identity: Identity): Action | undefined {
   if (!identity.joinsTwins) return undefined;
   for (const id of book.findTwins(identity)) {
     const action = current(book, id);
-    if (action?.twin !== undefined) return action;
+    if (action?.twin !== undefined && attractsTwins(action, book.now)) return action;
   }
   return undefined;
 }
 
-function open(bench: Bench, proposal: Proposal, identity: Identity): Action {
+/** A Problem is a passing one, which must not use the call's key up. */
+function open(bench: Bench, proposal: Proposal, identity: Identity): Action | Problem {
   const { book, agent, rules } = bench;
   const { action_id: id, request } = proposal;
+  if (book.isPaused(agent)) return PAUSED;
   const decision = judge(bench, request.call, book.now);
   const data: ActionRecord = {
     request: rules.protectRequest(request),
@@ -71,18 +82,41 @@ function open(bench: Bench, proposal: Proposal, identity: Identity): Action {
     return begin(book, id, agent, { type: "simulated", status: "simulated", data });
   }
   if (decision.decision === "require_approval") {
-    data.expires_at = timestamp(book.now + (decision.expires_after_ms ?? 0));
-    const working = rules.workingCopy(request.call);
-    return begin(book, id, agent, {
-      type: "review_requested",
-      status: "pending",
-      data,
-      working,
-      twin: identity.twin,
-    });
+    const grant = findGrant(book.findGrants(agent), request, decision, book.now);
+    if (!grant) return askForReview(bench, proposal, identity, data);
+    book.useGrant(grant);
+    data.grant = grant.terms;
   }
   data.charges = chargesOf(bench, request.call, book.now);
   const action = begin(book, id, agent, { ...startStep(book, request.executor, proposal), data });
   reserveCharges(book, action);
   return action;
+}
+
+function askForReview(
+  { book, agent, rules }: Bench,
+  proposal: Proposal,
+  identity: Identity,
+  data: ActionRecord,
+): Action | Problem {
+  if (book.countPending(agent) > MAX_PENDING) return TOO_MANY_PENDING;
+  data.expires_at = timestamp(book.now + (data.decision.expires_after_ms ?? 0));
+  // A local reviewer has nobody to escalate to.
+  if (book.source === "console") data.escalations = escalationsOf(rules, book.now);
+  const working = rules.workingCopy(proposal.request.call);
+  return begin(book, proposal.action_id, agent, {
+    type: "review_requested",
+    status: "pending",
+    data,
+    working,
+    twin: identity.twin,
+  });
+}
+
+function escalationsOf({ sources }: Rules, now: number): Escalation[] | undefined {
+  const escalations = PAWPRINT_ORIGINS.flatMap((origin) => {
+    const escalate = sources[origin]?.pawprint.review.escalate;
+    return escalate ? [{ origin, to: escalate.to, at: timestamp(now + escalate.afterMs), done: false }] : [];
+  });
+  return escalations.length > 0 ? escalations : undefined;
 }

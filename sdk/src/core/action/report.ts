@@ -1,6 +1,7 @@
 import { Refusal } from "../refusal.ts";
 import type { Book } from "./book.ts";
 import { applyEvent, type ActionEvent } from "./event.ts";
+import { wasSettledByPerson } from "./finish.ts";
 
 /**
  * Takes in an event that an agent decided by itself. It can't touch an action that the console governs or name
@@ -8,18 +9,41 @@ import { applyEvent, type ActionEvent } from "./event.ts";
  */
 export function report(book: Book, agent: string, reported: ActionEvent): void {
   const action = book.find(reported.action_id);
-  if (action && (action.source !== "agent" || action.agent !== agent || action.version >= reported.version))
-    return;
+  if (action && (action.source !== "agent" || action.agent !== agent)) return;
+  if (action && (action.reported ?? action.version) >= reported.version) return;
   if (!action && !(reported.data.request && reported.data.decision)) {
     throw new Refusal("unknown_action", `The first event of ${reported.action_id} has not arrived.`);
   }
 
-  const data = { ...reported.data };
-  delete data.approvals;
-  // The agent's own clock expires its reviews.
-  delete data.expires_at;
-  if (action) delete data.request;
-  if (data.answer) data.answer = { note: data.answer.note };
-  const event: ActionEvent = { ...reported, source: "agent", agent, actor: undefined, data };
-  book.save(applyEvent(action, event), event);
+  const { request, decision, policy, headline, revision, edits, facts, charges, outcome, answer } =
+    reported.data;
+  // What is left out would name a person, or set a clock that is the agent's own to keep.
+  const kept = {
+    request: action ? undefined : request,
+    decision,
+    policy,
+    headline,
+    revision,
+    edits,
+    facts,
+    charges,
+    outcome,
+    answer: answer && { note: answer.note },
+  };
+  const data = Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined));
+  const late =
+    action &&
+    wasSettledByPerson(action) &&
+    ({ type: "late_outcome", status: action.status, data: { late_outcome: outcome } } as const);
+  const version = (action?.version ?? 0) + 1;
+  const event: ActionEvent = {
+    ...reported,
+    version,
+    source: "agent",
+    agent,
+    actor: undefined,
+    data,
+    ...late,
+  };
+  book.save({ ...applyEvent(action, event), reported: reported.version }, event);
 }

@@ -13,12 +13,8 @@ import {
 } from "./action.ts";
 import { earlierExpiry } from "./claim.ts";
 import { judge, unanswered, type Bench } from "./judge.ts";
+import { answerableBy, mayAnswer, newlyAnswerableBy, type Reviewer } from "./standing.ts";
 import { advance } from "./step.ts";
-
-export interface Reviewer extends Person {
-  /** Whether they may answer where the Pawprint asks for this group. */
-  speaksFor(group: string): boolean;
-}
 
 export interface Verdict {
   decision: "approve" | "reject";
@@ -43,11 +39,9 @@ export function review(bench: Bench, action: Action, reviewer: Reviewer, verdict
     return advance(book, action, { type: "rejected", status: "rejected", actor: by, data: { answer } });
   }
 
-  refuseOwnRequest(action, reviewer);
+  answerableBy(action, reviewer);
   const edit = judgeEdit(bench, action, working, verdict.args);
-  const { decision: shown, approvals = [] } = action.record;
-  const answerable = answerableBy(reviewer, unanswered(shown, approvals));
-  if (!edit) return approve(bench, action, answer, by, newlyAnswered(answerable, reviewer, approvals));
+  if (!edit) return approve(bench, action, answer, by, newlyAnswerableBy(action, reviewer));
 
   const { edits, decision } = edit;
   const edited = rules.workingCopy(working.call, edits);
@@ -69,9 +63,12 @@ export function review(bench: Bench, action: Action, reviewer: Reviewer, verdict
   });
   // The editor answers for what they saw and for what follows from their own values, but not for a limit that
   // has filled up unseen.
-  const foreseen = [...shown.reasons, ...rules.decide(call, Date.parse(action.created_at)).reasons];
+  const foreseen = [
+    ...action.record.decision.reasons,
+    ...rules.decide(call, Date.parse(action.created_at)).reasons,
+  ];
   const covered = unanswered(decision).filter(
-    (reason) => mayAnswer(reviewer, reason) && foreseen.some(({ key }) => key === reason.key),
+    (reason) => mayAnswer(action.record, reviewer, reason) && foreseen.some(({ key }) => key === reason.key),
   );
   return approve(bench, revised, answer, by, covered);
 }
@@ -101,7 +98,10 @@ export function requireReviewable(action: Action, verdict: Verdict): WorkingCopy
   const { status, working, record } = action;
   if (status !== "pending") {
     const who = record.answer?.by ? ` The last answer came from ${record.answer.by.name}.` : "";
-    throw new Refusal("already_decided", `This request no longer waits for review: it is ${status}.${who}`);
+    throw new Refusal(
+      "already_decided",
+      `This request no longer waits for review: it is ${status.replace("_", " ")}.${who}`,
+    );
   }
   if (!working) {
     throw new Refusal(
@@ -109,20 +109,13 @@ export function requireReviewable(action: Action, verdict: Verdict): WorkingCopy
       "This request was decided under local policy, so it is reviewed there.",
     );
   }
-  if (verdict.revision !== revisionOf(action) || (verdict.version ?? action.version) !== action.version) {
+  if (verdict.revision !== revisionOf(action) || (verdict.version ?? Infinity) < (action.asked ?? 0)) {
     throw new Refusal(
       "stale_revision",
       `This request changed after you saw it (its arguments are at revision ${revisionOf(action)}). Look again.`,
     );
   }
   return working;
-}
-
-function refuseOwnRequest({ record }: Action, reviewer: Reviewer): void {
-  const requester = record.request.on_behalf_of?.trim().toLowerCase();
-  if (requester === reviewer.id.toLowerCase() || requester === reviewer.name.toLowerCase()) {
-    throw new Refusal("own_request", "This was asked on your behalf, so someone else must approve it.");
-  }
 }
 
 function changedFields(working: WorkingCopy, args: JsonObject = {}): JsonObject | undefined {
@@ -136,27 +129,6 @@ function changedFields(working: WorkingCopy, args: JsonObject = {}): JsonObject 
     }
   }
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
-}
-
-function mayAnswer(reviewer: Reviewer, { reviewers }: Reason): boolean {
-  return reviewers === undefined || reviewer.speaksFor(reviewers);
-}
-
-function answerableBy(reviewer: Reviewer, open: Reason[]): Reason[] {
-  const theirs = open.filter((reason) => mayAnswer(reviewer, reason));
-  if (theirs.length > 0) return theirs;
-  const groups = [...new Set(open.map(({ reviewers }) => reviewers))].join(" and ");
-  throw new Refusal("wrong_reviewer", `This request needs an approval from ${groups}.`);
-}
-
-function newlyAnswered(reasons: Reason[], reviewer: Reviewer, approvals: readonly Approval[]): Reason[] {
-  const answered = approvals.filter(({ by }) => by.id === reviewer.id).flatMap(({ covers }) => covers);
-  const fresh = reasons.filter(({ key }) => !answered.includes(key));
-  if (fresh.length > 0) return fresh;
-  throw new Refusal(
-    "already_decided",
-    `${reviewer.name} has approved this already. It waits for another person.`,
-  );
 }
 
 function approve({ book }: Bench, action: Action, answer: Answer, by: Person, reasons: Reason[]): Action {

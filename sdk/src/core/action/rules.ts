@@ -25,9 +25,11 @@ export class Rules {
   readonly policy: Policy;
   readonly shield: Shield;
   readonly versions: PolicyVersions;
+  readonly sources: RuleSources;
   readonly #digest: Digest;
 
-  constructor({ file, published }: RuleSources, digest: Digest) {
+  constructor(sources: RuleSources, digest: Digest) {
+    const { file, published } = (this.sources = sources);
     this.#digest = digest;
     this.policy = new Policy({ file: file?.pawprint, published: published?.pawprint });
     this.shield = new Shield(this.policy.redactKeys);

@@ -10,9 +10,10 @@ import {
 } from "./action.ts";
 import type { Book } from "./book.ts";
 import { applyEvent, type ActionEvent, type EventType } from "./event.ts";
+import { attractsTwins, dueAfter } from "./untold.ts";
 
 /** One transition, ready to be written. */
-export interface Step extends Partial<Pick<Action, "working" | "claim" | "twin">> {
+export interface Step extends Partial<Pick<Action, "working" | "claim" | "twin" | "worked">> {
   type: EventType;
   status: ActionStatus;
   data?: Partial<ActionRecord>;
@@ -50,15 +51,12 @@ function write(
   const action = applyEvent(previous, event);
   action.working = isOpen(action.status) ? (step.working ?? action.working) : undefined;
   action.claim = awaitsClaim(action.status) ? undefined : (step.claim ?? action.claim);
-  action.twin = attractsTwins(action) ? (step.twin ?? action.twin) : undefined;
+  action.worked = action.claim && (step.worked ?? action.worked);
+  action.twin = attractsTwins(action, book.now) ? (step.twin ?? action.twin) : undefined;
+  action.due = dueAfter(step.type, action, book.now);
+  if (step.type === "review_requested" || step.type === "edited") action.asked = action.version;
   book.save(action, event);
   return action;
-}
-
-/** A rejection stands for the rest of its run, or a model would ask again without end. */
-function attractsTwins({ status, record }: Action): boolean {
-  if (status === "rejected") return record.request.run_id !== undefined;
-  return awaitsClaim(status) || status === "running";
 }
 
 let latest = { time: Number.NaN, text: "" };

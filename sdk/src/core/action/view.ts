@@ -7,10 +7,12 @@ import type {
   ActionStatus,
   Answer,
   EventSource,
+  GrantTerms,
   Outcome,
   PolicyVersions,
 } from "./action.ts";
 import { revisionOf } from "./action.ts";
+import { isUntold } from "./untold.ts";
 
 /** An action as its agent sees it. */
 export interface ActionView {
@@ -27,6 +29,9 @@ export interface ActionView {
   answer?: Answer;
   expires_at?: string;
   outcome?: Outcome;
+  grant?: GrantTerms;
+  /** An ending that the agent has not yet said it heard. */
+  untold?: boolean;
   /** Only in answer to `read`: what was asked, with the working copy's call while there is one. */
   request?: ActionRequest;
 }
@@ -46,6 +51,8 @@ export function viewOf(action: Action): ActionView {
     answer: record.answer,
     expires_at: record.expires_at,
     outcome: record.outcome,
+    grant: record.grant,
+    untold: isUntold(action) || undefined,
   };
 }
 

@@ -1,3 +1,5 @@
+import type { ActionRequest } from "../action/action.ts";
+import type { ActionView } from "../action/view.ts";
 import type { Proposal } from "../protocol/commands.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { isRefusal, Refusal } from "../refusal.ts";
@@ -5,11 +7,12 @@ import { prepare, requestOf, route, type Draft } from "./draft.ts";
 import { recordedEnding, refusedEnding } from "./ending.ts";
 import { lacksSecrets, maskCall, maskProblem, secretsDigest } from "./masking.ts";
 import { Originals } from "./originals.ts";
-import { newLease, Passage } from "./passage.ts";
+import { newLease, Passage, type Traveller } from "./passage.ts";
 import { callOf, checkOptions, checkWait, type GateRequest, type WaitOptions } from "./request.ts";
 import { resultOf, type ActionResult } from "./result.ts";
 import type { GateServices, Ruling, Runner } from "./services.ts";
 import { turnAway } from "./turn-away.ts";
+import type { Attended } from "./work.ts";
 
 /** Every entry point comes through here: route, check arguments, decide, review, claim, run, record. */
 export class Gate {
@@ -40,26 +43,26 @@ export class Gate {
 
   resume(actionId: string, options: WaitOptions, runner: Runner): Promise<ActionResult> {
     checkWait(options);
-    const services = this.#services;
+    const { authority } = this.#services;
     return this.#about(actionId, async () => {
-      const rules = await services.authority.rules();
-      const ruling = await services.authority.ask({ op: "read", action_id: actionId });
-      const request = ruling.action?.request;
-      if (!request) return this.#answer(actionId, ruling);
-      const runsHere = request.executor === runner.executor;
-      if (!runsHere && ruling.action?.status === "approved") {
-        throw new Refusal(
-          "wrong_executor",
-          `A ${request.executor} asked for this action, and only it can run it.`,
-        );
-      }
-      const original =
-        this.#originals.find(actionId) ?? (lacksSecrets(request.call) ? undefined : request.call);
-      const known = original ? maskCall(original, rules.shield).known : [];
-      const skill = runsHere ? await runner.find(request.call.capability) : undefined;
-      const traveller = { request, original, known, rules, skill, waitMs: options.waitMs };
-      return new Passage(services, this.#originals, traveller).follow(ruling, newLease(services));
+      await authority.rules();
+      const ruling = await authority.ask({ op: "read", action_id: actionId });
+      if (!ruling.action?.request) return this.#answer(actionId, ruling);
+      const passage = await this.#takeUp(ruling.action, ruling.action.request, runner, {
+        waitMs: options.waitMs,
+      });
+      return passage.follow(ruling, newLease(this.#services));
     });
+  }
+
+  /** For `work()`: runs an approval, or reads an ending. */
+  async attend(action: ActionView, runner: Runner): Promise<Attended> {
+    if (action.status !== "approved" || !action.request) {
+      return { result: this.#answer(action.id, { action }), verdict: "settled" };
+    }
+    const passage = await this.#takeUp(action, action.request, runner, { waitMs: 0, worker: true });
+    const result = await passage.follow({ action }, newLease(this.#services));
+    return { result, verdict: passage.verdict };
   }
 
   cancel(actionId: string, note: string | undefined): Promise<ActionResult> {
@@ -103,6 +106,35 @@ export class Gate {
     if (ruling.error) throw new Refusal(ruling.error.code, ruling.error.message);
     const traveller = { request, original, known, rules, skill, waitMs: draft.options.waitMs };
     return new Passage(services, this.#originals, traveller).follow(ruling, lease);
+  }
+
+  /** Takes up an action that another call, perhaps in another process, asked for. */
+  async #takeUp(
+    action: ActionView,
+    request: ActionRequest,
+    runner: Runner,
+    manner: Pick<Traveller, "waitMs" | "worker">,
+  ): Promise<Passage> {
+    const runsHere = request.executor === runner.executor;
+    if (!runsHere && action.status === "approved") {
+      throw new Refusal(
+        "wrong_executor",
+        `A ${request.executor} asked for this action, and only it can run it.`,
+      );
+    }
+    const rules = await this.#services.authority.rules();
+    const original =
+      this.#originals.find(action.id) ?? (lacksSecrets(request.call) ? undefined : request.call);
+    const known = original ? maskCall(original, rules.shield).known : [];
+    const skill = runsHere ? await runner.find(request.call.capability) : undefined;
+    return new Passage(this.#services, this.#originals, {
+      request,
+      original,
+      known,
+      rules,
+      skill,
+      ...manner,
+    });
   }
 
   /** A refusal about an existing action is only an answer: the action itself is unchanged. */

@@ -1,5 +1,6 @@
 import { awaitsClaim, editedCall, type ActionRequest } from "../action/action.ts";
 import type { Rules } from "../action/rules.ts";
+import { PAUSED } from "../action/start.ts";
 import type { ActionView } from "../action/view.ts";
 import type { Call } from "../call.ts";
 import type { Lease } from "../protocol/commands.ts";
@@ -12,8 +13,11 @@ import { resultOf, type ActionResult, type Alerts, type Ending } from "./result.
 import { runSkill, type SkillReport } from "./run-skill.ts";
 import { UNREACHABLE, type GateServices, type Ruling, type Skill } from "./services.ts";
 import { pause } from "./timing.ts";
+import type { Attended } from "./work.ts";
 
 const RECLAIM_PAUSE_MS = 250;
+/** An action that a pause holds can expire or be cancelled meanwhile. */
+const LOOK_AGAIN_MS = 10_000;
 
 /** One caller's hold on a call, from the authority's first answer on. */
 export interface Traveller {
@@ -25,6 +29,8 @@ export interface Traveller {
   rules: Rules;
   skill: Skill | undefined;
   waitMs: number | undefined;
+  /** Set under `work()`, which stands in for a caller that has gone. */
+  worker?: boolean;
 }
 
 export function newLease({ authority, randomId }: GateServices): Lease {
@@ -43,11 +49,18 @@ export class Passage {
   readonly #began = Date.now();
   readonly #alerts: Alerts = { skills: [], policy: [], audit: [] };
   #action: ActionView | undefined;
+  #ran = false;
 
   constructor(services: GateServices, originals: Originals, traveller: Traveller) {
     this.#services = services;
     this.#originals = originals;
     this.#traveller = traveller;
+  }
+
+  /** What came of it, as a worker needs to know. */
+  get verdict(): Attended["verdict"] {
+    if (this.#ran) return "settled";
+    return this.#action?.status === "approved" ? "held" : "passed";
   }
 
   async follow(ruling: Ruling, lease: Lease): Promise<ActionResult> {
@@ -59,6 +72,8 @@ export class Passage {
     });
     const action = this.#action;
     this.#mindSecrets(action);
+    if (action?.untold && !this.#traveller.worker)
+      await this.#services.authority.hear(action, action.status, "caller");
     if (action?.edits) {
       const message = `A reviewer changed ${Object.keys(action.edits).join(", ")}; see review.edits.`;
       this.#alerts.policy.push({ level: "info", code: "arguments_edited", message });
@@ -79,9 +94,7 @@ export class Passage {
     for (;;) {
       if (ruling.alerts) this.#alerts.audit.push(...ruling.alerts);
       const action = (this.#action = ruling.action ?? this.#action);
-      if (ruling.error?.code === UNREACHABLE && action && Date.now() < this.#waitsUntil(action)) {
-        await pause(RECLAIM_PAUSE_MS);
-      } else if (ruling.error || !action) {
+      if (!action || (ruling.error && !(await this.#waitOut(ruling.error, this.#waitsUntil(action))))) {
         return refusedEnding(ruling.error ?? { code: "no_decision", message: "No decision could be had." });
       }
       if (ruling.granted) return this.#run(action, lease, ruling);
@@ -98,6 +111,15 @@ export class Passage {
       if (!next) return recordedEnding(action, authority);
       ruling = { action: next };
     }
+  }
+
+  /** A caller with time left sits out an outage or a pause. Resolves to whether to claim again. */
+  async #waitOut({ code }: Problem, until: number): Promise<boolean> {
+    if (Date.now() >= until || (code !== UNREACHABLE && code !== PAUSED.code)) return false;
+    await pause(RECLAIM_PAUSE_MS);
+    return this.#services.authority.awaitResumption(
+      code === UNREACHABLE ? 0 : Math.min(until, Date.now() + LOOK_AGAIN_MS),
+    );
   }
 
   get #ownSource(): ActionView["source"] {
@@ -137,6 +159,7 @@ export class Passage {
       action_id: action.id,
       revision: action.revision,
       facts: facts && rules.shield.mask(facts, known).value,
+      worker: this.#traveller.worker,
       ...lease,
     });
   }
@@ -156,6 +179,7 @@ export class Passage {
       return refusedEnding(because);
     }
 
+    this.#ran = true;
     const letGo = authority.hold(action, lease);
     const routed = request.candidates !== undefined;
     const report = await runSkill({ ...this.#job(action), actionId: action.id, routed, known, rules });

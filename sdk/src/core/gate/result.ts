@@ -1,4 +1,4 @@
-import type { ActionRequest, ActionStatus, PolicyVersions } from "../action/action.ts";
+import type { ActionRequest, ActionStatus, GrantTerms, PolicyVersions } from "../action/action.ts";
 import type { ActionView } from "../action/view.ts";
 import type { Alert } from "../call.ts";
 import type { JsonObject } from "../json.ts";
@@ -15,6 +15,8 @@ export interface ActionReceipt {
   action_id?: string;
   status: Status;
   objective?: string;
+  run_id?: string;
+  on_behalf_of?: string;
   selected_capability: string | null;
   /** The capabilities nearest to the goal, best first. */
   candidates?: Candidate[];
@@ -29,6 +31,8 @@ export interface ActionReceipt {
     /** The arguments that a reviewer replaced, with their new values. */
     edits?: JsonObject;
   };
+  /** The standing grant that let it run without a review. */
+  grant?: GrantTerms;
   /** True when the action ran earlier or elsewhere, so `result` is its recorded form. */
   copy: boolean;
   /** The receipt's page in the console. */
@@ -83,6 +87,8 @@ export function resultOf(ending: Ending, parts: ResultParts): ActionResult {
     action_id: actionId,
     status,
     objective: call?.objective,
+    run_id: request?.run_id,
+    on_behalf_of: request?.on_behalf_of,
     selected_capability: call?.capability || null,
     candidates: request?.candidates,
     execution_envelope: call && envelopeOf(call),
@@ -96,6 +102,7 @@ export function resultOf(ending: Ending, parts: ResultParts): ActionResult {
           edits: action.edits,
         }
       : undefined,
+    grant: action?.grant,
     copy: ending.copy ?? false,
     url: actionId && services?.authority.linkTo(actionId, "receipts"),
     next_step: ending.next_step,

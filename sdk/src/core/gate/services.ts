@@ -1,11 +1,18 @@
-import type { Executor } from "../action/action.ts";
+import type { ActionStatus, Executor } from "../action/action.ts";
 import type { ActionEvent } from "../action/event.ts";
 import type { Digest } from "../action/identity.ts";
 import type { Rules } from "../action/rules.ts";
 import type { ActionView } from "../action/view.ts";
 import type { Alert } from "../call.ts";
 import type { JsonObject } from "../json.ts";
-import type { AbandonCommand, Command, FinishCommand, Lease, Reply } from "../protocol/commands.ts";
+import type {
+  AbandonCommand,
+  Command,
+  FinishCommand,
+  HearCommand,
+  Lease,
+  Reply,
+} from "../protocol/commands.ts";
 import type { Router } from "../routing/router.ts";
 
 /** What a skill gets after its arguments and context. */
@@ -42,6 +49,14 @@ export interface Ruling extends Reply {
   alerts?: readonly Alert[];
 }
 
+export interface WantedWork {
+  skip: string[];
+  limit: number;
+  /** Whether to wait a while if there is none. */
+  wait: boolean;
+  signal: AbortSignal | undefined;
+}
+
 /** Whoever keeps the actions: this process under local policy, or the console. */
 export interface Authority {
   readonly mode: "local" | "cloud";
@@ -57,6 +72,12 @@ export interface Authority {
   tell(action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]>;
   /** The action once it differs from this view. Undefined at `until`, or if nothing could change it. */
   next(action: ActionView, until: number): Promise<ActionView | undefined>;
+  /** Resolves when a pause may have ended, or at `until`. False if this Pawly has closed. */
+  awaitResumption(until: number): Promise<boolean>;
+  /** Says that an ending was dealt with. */
+  hear(action: ActionView, status: ActionStatus, by: HearCommand["by"]): Promise<unknown>;
+  /** What is due to a worker, with each action's request. Undefined once this Pawly has closed. */
+  collect(wanted: WantedWork): Promise<ActionView[] | undefined>;
   /** Where a person finds the action. */
   linkTo(actionId?: string, page?: "reviews" | "receipts"): string | undefined;
 }

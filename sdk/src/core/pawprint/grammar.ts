@@ -139,7 +139,7 @@ export function pawprintShape() {
     style: record({ tone: value.prose(), format: value.prose() }),
     limits: described("Caps on how often or how much, across calls.", listOf(limitShape())),
     budget: budgetShape(),
-    review: record({ expires_after: value.duration(), escalate: inert(escalate) }),
+    review: record({ expires_after: value.duration(), escalate }),
     protection: protectionShape(),
     skill: skillShape(),
     redact_keys: described("Fields to mask, besides the built-in ones.", value.namesOf(value.text())),

@@ -3,7 +3,8 @@ import type { Alert } from "../call.ts";
 export type Effect = "allow" | "require_approval" | "deny";
 
 /** The SDK's own file, or the version published in the console. */
-export type PawprintOrigin = "file" | "published";
+export const PAWPRINT_ORIGINS = ["file", "published"] as const;
+export type PawprintOrigin = (typeof PAWPRINT_ORIGINS)[number];
 
 export interface Reason {
   code: string;

@@ -33,6 +33,30 @@ export function chargesOf(meters: readonly Meter[], scope: Scope): Charge[] {
   return charges.filter(({ amount }) => amount > 0);
 }
 
+/** How a limit stands for one call. */
+export interface Gauge {
+  label: string;
+  max: number;
+  window_ms?: number;
+  bucket: string;
+  /** What the call would add. */
+  amount: number;
+}
+
+export function gaugesOf(meters: readonly Meter[], scope: Scope): Gauge[] {
+  return meters.flatMap((meter) => {
+    const charge = chargeOf(meter, scope);
+    if (charge instanceof Unevaluable) return [];
+    return {
+      label: meter.label,
+      max: meter.max,
+      window_ms: meter.windowMs,
+      bucket: charge.bucket,
+      amount: charge.amount,
+    };
+  });
+}
+
 export function judgeMeter(meter: Meter, scope: Scope, usage: Usage | undefined, findings: Findings): void {
   const charge = chargeOf(meter, scope);
   if (charge instanceof Unevaluable) {

@@ -8,7 +8,7 @@ import { judgeCaller, type Subject } from "./caller-checks.ts";
 import type { Charge, Decision, Usage } from "./decision.ts";
 import { DecisionMemo, Findings } from "./findings.ts";
 import type { InputCheck } from "./input-schema.ts";
-import { chargesOf, judgeMeter } from "./limits.ts";
+import { chargesOf, gaugesOf, judgeMeter, type Gauge } from "./limits.ts";
 import { metersOf, type Meter } from "./meters.ts";
 import { nameKey } from "./names.ts";
 import { handlingOf, ProtectionCheck, type Handling } from "./protection.ts";
@@ -88,6 +88,15 @@ export class Plan {
 
   charges(call: Call, now: number): Charge[] {
     return chargesOf(this.#meters, new Scope(call, now, this.#level));
+  }
+
+  gauges(call: Call, now: number): Gauge[] {
+    return gaugesOf(this.#meters, new Scope(call, now, this.#level));
+  }
+
+  /** An edit must fit all of them. */
+  get inputSchemas(): JsonObject[] {
+    return this.#sections.flatMap(({ declared }) => (declared?.input ? [declared.input] : []));
   }
 
   checkArguments(args: JsonObject): string | undefined {

@@ -6,6 +6,7 @@ import { boundedCache } from "./bounded-cache.ts";
 import { routesOf, skillCardsOf, type SkillCard } from "./catalog.ts";
 import type { Charge, Decision, Usage } from "./decision.ts";
 import { Findings, toDecision } from "./findings.ts";
+import type { Gauge } from "./limits.ts";
 import { isRefund, Plan } from "./plan.ts";
 import type { Handling } from "./protection.ts";
 import { Rulebook } from "./rulebook.ts";
@@ -62,6 +63,16 @@ export class Policy {
     if (!this.hasLimits) return NO_CHARGES;
     const plan = this.#planFor(call.capability);
     return plan.isMetered ? plan.charges(call, now) : NO_CHARGES;
+  }
+
+  /** The limits that the call touches. */
+  gauges(call: Call, now: number): Gauge[] {
+    return this.#planFor(call.capability).gauges(call, now);
+  }
+
+  /** The file's, then the published Pawprint's. */
+  inputSchemas(capability: string): JsonObject[] {
+    return this.#planFor(capability).inputSchemas;
   }
 
   /** The schema check alone. Its message never quotes a value, so it is safe on unmasked arguments. */

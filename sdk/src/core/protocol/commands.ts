@@ -1,4 +1,4 @@
-import type { ActionRequest, Outcome } from "../action/action.ts";
+import type { ActionRequest, ActionStatus, Outcome } from "../action/action.ts";
 import type { ActionEvent } from "../action/event.ts";
 import type { ActionView } from "../action/view.ts";
 import type { JsonObject } from "../json.ts";
@@ -26,6 +26,8 @@ export interface ClaimCommand extends Lease {
   action_id: string;
   revision: number;
   facts?: JsonObject;
+  /** Set by `work()`, whose outcome the caller that asked has yet to hear. */
+  worker?: boolean;
 }
 
 export interface FinishCommand {
@@ -42,6 +44,14 @@ export interface AbandonCommand {
   because: Problem;
 }
 
+/** The agent has dealt with an action's ending, so `work()` needn't be offered it. */
+export interface HearCommand {
+  op: "hear";
+  action_id: string;
+  status: ActionStatus;
+  by: "caller" | "worker";
+}
+
 export interface ReportCommand {
   op: "report";
   event: ActionEvent;
@@ -53,6 +63,7 @@ export type Command =
   | ClaimCommand
   | FinishCommand
   | AbandonCommand
+  | HearCommand
   | ReportCommand
   | { op: "renew"; action_id: string; token: string }
   | { op: "cancel"; action_id: string; note?: string }
@@ -66,7 +77,11 @@ export interface Reply {
   error?: Problem;
 }
 
+/** What the console has set for an agent. */
 export interface PublishedPolicy {
+  /** Rises with every publication, pause and resumption. */
+  stamp: number;
+  paused: boolean;
   /** 0 when nothing is published. */
   version: number;
   source?: string;
@@ -76,15 +91,15 @@ export interface BatchRequest {
   agent: string;
   /** The agent's own Pawprint. Its source goes along only when the console answers `pawprint_unknown`. */
   file?: { hash: string; source?: string };
-  /** The published version that the sender knows. */
-  policy_version?: number;
+  /** The stamp of the published policy that the sender knows. */
+  policy_stamp?: number;
   commands: Command[];
 }
 
 export interface BatchResponse {
   /** One for each command, in order. */
   replies: Reply[];
-  /** Present when it differs from `policy_version`. */
+  /** Present when it differs from `policy_stamp`. */
   policy?: PublishedPolicy;
   /** Where people reach the console, if its operator has said. */
   public_url?: string;
@@ -93,7 +108,7 @@ export interface BatchResponse {
 /** One held request for all of a process's waiting actions. It is answered as soon as something differs. */
 export interface WatchRequest {
   agent: string;
-  policy_version?: number;
+  policy_stamp?: number;
   /** The version of each action that the sender knows. */
   actions: Record<string, number>;
   hold_ms: number;
@@ -102,4 +117,17 @@ export interface WatchRequest {
 export interface WatchResponse {
   actions: ActionView[];
   policy?: PublishedPolicy;
+}
+
+/** Asks for approvals to run and endings to hear of. It is held until there is one. */
+export interface WorkRequest {
+  agent: string;
+  /** Actions that this worker is busy with, or can't run. */
+  skip: string[];
+  limit: number;
+  hold_ms: number;
+}
+
+export interface WorkResponse {
+  actions: ActionView[];
 }

@@ -9,7 +9,10 @@ export const MAX_NAME_LENGTH = 512;
 export const MAX_OBJECTIVE_LENGTH = 100_000;
 export const MAX_NOTE_LENGTH = 4_000;
 export const MAX_COMMANDS = 1_000;
+/** An agent with more requests than this in review is refused further ones. */
+export const MAX_PENDING = 10_000;
 export const MAX_WATCHED_ACTIONS = 10_000;
+export const MAX_WORK = 32;
 
 export const DEFAULT_LEASE_MS = 30_000;
 export const MIN_LEASE_MS = 500;

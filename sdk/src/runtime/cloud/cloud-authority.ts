@@ -1,14 +1,27 @@
-import { awaitsClaim } from "../../core/action/action.ts";
+import { awaitsClaim, type ActionStatus } from "../../core/action/action.ts";
 import type { Rules } from "../../core/action/rules.ts";
 import type { ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
-import { UNREACHABLE, type Authority, type Question, type Ruling } from "../../core/gate/services.ts";
-import type { AbandonCommand, FinishCommand, Lease, Proposal } from "../../core/protocol/commands.ts";
+import {
+  UNREACHABLE,
+  type Authority,
+  type Question,
+  type Ruling,
+  type WantedWork,
+} from "../../core/gate/services.ts";
+import type {
+  AbandonCommand,
+  FinishCommand,
+  HearCommand,
+  Lease,
+  Proposal,
+} from "../../core/protocol/commands.ts";
 import { MAX_HOLD_MS } from "../../core/protocol/limits.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { AuditJournal } from "../audit/journal.ts";
 import { randomId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
+import { Collector } from "./collector.ts";
 import type { Connection } from "./connection.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import { Leases } from "./leases.ts";
@@ -39,6 +52,7 @@ export class CloudAuthority implements Authority {
   readonly #options: CloudAuthorityOptions;
   readonly #watcher: Watcher;
   readonly #leases: Leases;
+  readonly #collector: Collector;
   readonly #here: LocalAuthority;
   #refreshing: Promise<Rules> | undefined;
 
@@ -48,6 +62,7 @@ export class CloudAuthority implements Authority {
     this.leaseMs = leaseMs;
     this.linkTo = connection.linkTo;
     this.#watcher = new Watcher(settings, agent, known);
+    this.#collector = new Collector(settings, agent, connection);
     this.#leases = new Leases(connection, leaseMs);
     this.#here = new LocalAuthority({
       agent,
@@ -59,7 +74,7 @@ export class CloudAuthority implements Authority {
 
   lastKnownRules(): Rules {
     const { known, fallback } = this.#options;
-    return known.version === undefined && fallback?.rules ? fallback.rules : known.rules();
+    return known.stamp === undefined && fallback?.rules ? fallback.rules : known.rules();
   }
 
   rules(): Rules | Promise<Rules> {
@@ -116,7 +131,21 @@ export class CloudAuthority implements Authority {
     return action;
   }
 
+  awaitResumption(until: number): Promise<boolean> {
+    return this.#watcher.nextPolicy(this.#options.known.paused ? until : 0);
+  }
+
+  hear(action: ActionView, status: ActionStatus, by: HearCommand["by"]): Promise<unknown> {
+    if (action.source !== "console") return this.#here.hear(action, status, by);
+    return this.#options.connection.outbox.post({ op: "hear", action_id: action.id, status, by }, true);
+  }
+
+  collect(wanted: WantedWork): Promise<ActionView[] | undefined> {
+    return this.#collector.collect(wanted);
+  }
+
   async close(): Promise<void> {
+    this.#collector.close();
     this.#watcher.close();
     await this.#here.close();
   }
@@ -149,6 +178,7 @@ export class CloudAuthority implements Authority {
   }
 
   #allows({ request }: Proposal): boolean {
+    if (this.#options.known.paused) return false;
     return this.lastKnownRules().policy.decide(request.call, Date.now()).decision === "allow";
   }
 

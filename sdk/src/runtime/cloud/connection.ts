@@ -139,7 +139,7 @@ export class Connection {
     const head: Omit<BatchRequest, "commands"> = {
       agent,
       file: file && deciding ? { hash: file.hash } : undefined,
-      policy_version: known?.version,
+      policy_stamp: known?.stamp,
     };
     for (let retries = 0; ;) {
       try {

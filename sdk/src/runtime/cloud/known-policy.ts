@@ -4,11 +4,15 @@ import { parsePawprint } from "../../core/pawprint/parse.ts";
 import type { PublishedPolicy } from "../../core/protocol/commands.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
 import { sha256 } from "../crypto.ts";
+import { Waiters } from "../waiters.ts";
 
 /** The published Pawprint as the console last gave it, beside the agent's own file. */
 export class KnownPolicy {
   /** Undefined until the console has answered once. */
-  version: number | undefined;
+  stamp: number | undefined;
+  paused = false;
+  /** Woken by each new stamp. */
+  readonly waiters = new Waiters();
   /** Why the latest request failed, until one succeeds. */
   failure: Problem | undefined;
   readonly #agent: string;
@@ -31,14 +35,16 @@ export class KnownPolicy {
     return this.#rules;
   }
 
-  /** The console answered. It sends the policy only when it differs from `version`. */
+  /** The console answered. It sends the policy only when it differs from `stamp`. */
   confirm(policy: PublishedPolicy | undefined): void {
     this.#confirmedAt = Date.now();
     this.failure = undefined;
-    // Two requests can cross, and versions only go up.
-    if (!policy || policy.version <= (this.version ?? -1)) return;
-    this.version = policy.version;
+    // Two requests can cross, and stamps only go up.
+    if (!policy || policy.stamp <= (this.stamp ?? -1)) return;
+    this.stamp = policy.stamp;
+    this.paused = policy.paused;
     this.#rules = this.#combine(policy);
+    this.waiters.wake({ id: this.#agent, version: policy.stamp });
   }
 
   /** A request failed. After a refusal, as of a revoked key, what was known no longer counts. */

@@ -1,5 +1,11 @@
 import type { Alert } from "../../core/call.ts";
-import type { AbandonCommand, FinishCommand, Reply, ReportCommand } from "../../core/protocol/commands.ts";
+import type {
+  AbandonCommand,
+  FinishCommand,
+  HearCommand,
+  Reply,
+  ReportCommand,
+} from "../../core/protocol/commands.ts";
 import type { Problem } from "../../core/refusal.ts";
 import { Spool, type SpoolFile } from "./spool.ts";
 
@@ -35,7 +41,7 @@ export class Outbox {
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
   async post(
-    command: FinishCommand | AbandonCommand | ReportCommand,
+    command: FinishCommand | AbandonCommand | HearCommand | ReportCommand,
     later: boolean,
   ): Promise<Alert | undefined> {
     if (this.#characters > MAX_WAITING_CHARACTERS && command.op === "report" && command.event.version === 1) {

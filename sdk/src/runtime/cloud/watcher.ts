@@ -18,7 +18,7 @@ export class Watcher {
   readonly #agent: string;
   readonly #known: KnownPolicy;
   readonly #transport: Transport;
-  readonly #waiters = new Waiters();
+  readonly #waiters = new Waiters<ActionView>();
   #request: AbortController | undefined;
   #usedAt = 0;
   #running = false;
@@ -49,10 +49,19 @@ export class Watcher {
     return changed;
   }
 
+  /** False once closed. */
+  async nextPolicy(until: number): Promise<boolean> {
+    this.keepFresh();
+    if (!this.#closed)
+      await this.#known.waiters.wait({ id: this.#agent, version: this.#known.stamp ?? 0 }, until);
+    return !this.#closed;
+  }
+
   close(): void {
     this.#closed = true;
     this.#request?.abort();
     this.#waiters.dismiss();
+    this.#known.waiters.dismiss();
     this.#transport.close();
   }
 
@@ -70,7 +79,7 @@ export class Watcher {
     const { signal } = (this.#request = new AbortController());
     const request: WatchRequest = {
       agent: this.#agent,
-      policy_version: this.#known.version,
+      policy_stamp: this.#known.stamp,
       actions: Object.fromEntries([...this.#waiters.versions()].slice(0, MAX_WATCHED_ACTIONS)),
       hold_ms: MAX_HOLD_MS,
     };

@@ -1,13 +1,16 @@
+import type { ActionStatus } from "../../core/action/action.ts";
 import { current } from "../../core/action/clock.ts";
 import type { ActionEvent } from "../../core/action/event.ts";
 import { Identity } from "../../core/action/identity.ts";
 import { bucketOf } from "../../core/action/judge.ts";
 import { obey, type Sender } from "../../core/action/obey.ts";
 import type { Rules } from "../../core/action/rules.ts";
-import { viewOf, type ActionView } from "../../core/action/view.ts";
+import { offer } from "../../core/action/untold.ts";
+import { fullViewOf, viewOf, type ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
-import type { Authority, Journal, Question, Ruling } from "../../core/gate/services.ts";
-import type { AbandonCommand, Command, FinishCommand } from "../../core/protocol/commands.ts";
+import type { Authority, Journal, Question, Ruling, WantedWork } from "../../core/gate/services.ts";
+import { pause } from "../../core/gate/timing.ts";
+import type { AbandonCommand, Command, FinishCommand, HearCommand } from "../../core/protocol/commands.ts";
 import { sha256 } from "../crypto.ts";
 import type { LocalReviewer } from "../review/reviewer.ts";
 import { Waiters } from "../waiters.ts";
@@ -27,6 +30,8 @@ export interface LocalAuthorityOptions {
   linkTo?: Authority["linkTo"];
 }
 
+/** A look at memory costs nothing, so a local worker simply looks this often. */
+const WORK_POLL_MS = 20;
 const NOTHING_TO_LET_GO = (): void => {};
 
 /** Keeps actions in this process's memory. */
@@ -39,8 +44,9 @@ export class LocalAuthority implements Authority {
   readonly #options: LocalAuthorityOptions;
   readonly #book: MemoryBook;
   readonly #sender: Sender;
-  readonly #waiters = new Waiters();
+  readonly #waiters = new Waiters<ActionView>();
   readonly #hearings = new Map<string, AbortController>();
+  #closed = false;
   #restored: Promise<Rules> | undefined;
 
   constructor(options: LocalAuthorityOptions) {
@@ -93,8 +99,30 @@ export class LocalAuthority implements Authority {
     return canChange ? this.#waiters.wait(seen, until) : undefined;
   }
 
+  awaitResumption(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
+  hear({ id }: ActionView, status: ActionStatus, by: HearCommand["by"]): Promise<unknown> {
+    return this.#send({ op: "hear", action_id: id, status, by });
+  }
+
+  async collect({ skip, limit, wait }: WantedWork): Promise<ActionView[] | undefined> {
+    if (this.#closed) return undefined;
+    const due: ActionView[] = [];
+    await this.#transact(({ book }) => {
+      for (const id of this.#book.due) {
+        const action = due.length < limit && !skip.includes(id) ? current(book, id) : undefined;
+        if (action && offer(book, action)) due.push(fullViewOf(action));
+      }
+    });
+    if (due.length === 0 && wait) await pause(WORK_POLL_MS);
+    return due;
+  }
+
   /** Ends the open reviews, which nobody could resume once this process has let go. */
   async close(): Promise<void> {
+    this.#closed = true;
     for (const action_id of [...this.#hearings.keys()]) {
       await this.#send({ op: "cancel", action_id, note: "The agent closed before the review ended." });
     }

@@ -28,7 +28,10 @@ export class MemoryBook implements Book {
   readonly #keysOf = new Map<string, string[]>();
   readonly #twins = new Map<string, Set<string>>();
   readonly #tallies = new Tallies();
+  /** The actions that are, or will be, due to a worker. */
+  readonly due = new Set<string>();
   #events: ActionEvent[] = [];
+  #pending = 0;
 
   constructor(options: MemoryBookOptions) {
     this.#options = options;
@@ -58,6 +61,11 @@ export class MemoryBook implements Book {
       this.#twins.set(action.twin, (this.#twins.get(action.twin) ?? new Set<string>()).add(action.id));
     }
     if (event) this.#events.push(event);
+    if (action.due !== undefined) this.due.add(action.id);
+    else if (previous?.due !== undefined) this.due.delete(action.id);
+    if (this.#options.keepsPending) {
+      this.#pending += Number(action.status === "pending") - Number(previous?.status === "pending");
+    }
 
     if (isOpen(action.status) && (action.status !== "pending" || this.#options.keepsPending)) {
       this.#kept.set(action.id, action);
@@ -83,6 +91,22 @@ export class MemoryBook implements Book {
     this.#keysOf.delete(actionId);
   }
 
+  isPaused(): boolean {
+    return false;
+  }
+
+  countPending(): number {
+    return this.#pending;
+  }
+
+  findGrants(): readonly never[] {
+    return NONE;
+  }
+
+  useGrant(): void {
+    throw new Error("Only a console has grants.");
+  }
+
   used(bucket: string, windowMs: number | undefined): number {
     return this.#tallies.used(bucket, windowMs, this.now);
   }
@@ -103,6 +127,7 @@ export class MemoryBook implements Book {
       } else {
         this.freeKeys(action.id);
         this.#dropTwin(action);
+        this.due.delete(action.id);
       }
     }
     this.#older = this.#recent;

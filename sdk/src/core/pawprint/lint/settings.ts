@@ -9,11 +9,7 @@ import { warning, type LintWarning } from "./warning.ts";
 /** Settings that promise more than they do. */
 export function* lintSettings({ pawprint }: Rulebook): Generator<LintWarning> {
   for (const setting of pawprint.inert) {
-    const message =
-      setting.text === "escalate"
-        ? '"escalate" has no effect yet: a review stays with its reviewers until it expires.'
-        : `"${setting.text}" has no effect in Pawly.`;
-    yield warning("no_effect", setting, message);
+    yield warning("no_effect", setting, `"${setting.text}" has no effect in Pawly.`);
   }
 
   for (const asset of pawprint.protection.assets) {

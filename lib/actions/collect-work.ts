@@ -1,0 +1,66 @@
+import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
+import { topics } from "@/lib/db/signals.ts";
+import { policyStateSql } from "@/lib/pawprints/policy-state.ts";
+import { Alarm } from "@/lib/platform/alarm.ts";
+import { current } from "@/sdk/src/core/action/clock.ts";
+import { offer } from "@/sdk/src/core/action/untold.ts";
+import { fullViewOf, type ActionView } from "@/sdk/src/core/action/view.ts";
+import type { WorkRequest, WorkResponse } from "@/sdk/src/core/protocol/commands.ts";
+import { commit } from "./commit.ts";
+
+/** An ending that a worker was offered and never dealt with comes due again with no signal. */
+const LOOK_AGAIN_MS = 5_000;
+
+const DUE = `
+  SELECT id FROM actions
+  WHERE project_id = $1 AND agent = $2 AND due <= (extract(epoch FROM clock_timestamp()) * 1000)::float8
+    AND id NOT IN (SELECT json_array_elements_text($3::text::json))
+    AND NOT (status = 'approved' AND (${policyStateSql("$2")} ->> 'paused')::boolean)
+  ORDER BY due LIMIT $4::text::int`;
+
+/** Answers as soon as the agent has an approval to run or an ending to hear of. */
+export const collectWork = agentOperation(
+  async (scope, input: WorkRequest, disconnected): Promise<WorkResponse> => {
+    const { platform, projectId } = scope;
+    const until = Math.min(Date.now() + input.hold_ms, scope.keyExpiresAt);
+    const alarm = new Alarm(
+      platform,
+      [topics.work(projectId), topics.policy(projectId), topics.keys],
+      disconnected,
+    );
+    try {
+      for (;;) {
+        const actions = await take(scope, input);
+        const left = until - Date.now();
+        if (actions.length > 0 || left <= 0) return { actions };
+        await alarm.next(Math.min(left, LOOK_AGAIN_MS));
+        if (alarm.ended) return { actions };
+        await scope.recheck();
+      }
+    } finally {
+      alarm.dispose();
+    }
+  },
+);
+
+async function take(
+  { platform, projectId }: AgentScope,
+  { agent, skip, limit }: WorkRequest,
+): Promise<ActionView[]> {
+  const due = await platform.db.sql<{ id: string }>(DUE, [
+    projectId,
+    agent,
+    JSON.stringify(skip),
+    String(limit),
+  ]);
+  const ids = due.map(({ id }) => id);
+  if (ids.length === 0) return [];
+  return commit(platform, projectId, {
+    needs: { ids },
+    run: ({ book }) =>
+      ids.flatMap((id) => {
+        const action = current(book, id);
+        return action && offer(book, action) ? fullViewOf(action) : [];
+      }),
+  });
+}

@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { reviewersOf, type ProjectReviewers } from "@/lib/access/reviewers.ts";
+import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
+import type { Grant } from "@/lib/db/generated/client.ts";
+import { topics } from "@/lib/db/signals.ts";
+import { lockLedger } from "@/lib/ledger/head.ts";
+import { recordChange } from "@/lib/ledger/record-change.ts";
+import { grantTermsSchema } from "@/lib/ledger/schemas.ts";
+import { refuse } from "@/lib/platform/errors.ts";
+import { instant, wholePage, type Page } from "@/lib/platform/fields.ts";
+import type { GrantDefinition } from "./live-grants.ts";
+
+const LISTED_FOR_MS = 7 * 24 * 60 * 60_000;
+
+export const grantSchema = grantTermsSchema
+  .extend({
+    status: z
+      .enum(["active", "used_up", "expired", "revoked", "lapsed"])
+      .describe("`lapsed` while its maker can't decide in this project."),
+    agent: z.string(),
+    capability: z.string(),
+    action_id: z.string().describe("The approved action that it was made from."),
+    uses: z.int(),
+    created_at: instant,
+  })
+  .meta({ id: "Grant" });
+export type GrantView = z.infer<typeof grantSchema>;
+
+function statusOf(grant: Grant, makerId: string, { people }: ProjectReviewers): GrantView["status"] {
+  if (grant.revokedAt) return "revoked";
+  if (grant.uses >= grant.maxUses) return "used_up";
+  if (grant.expiresAt <= new Date()) return "expired";
+  return people.some(({ id }) => id === makerId) ? "active" : "lapsed";
+}
+
+function viewOf(grant: Grant, reviewers: ProjectReviewers): GrantView {
+  const { terms, capability } = JSON.parse(grant.definition) as GrantDefinition;
+  const { agent, actionId: action_id, uses } = grant;
+  const status = statusOf(grant, terms.by.id, reviewers);
+  return { ...terms, status, agent, capability, action_id, uses, created_at: grant.createdAt.toISOString() };
+}
+
+/** Those of the last week, newest first. The ledger has the older ones. */
+export const listGrants = operation(
+  "reviews:read",
+  async ({ platform, project }: ProjectScope, _input: object): Promise<Page<GrantView>> => {
+    const grants = await platform.db.prisma.grant.findMany({
+      where: { projectId: project.id, expiresAt: { gt: new Date(Date.now() - LISTED_FOR_MS) } },
+      orderBy: { createdAt: "desc" },
+    });
+    const reviewers = await reviewersOf(platform.db, project.id);
+    return wholePage(grants.map((grant) => viewOf(grant, reviewers)));
+  },
+);
+
+/** Any reviewer may, since it only sends calls back to review. */
+export const revokeGrant = operation(
+  "reviews:decide",
+  async (scope: ProjectScope, { grant_id }: { grant_id: string }): Promise<GrantView> => {
+    const { platform, project } = scope;
+    const revoked = await platform.db.transaction(async (tx) => {
+      await lockLedger(tx, project.id);
+      const grant = await tx.prisma.grant.findFirst({ where: { id: grant_id, projectId: project.id } });
+      if (!grant) refuse("not_found", "This project has no such grant.");
+      if (grant.revokedAt) return grant;
+      await recordChange(tx, project.id, {
+        type: "grant_revoked",
+        actor: personOf(scope),
+        data: { grant_id, agent: grant.agent },
+      });
+      return tx.prisma.grant.update({ where: { id: grant_id }, data: { revokedAt: new Date() } });
+    });
+    platform.signals.send([topics.project(project.id)]);
+    return viewOf(revoked, await reviewersOf(platform.db, project.id));
+  },
+);

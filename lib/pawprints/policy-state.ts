@@ -1,0 +1,37 @@
+import type { Queryable } from "@/lib/db/database.ts";
+import type { PublishedPolicy } from "@/sdk/src/core/protocol/commands.ts";
+
+export type PolicyState = Omit<PublishedPolicy, "source">;
+
+/** The JSON of an agent's `PolicyState`, for a statement with the project as $1. */
+export function policyStateSql(agent: string): string {
+  return `(
+    SELECT json_build_object('version', published.version, 'paused', pause.paused, 'stamp', published.version + pause.switches)
+    FROM (SELECT coalesce(max(version), 0) AS version FROM pawprint_versions v WHERE v.project_id = $1 AND v.agent = ${agent}) published,
+      (SELECT coalesce(bool_or(paused), false) AS paused, coalesce(sum(switches), 0) AS switches
+        FROM pauses p WHERE p.project_id = $1 AND p.agent IN ('', ${agent})) pause
+  )`;
+}
+
+/** Undefined for version 0, when nothing is published. */
+export async function publishedSource(
+  { prisma }: Queryable,
+  projectId: string,
+  agent: string,
+  version: number,
+): Promise<string | undefined> {
+  if (version === 0) return undefined;
+  const where = { projectId_agent_version: { projectId, agent, version } };
+  return (await prisma.pawprintVersion.findUniqueOrThrow({ where })).source;
+}
+
+/** What to tell an SDK, if it knows something else. */
+export async function policyNews(
+  db: Queryable,
+  projectId: string,
+  sender: { agent: string; policy_stamp?: number },
+  state: PolicyState,
+): Promise<PublishedPolicy | undefined> {
+  if (state.stamp === sender.policy_stamp) return undefined;
+  return { ...state, source: await publishedSource(db, projectId, sender.agent, state.version) };
+}

@@ -1,0 +1,50 @@
+import { awaitsClaim, type Action, type ActionStatus } from "./action.ts";
+import type { Book } from "./book.ts";
+import type { EventType } from "./event.ts";
+
+// An answer can come after the process that asked has gone. Until its agent has heard, it is due to `work()`.
+
+/** How long a worker has to deal with an ending before another is offered it. */
+const OFFER_MS = 30_000;
+/** How long an identical call still gets the result of an action that a worker ran unheard. */
+const UNHEARD_MS = 24 * 60 * 60_000;
+
+/** From when the action is due to a worker, after an event of this type. */
+export function dueAfter(type: EventType, action: Action, now: number): number | undefined {
+  if (action.record.request.executor !== "skill" || action.version === 1) return undefined;
+  if (type === "commented" || type === "grant_made" || type === "late_outcome") return action.due;
+  if (action.status === "approved" || ["rejected", "expired", "blocked", "settled"].includes(type))
+    return now;
+  // The worker that ran it tells of the outcome itself, unless it dies first.
+  return action.worked && action.status !== "running" ? now + OFFER_MS : undefined;
+}
+
+/** Whether an identical call should join this action. */
+export function attractsTwins({ status, record, worked, updated_at }: Action, now: number): boolean {
+  if (awaitsClaim(status) || status === "running") return true;
+  // Or a model would ask again without end.
+  if (status === "rejected") return record.request.run_id !== undefined;
+  return worked === true && now - Date.parse(updated_at) < UNHEARD_MS;
+}
+
+export function hasEnded(status: ActionStatus): boolean {
+  return !awaitsClaim(status) && status !== "running";
+}
+
+export function isUntold({ status, due, worked }: Action): boolean {
+  return hasEnded(status) && (due !== undefined || worked === true);
+}
+
+/** Whether a worker may have it now. Any number may try to claim an approval, but an ending goes to one at a time. */
+export function offer(book: Book, action: Action): boolean {
+  if (action.due === undefined || action.due > book.now) return false;
+  if (hasEnded(action.status)) book.save({ ...action, due: book.now + OFFER_MS });
+  return true;
+}
+
+/** The agent has dealt with this ending. Only a caller's hearing lets an identical call be a new action. */
+export function hear(book: Book, action: Action, status: ActionStatus, by: "caller" | "worker"): void {
+  if (action.status !== status || !isUntold(action)) return;
+  const heard = { ...action, due: undefined, worked: by === "worker" ? action.worked : undefined };
+  book.save(attractsTwins(heard, book.now) ? heard : { ...heard, twin: undefined });
+}
