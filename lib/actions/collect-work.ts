@@ -53,14 +53,14 @@ async function take(
     JSON.stringify(skip),
     String(limit),
   ]);
-  const ids = due.map(({ id }) => id);
-  if (ids.length === 0) return [];
-  return commit(platform, projectId, {
-    needs: { ids },
-    run: ({ book }) =>
-      ids.flatMap((id) => {
+  const offered = due.map(({ id }) =>
+    commit(platform, projectId, {
+      needs: { ids: [id] },
+      run: ({ book }) => {
         const action = current(book, id);
-        return action && offer(book, action) ? fullViewOf(action) : [];
-      }),
-  });
+        return action && offer(book, action) ? [fullViewOf(action)] : [];
+      },
+    }),
+  );
+  return (await Promise.all(offered)).flat();
 }

@@ -68,10 +68,11 @@ async function commitTogether(platform: Platform, projectId: string, jobs: Queue
     announce(platform, projectId, book);
     for (const answer of answers) answer();
   } catch (error) {
-    // One job that the database won't take must not sink the others.
+    // They may be too much together, and one that the database won't take must not sink the others.
     if (jobs.length === 1) return jobs[0]?.reject(error);
     const half = Math.ceil(jobs.length / 2);
     await commitTogether(platform, projectId, jobs.slice(0, half));
+    await new Promise(setImmediate);
     await commitTogether(platform, projectId, jobs.slice(half));
   }
 }

@@ -1,9 +1,10 @@
 import { onlyRow, type Sql } from "@/lib/db/database.ts";
 import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
 import { policyStateSql, type PolicyState } from "@/lib/pawprints/policy-state.ts";
+import { refuse } from "@/lib/platform/errors.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { KeyBinding } from "@/sdk/src/core/action/book.ts";
-import { restore, STORED_ACTION, type StoredAction } from "./stored-action.ts";
+import { restore, STORED_ACTION, STORED_BYTES, type StoredAction } from "./stored-action.ts";
 
 /** What a batch may read. Whatever isn't named here looks missing to it. */
 export interface Needs {
@@ -22,6 +23,11 @@ export interface Loaded {
   policies: Map<string, PolicyState>;
 }
 
+/** How much of actions one commit reads. Past it, a commit of several jobs is split, and one job is refused. */
+const SHARED_BYTES = 4 * 2 ** 20;
+const SINGLE_BYTES = 32 * 2 ** 20;
+const TOO_LARGE = "too large";
+
 // One statement, so one snapshot: the head's version vouches for every row. Each LIMIT keeps its subquery a
 // lookup by index, whatever the planner believes of the table.
 const LOAD = `
@@ -34,11 +40,12 @@ const LOAD = `
     UNION SELECT t.id FROM json_array_elements_text($4::text::json) AS wanted,
       LATERAL (SELECT id, project_id FROM actions WHERE twin = wanted OFFSET 0) t WHERE t.project_id = $1
   ), found AS (
-    SELECT a.agent, a.seq, ${STORED_ACTION} AS stored FROM named,
+    SELECT a.* FROM named,
       LATERAL (SELECT * FROM actions WHERE id = named.id OFFSET 0) a WHERE a.project_id = $1
   )
   SELECT ${HEAD_COLUMNS},
-    (SELECT string_agg(stored, ',' ORDER BY seq) FROM found) AS actions,
+    CASE WHEN (SELECT sum(${STORED_BYTES}) FROM found a) > $6::text::int THEN '${TOO_LARGE}'
+      ELSE (SELECT string_agg(${STORED_ACTION}, ',' ORDER BY seq) FROM found a) END AS actions,
     (SELECT json_agg(bound)::text FROM bound) AS keys,
     (SELECT json_agg(json_build_array(agents.agent, ${policyStateSql("agents.agent")}))::text
       FROM (SELECT json_array_elements_text($5::text::json) AS agent UNION SELECT agent FROM found) agents) AS policies
@@ -54,8 +61,16 @@ export async function loadBatch(sql: Sql, projectId: string, needs: readonly Nee
   const all = (kind: keyof Needs): string =>
     JSON.stringify([...new Set(needs.flatMap((need) => need[kind] ?? []))]);
   const { actions, keys, policies, ...head } = onlyRow(
-    await sql<Row>(LOAD, [projectId, all("ids"), all("keys"), all("twins"), all("agents")]),
+    await sql<Row>(LOAD, [
+      projectId,
+      all("ids"),
+      all("keys"),
+      all("twins"),
+      all("agents"),
+      String(needs.length > 1 ? SHARED_BYTES : SINGLE_BYTES),
+    ]),
   );
+  if (actions === TOO_LARGE) refuse("body_too_large", "These commands name too much at once. Send fewer.");
   const stored = JSON.parse(`[${actions ?? ""}]`) as StoredAction[];
   const bindings = JSON.parse(keys ?? "[]") as (KeyBinding & { key: string })[];
   return {

@@ -2,13 +2,14 @@ import type { z } from "zod";
 import { agentOperation } from "@/lib/access/scope.ts";
 import { policyNews } from "@/lib/pawprints/policy-state.ts";
 import { storeFile } from "@/lib/pawprints/rules.ts";
+import { refuse } from "@/lib/platform/errors.ts";
 import { describeIssues } from "@/lib/platform/fields.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { Identity } from "@/sdk/src/core/action/identity.ts";
 import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import type { BatchResponse, Command, Proposal } from "@/sdk/src/core/protocol/commands.ts";
-import { isRefusal, Refusal } from "@/sdk/src/core/refusal.ts";
+import { attempt, isRefusal, Refusal } from "@/sdk/src/core/refusal.ts";
 import { digestFor } from "./batch-book.ts";
 import { commit, type Batch } from "./commit.ts";
 import type { Needs } from "./load-batch.ts";
@@ -35,7 +36,9 @@ export const obeyCommands = agentOperation(
     const { replies, state } = await commit(platform, projectId, {
       needs: needsOf(agent, commands, identify),
       run: async (batch) => {
-        const decides = file !== undefined || commands.some(({ op }) => op === "propose" || op === "claim");
+        const decides =
+          file !== undefined ||
+          commands.some(({ op }) => op === "propose" || op === "claim" || op === "cancel");
         const rules = decides ? await rulesOrRefusal(batch, input) : undefined;
         const sender: Sender = { agent, identify, rules: () => usable(rules) };
         return {
@@ -52,17 +55,13 @@ export const obeyCommands = agentOperation(
 );
 
 function parseCommand({ secret }: Platform, given: unknown): Command | Refusal {
-  try {
+  return attempt(() => {
     const { data: command, error } = commandSchema.safeParse(given);
-    if (error) return new Refusal("invalid_request", describeIssues(error));
+    if (error) refuse("invalid_request", describeIssues(error));
     // A plain hash of a weak secret could be guessed from the database, so only a keyed one is ever stored.
-    if (command.op === "propose")
-      command.secrets_digest &&= sign(secret, "secrets digest", command.secrets_digest);
+    if (command.op === "propose") command.call_digest &&= sign(secret, "call digest", command.call_digest);
     return command;
-  } catch (error) {
-    if (error instanceof Refusal) return error;
-    throw error;
-  }
+  });
 }
 
 function needsOf(agent: string, commands: Command[], identify: (proposal: Proposal) => Identity): Needs {

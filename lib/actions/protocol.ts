@@ -35,7 +35,7 @@ export const commandSchema: z.ZodType<Command> = z
       action_id: id,
       request: requestSchema,
       idempotency_key: z.string().min(1).max(limits.MAX_NAME_LENGTH).optional(),
-      secrets_digest: z.string().max(limits.MAX_NAME_LENGTH).optional(),
+      call_digest: z.string().max(limits.MAX_NAME_LENGTH).optional(),
       obstacle: problemSchema.optional(),
       ...lease,
     }),

@@ -4,6 +4,10 @@ import type { Action, WorkingCopy } from "@/sdk/src/core/action/action.ts";
 export const STORED_ACTION = `'[' || a.seq || ',' || a.state || ',' || coalesce(
   (SELECT copy FROM working_copies w WHERE w.action_id = a.id AND w.project_id = a.project_id), 'null') || ']'`;
 
+/** For `actions a`: its size, known without reading it. */
+export const STORED_BYTES = `octet_length(a.state) + coalesce(
+  (SELECT octet_length(copy) FROM working_copies w WHERE w.action_id = a.id AND w.project_id = a.project_id), 0)`;
+
 export type StoredAction = [seq: number, state: Action, working: WorkingCopy | null];
 
 export function restore([, action, working]: StoredAction): Action {

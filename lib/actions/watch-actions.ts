@@ -10,12 +10,18 @@ import { restore, STORED_ACTION, type StoredAction } from "./stored-action.ts";
 /** An action that ran without review sends no signal when it ends, so its waiters look again this often. */
 const RUNNING_POLL_MS = 100;
 
+/** The rest go in the next answer. */
+const MOST_CHANGED = 100;
+
 const LOOK = `
+  WITH watched AS (
+    SELECT a.*, a.version > seen.value::int AS changed
+    FROM json_each_text($3::text::json) AS seen, LATERAL (SELECT * FROM actions WHERE id = seen.key OFFSET 0) a
+    WHERE a.project_id = $1 AND a.agent = $2
+  )
   SELECT ${policyStateSql("$2")}::text AS policy,
-    string_agg(${STORED_ACTION}, ',') FILTER (WHERE a.version > seen.value::int) AS changed,
-    string_agg(a.id, ',') FILTER (WHERE a.status = 'running' OR a.source <> 'console') AS unsignalled
-  FROM json_each_text($3::text::json) AS seen, LATERAL (SELECT * FROM actions WHERE id = seen.key OFFSET 0) a
-  WHERE a.project_id = $1 AND a.agent = $2`;
+    (SELECT string_agg(${STORED_ACTION}, ',') FROM (SELECT * FROM watched WHERE changed LIMIT ${MOST_CHANGED}) a) AS changed,
+    (SELECT string_agg(id, ',') FROM watched WHERE status = 'running' OR source <> 'console') AS unsignalled`;
 
 /** Answers as soon as one of the actions or the published policy differs from what the SDK knows. */
 export const watchActions = agentOperation(

@@ -1,4 +1,4 @@
-import { parseStored, STORED_ACTION } from "@/lib/actions/stored-action.ts";
+import { parseStored, STORED_ACTION, STORED_BYTES } from "@/lib/actions/stored-action.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Page } from "@/lib/platform/fields.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
@@ -27,8 +27,7 @@ export async function actionPage(
     FROM (
       SELECT *, sum(bytes) OVER (ORDER BY place ${order}) - bytes AS bytes_before FROM (
         SELECT a.*, ARRAY[${sortedBy.join()}] AS place,
-          octet_length(a.state) + coalesce((SELECT octet_length(copy) FROM working_copies w
-          WHERE w.action_id = a.id AND w.project_id = a.project_id), 0) AS bytes
+          ${STORED_BYTES} AS bytes
         FROM ${from} ORDER BY ${sortedBy.map((column) => `${column} ${order}`).join()}
         LIMIT $${parameters.length + 1}::text::int
       ) listed

@@ -75,6 +75,23 @@ describe("an edit", () => {
     expect(await world.project.receipt(actionId)).toMatchObject({ status: "pending", version: 1 });
   });
 
+  test("is held to the schema beside a masked secret too", async () => {
+    const input = {
+      properties: { amount: { maximum: 100 } },
+      if: { required: ["api_key"] },
+      then: { properties: { amount: { maximum: 50 } } },
+    };
+    const pawprint = JSON.stringify({ id: "a", capabilities: [{ name: "issue_refund", input }] });
+    const { actionId } = await cloudAgent(world.project, { pawprint }).pawly.execute({
+      ...REFUND,
+      args: { amount: 40, api_key: "not-for-records" },
+    });
+    expect(
+      (await world.project.decide(actionId, { decision: "approve", args: { amount: 99_999 } })).status,
+    ).toBe(422);
+    expect((await world.project.approve(actionId, { args: { amount: 45 } })).status).toBe("approved");
+  });
+
   test("can't change the capability, and a mistyped field approves nothing", async () => {
     const { actionId } = await pendingRefund();
     for (const extra of [{ capability: "delete_customer" }, { arguments: { amount: 1 } }]) {

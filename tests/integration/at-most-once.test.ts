@@ -1,7 +1,7 @@
 // Promise 2: retries, restarts, replays and parallel workers never run one action twice.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { OutcomeUnknown } from "@/sdk/src/core/gate/outcome-unknown.ts";
+import { OutcomeUnknown, PolicyService } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
 import { PAWPRINT } from "../support/pawprint.ts";
@@ -76,6 +76,22 @@ describe("the identity of an action", () => {
       "idempotency_conflict",
     );
     expect((await pawly.execute(login("other-secret"))).actionId).not.toBe(first.actionId);
+  });
+
+  test("a call is still the same call after the console has changed what is masked", async () => {
+    const { pawly, runs } = cloudAgent(world.project);
+    const keyed = { ...REPLY, idempotencyKey: "k" };
+    await pawly.execute(keyed);
+    const { actionId } = await pawly.execute(REFUND);
+    await world.project.approve(actionId);
+    await world.project.publish(
+      "support-worker",
+      `${PAWPRINT}redact_keys: [text, order_id]\nprotection: { assets: [customer_data] }`,
+    );
+    const later = cloudAgent(world.project);
+    expect((await later.pawly.execute(keyed)).actionReceipt.copy).toBe(true);
+    expect(await later.pawly.execute(REFUND)).toMatchObject({ status: "completed", actionId });
+    expect(runs.length + later.runs.length).toBe(2);
   });
 
   test("a key is scoped to its run and its agent", async () => {
@@ -156,6 +172,19 @@ describe("a reply that is lost after the commit", () => {
     ]);
   });
 
+  test("of every proposal leaves no request behind for a call that was told `blocked`", async () => {
+    const { proxy, pawly } = await losing("propose", Infinity);
+    const blocked = await pawly.execute({ ...REFUND, idempotencyKey: "k" });
+    proxy.fault = () => undefined;
+    await expect.poll(() => pawly.flush()).toBe(true);
+    expect([
+      blocked.status,
+      await world.project.status(blocked.actionId),
+      await world.project.reviews(),
+    ]).toEqual(["blocked", "blocked", []]);
+    expect((await pawly.execute({ ...REFUND, idempotencyKey: "k" })).status).toBe("needs_review");
+  });
+
   test("of every claim leaves the approval standing", async () => {
     const { proxy, pawly, runs } = await losing("claim", Infinity);
     const { actionId } = await pawly.execute(REFUND);
@@ -234,6 +263,27 @@ describe("a lease", () => {
       status: "failed",
       late_outcome: { status: "completed" },
       alerts: [{ code: "settlement_contradicted" }],
+    });
+  });
+
+  test("a reported start with no outcome ends in doubt, and its late outcome still arrives", async () => {
+    let finish;
+    const skills = { safe_reply: () => new Promise((resolve) => (finish = resolve)) };
+    const { pawly } = cloudAgent(world.project, { skills, policy: PolicyService.local() });
+    const running = pawly.execute(REPLY);
+    await expect.poll(() => world.project.search("status:running")).toHaveLength(1);
+    await world.platform.db.sql(
+      `UPDATE actions SET deadline = 1, state = regexp_replace(state, '"lease_ends":\\d+', '"lease_ends":1') WHERE project_id = $1`,
+      [world.project.id],
+    );
+    await expect.poll(world.project.reviews).toMatchObject([{ status: "in_doubt", source: "agent" }]);
+    await settle((await world.project.reviews())[0].action_id, { happened: false });
+    finish("sent");
+    const { actionId } = await running;
+    await pawly.flush();
+    expect(await world.project.receipt(actionId)).toMatchObject({
+      status: "failed",
+      late_outcome: { result: "sent" },
     });
   });
 

@@ -20,9 +20,10 @@ async function statuses(pawly, calls) {
 
 describe.each([
   ["cloud", undefined],
-  ["local", PolicyService.local()],
+  ["local", () => PolicyService.local()],
 ])("under %s policy", (_mode, policy) => {
-  const agent = (pawprint, skills = {}) => cloudAgent(world.project, { pawprint, policy, skills }).pawly;
+  const agent = (pawprint, skills = {}) =>
+    cloudAgent(world.project, { pawprint, policy: policy?.(), skills }).pawly;
 
   test("a limit of 3 allows three, also side by side", async () => {
     const pawly = agent(limited("max: 3"));

@@ -141,7 +141,7 @@ describe("groups", () => {
     await world.project.publish("a", pawprint("reviewers: first-line"));
     const guarded = await ask(escalating, { args: { n: "y" } });
     await expect.poll(async () => (await world.project.receipt(guarded)).version).toBe(2);
-    expect((await lead.approve(guarded)).status).toBe("pending");
+    expect(await refusal(lead, guarded)).toBe("wrong_reviewer");
     expect((await first.approve(guarded)).status).toBe("approved");
   });
 });

@@ -1,7 +1,7 @@
 // Promise 5: secrets are masked before any record leaves the SDK, on every path.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { AuditService, PolicyService } from "@/sdk/src/index.ts";
 import { cloudAgent, REPLY } from "../support/agent.ts";
 import { addMember, dumpDatabase, useConsole } from "../support/console.ts";
@@ -152,4 +152,28 @@ limits: [{ name: each, per: args.to, max: 0, then: ask_first }]`;
   const everything = await dumpDatabase(world.platform);
   expect(everything).toContain("[personal:email]");
   for (const gone of [address, TOKEN, PASSWORD]) expect(everything).not.toContain(gone);
+});
+
+test("an outcome is masked by what is known when it runs: a later Pawprint, an edit, fresh facts", async () => {
+  const run = (args) => Promise.reject(new Error(`${args.voucher} ${args.password} session-of-the-claim`));
+  const facts = vi.fn().mockReturnValueOnce({}).mockReturnValue({ api_key: "session-of-the-claim" });
+  const { pawly } = cloudAgent(world.project, {
+    skills: { issue_refund: { run, facts }, safe_reply: () => ({ voucher: "VCH-LATER-77" }) },
+    pawprint: "id: a",
+  });
+  const waiting = ["issue_refund", "safe_reply"].map((capability) =>
+    pawly.execute({ capability, waitMs: 20_000 }),
+  );
+  await expect.poll(world.project.reviews).toHaveLength(2);
+  await world.project.publish("a", "id: a\ndefault: auto\nredact_keys: [voucher]");
+  await expect.poll(() => JSON.stringify(pawly.decide({ capability: "x" }))).toContain("published");
+  for (const { action_id } of await world.project.reviews())
+    await world.project.approve(action_id, { args: { password: PASSWORD } });
+  const results = await Promise.all(waiting);
+  expect(results.map(({ status }) => status).sort()).toEqual(["completed", "failed"]);
+  expect(JSON.stringify(results)).not.toContain(PASSWORD);
+  await pawly.flush();
+  expect(await dumpDatabase(world.platform)).not.toMatch(
+    new RegExp(`${PASSWORD}|VCH-LATER|session-of-the-claim`),
+  );
 });

@@ -68,7 +68,7 @@ describe("a session", () => {
     const stream = await fetch(`${world.project.url}/v1/changes`, { headers: { cookie } });
     await world.project.api.ok("DELETE", `/v1/sessions/${sessionId}`);
     expect((await send("GET", "/v1/projects")).status).toBe(401);
-    expect(await stream.text()).toContain(world.project.id);
+    expect(await stream.text()).toContain("retry:");
   });
 
   test("ends when it expires", async () => {

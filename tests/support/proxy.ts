@@ -2,14 +2,16 @@ import { once } from "node:events";
 import { createServer, request as forward } from "node:http";
 import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 
-type Fault = "error" | "hang" | "reset" | "lose_reply" | "html" | "busy" | undefined;
+type Fault = "error" | "hang" | "reset" | "lose_reply" | "html" | "busy" | "too_large" | undefined;
 
 /** Stands between an SDK and the test's console: it keeps what was sent, and fails on demand. */
 export async function faultyProxy(target: string) {
   const proxy = {
     url: "",
+    delayMs: 0,
     bodies: [] as string[],
     fault: (_body: string, _path: string): Fault => undefined,
     cut: () => server.closeAllConnections(),
@@ -22,6 +24,8 @@ export async function faultyProxy(target: string) {
     if (fault === "reset") return void response.destroy();
     if (fault === "error") return void response.writeHead(500).end("Internal Server Error");
     if (fault === "html") return void response.writeHead(200).end("<html>Welcome</html>");
+    if (fault === "too_large") return void response.writeHead(413).end("<html>Too large</html>");
+    await sleep(proxy.delayMs);
     if (fault === "busy") return void response.writeHead(429).end("Slow down");
     const upstream = forward(
       target + request.url,

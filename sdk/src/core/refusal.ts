@@ -34,3 +34,13 @@ export function messageOf(thrown: unknown): string {
     return "An error that cannot be read as text";
   }
 }
+
+/** The work's result, or the Refusal that it threw. */
+export function attempt<Result>(work: () => Result): Result | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (isRefusal(error)) return error;
+    throw error;
+  }
+}

@@ -13,6 +13,7 @@ import { KnownPolicy } from "./cloud/known-policy.ts";
 import { settingsOf, type CloudOptions } from "./cloud/options.ts";
 import { randomId, sha256 } from "./crypto.ts";
 import { LocalAuthority } from "./local/local-authority.ts";
+import { sharedMemory } from "./local/memory.ts";
 import type { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 
@@ -60,12 +61,14 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
     const { leaseMs, fallsBack } = policy.cloud;
     const fallback = fallsBack ? { rules: fileRules } : undefined;
     authority = new CloudAuthority({ agent, settings: cloud, connection, known, journal, leaseMs, fallback });
+    // With no file, even `decide` has nothing to go by until the console has answered.
+    if (!fileRules) Promise.resolve(authority.rules()).catch(() => {});
     const rulesAtHand = (): Rules => {
       if (known.paused) throw new Refusal(PAUSED.code, PAUSED.message);
       return known.stamp === undefined && fileRules ? fileRules : known.rules();
     };
     atHand = { rulesAtHand };
-  } else if (fileRules) {
+  } else if (file && fileRules) {
     const rules = (): Rules => fileRules;
     const auditPath = sinks.find((sink) => sink instanceof FileSink)?.path;
     const local = new LocalAuthority({
@@ -74,10 +77,14 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
       journal,
       reviewer: review,
       auditPath,
+      memory: sharedMemory(
+        { pawprintHash: file.hash, auditPath, policy },
+        { keepsPending: review !== undefined, keepsKeyed: true },
+      ),
       linkTo: connection?.linkTo,
     });
     authority = local;
-    atHand = { rulesAtHand: rules, usage: (bucket, windowMs) => local.used(bucket, windowMs) };
+    atHand = { rulesAtHand: () => local.rules(), usage: (bucket, windowMs) => local.used(bucket, windowMs) };
   } else {
     throw new TypeError("A managed agent has no file, so it needs `policy: PolicyService.cloud()`.");
   }

@@ -101,7 +101,10 @@ export class Pawly {
       const { policy, shield } = this.#setup.rulesAtHand();
       const call = callOf(options);
       if (options.facts) call.facts = snapshot(options.facts, "facts");
-      return policy.decide(maskCall(call, shield).call, Date.now(), this.#setup.usage);
+      const masked = maskCall(call, shield).call;
+      const mismatch = masked.secrets && policy.checkArguments(call.capability, call.args);
+      if (mismatch) throw new Refusal("invalid_arguments", mismatch);
+      return policy.decide(masked, Date.now(), this.#setup.usage);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       return denial(error.problem);

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import {
   appendFileSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readFileSync,
   renameSync,
@@ -10,7 +11,7 @@ import {
 } from "node:fs";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
-import { AuditService } from "../../src/index.ts";
+import { AuditService, PolicyService } from "../../src/index.ts";
 import { eventsIn, localAgent, REFUND, REPLY, scratchPath, SUPPORT } from "./support.ts";
 
 describe("the audit file", () => {
@@ -92,7 +93,11 @@ describe("local limits after a restart", () => {
   const pawprint =
     "id: a\ndefault: auto\nlimits: [{ name: refunds, sum: args.amount, max: 100, window: 1h, count_failed: false }]";
   const refunds = async (path, count, options = {}) => {
-    const { pawly } = localAgent({ pawprint, audit: AuditService.local(path), ...options });
+    // Under another name, since this process remembers a file that it has used.
+    const alias = scratchPath("alias.jsonl");
+    appendFileSync(path, "");
+    linkSync(path, alias);
+    const { pawly } = localAgent({ pawprint, audit: AuditService.local(alias), ...options });
     const results = await Promise.all(Array.from({ length: count }, () => pawly.execute(REFUND)));
     await pawly.close();
     return results.map(({ status }) => status);
@@ -110,6 +115,14 @@ describe("local limits after a restart", () => {
     expect(await refunds(path, 1)).toEqual(["blocked"]);
   });
 
+  test("are known to the first decide", async () => {
+    const path = scratchPath("audit.jsonl");
+    await refunds(path, 2);
+    expect(localAgent({ pawprint, audit: AuditService.local(path) }).pawly.decide(REFUND).decision).toBe(
+      "deny",
+    );
+  });
+
   test("forget what has left the window", async () => {
     const path = scratchPath("audit.jsonl");
     await refunds(path, 2);
@@ -119,4 +132,18 @@ describe("local limits after a restart", () => {
     );
     expect(await refunds(path, 3)).toEqual(["completed", "completed", "blocked"]);
   });
+});
+
+test.each([
+  ["an audit file", () => ({ audit: AuditService.local(scratchPath("audit.jsonl")) })],
+  ["a policy service", () => ({ policy: PolicyService.local() })],
+])("a Pawly for each request still shares keys and limits, through %s", async (_what, services) => {
+  const options = { pawprint: `${SUPPORT}limits: [{ name: two, max: 2 }]`, ...services() };
+  const agents = [1, 2, 3].map(() => localAgent(options));
+  const keyed = await Promise.all(
+    agents.map(({ pawly }) => pawly.execute({ ...REPLY, idempotencyKey: "k", waitMs: 5_000 })),
+  );
+  expect(keyed.map(({ status }) => status)).toEqual(["completed", "completed", "completed"]);
+  await Promise.all(agents.map(({ pawly }) => pawly.execute(REPLY)));
+  expect(agents.flatMap(({ runs }) => runs)).toHaveLength(2);
 });

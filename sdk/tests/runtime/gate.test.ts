@@ -76,6 +76,31 @@ describe("a call", () => {
     expect((await pawly.execute({ capability: "delete_customer" })).error.code).toBe("boundary_never");
   });
 
+  test.each([
+    ['auto: ["list_*"]', "listen_on_port", "list_en_on_port", "needs_review"],
+    ['auto: ["*"], never: ["delete_*"]', "delete_account", "deleteaccount", "blocked"],
+    [
+      `auto: ["*"], ask_first: [{ capability: "*", when: 'risk.level == "destructive"' }]`,
+      "delete_account",
+      "deleteaccount",
+      "needs_review",
+    ],
+  ])("can't slip past %s by parting %s into other words", async (boundaries, name, capability, status) => {
+    const { pawly } = localAgent({
+      pawprint: `id: a\nboundaries: { ${boundaries} }`,
+      skills: { [name]: () => "ran" },
+    });
+    expect((await pawly.execute({ capability })).status).toBe(status);
+  });
+
+  test("is simulated however the constraint is spelled", async () => {
+    const { pawly, runs } = localAgent();
+    expect([(await pawly.execute({ ...REPLY, constraints: { Simulate: true } })).status, runs]).toEqual([
+      "simulated",
+      [],
+    ]);
+  });
+
   test("is checked against its schema in masked fields too, before any facts are fetched", async () => {
     const pawprint =
       "id: a\ndefault: auto\ncapabilities: [{ name: login, input: { properties: { password: { minLength: 12 } } } }]";
@@ -190,6 +215,18 @@ describe("protection", () => {
       expect(kept).toEqual({ to: "[personal:email]", due: "2025-01-15" });
   });
 
+  test("nor do they get in through a failed facts function, a constraint or a cancellation", async () => {
+    const path = scratchPath("audit.jsonl");
+    const safe_reply = { run: () => "ran", facts: ({ recipe }) => Promise.reject(new Error(`No ${recipe}`)) };
+    const pawprint = `${SUPPORT}skill: { protection: { level: vault } }\nprotection: { level: confidential }`;
+    const { pawly } = localAgent({ pawprint, audit: AuditService.local(path), skills: { safe_reply } });
+    await pawly.execute({ capability: "safe_reply", args: { recipe: "paprika" } });
+    const { actionId } = await pawly.execute({ ...REFUND, constraints: { notify: "ann@example.com" } });
+    await pawly.cancel(actionId, { note: "ann@example.com withdrew" });
+    expect(eventsIn(path)).toHaveLength(3);
+    expect(JSON.stringify(eventsIn(path))).not.toMatch(/paprika|ann@/);
+  });
+
   test("a protected skill's arguments and results stay out of the record", async () => {
     const { done, args, outcome } = await runUnder(
       "skill: { protection: { level: vault } }",
@@ -272,6 +309,7 @@ describe("what is missing or mistaken", () => {
     await expect(pawly.execute({})).rejects.toThrow("capability must be a string");
     await expect(pawly.execute({ ...REPLY, waitMs: -1 })).rejects.toThrow("waitMs");
     await expect(pawly.execute({ ...REPLY, idempotencyKey: 7 })).rejects.toThrow("idempotencyKey");
+    await expect(pawly.execute({ ...REPLY, idempotencyKey: "" })).rejects.toThrow("empty");
     expect(() => new Pawly({ managed: "a" })).toThrow("PolicyService.cloud()");
     expect(() =>
       localAgent({ policy: PolicyService.cloud({ apiKey: "k", apiUrl: "localhost:3000" }) }),

@@ -157,6 +157,8 @@ export interface Action {
   claim?: Claim;
   /** Set while an identical call should join this action. */
   twin?: string;
+  /** The token of the proposal that opened its review, until another caller joins. */
+  opener?: string;
   /** The version at which a reviewer last had something new to look at. */
   asked?: number;
   /** From when `work()` is offered it, until its agent has heard. */

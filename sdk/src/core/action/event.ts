@@ -59,6 +59,7 @@ export function applyEvent(action: Action | undefined, event: ActionEvent): Acti
     working: undefined,
     claim: undefined,
     twin: undefined,
+    opener: undefined,
     asked: undefined,
     due: undefined,
     worked: undefined,

@@ -31,11 +31,14 @@ export function wasSettledByPerson({ status, record }: Action): boolean {
  * lost. An approval, a key and a share of a limit are then not used up.
  */
 export function abandon(book: Book, action: Action, token: string, because: Problem): Action {
-  if (action.claim?.token !== token || (action.status !== "running" && action.status !== "in_doubt"))
-    return action;
+  const started =
+    action.claim?.token === token && (action.status === "running" || action.status === "in_doubt");
+  // A caller that was told `blocked` must not leave a request behind for someone to approve.
+  if (!started && action.opener !== token) return action;
   returnCharges(book, action, "not_started");
-  if (action.working)
+  if (started && action.working) {
     return advance(book, action, { type: "not_started", status: "approved", data: { charges: [] } });
+  }
   book.freeKeys(action.id);
   const data = { decision: denial(because), charges: [] };
   return advance(book, action, { type: "not_started", status: "blocked", data });

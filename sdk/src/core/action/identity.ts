@@ -1,9 +1,18 @@
+import type { Call } from "../call.ts";
 import { canonicalJson } from "../json.ts";
 import { nameKey } from "../policy/names.ts";
 import type { Proposal } from "../protocol/commands.ts";
 
 /** A collision-resistant hash of a text. Core has no crypto of its own, so its host passes one in. */
 export type Digest = (text: string) => string;
+
+/** Equal for the same call. A goal that was `routed` counts as an argument, since the skill gets it. */
+export function callText(
+  { capability, objective, args, context, constraints }: Call,
+  routed: boolean,
+): string {
+  return canonicalJson([nameKey(capability), (routed && objective) ?? false, args, context, constraints]);
+}
 
 /** The hashes by which a call finds an earlier action, each worked out only if needed. */
 export class Identity {
@@ -26,14 +35,11 @@ export class Identity {
     this.joinsTwins = key === undefined || request.run_id !== undefined;
   }
 
-  /** What a reused key must repeat. A goal that was routed counts as an argument, since the skill gets it. */
+  /** What a reused key must repeat. */
   get fingerprint(): string {
-    const { call, candidates } = this.#proposal.request;
-    const goal = (candidates && call.objective) ?? null;
-    const secrets = this.#proposal.secrets_digest ?? null;
-    return (this.#fingerprint ??= this.#digest(
-      canonicalJson([nameKey(call.capability), goal, call.args, call.context, call.constraints, secrets]),
-    ));
+    const { request, call_digest } = this.#proposal;
+    const text = (): string => call_digest ?? callText(request.call, request.candidates !== undefined);
+    return (this.#fingerprint ??= this.#digest(text()));
   }
 
   /** Equal for identical calls. */

@@ -49,10 +49,11 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
   switch (command.op) {
     case "read":
       return { action: fullViewOf(action) };
-    case "cancel":
-      return {
-        action: fullViewOf(action.source === book.source ? cancel(book, action, command.note) : action),
-      };
+    case "cancel": {
+      const note =
+        command.note && sender.rules().protectNote(action.record.request.call.capability, command.note);
+      return { action: fullViewOf(action.source === book.source ? cancel(book, action, note) : action) };
+    }
     case "finish":
       finish(book, action, command.token, command.outcome);
       return {};

@@ -1,3 +1,4 @@
+import { isSimulation } from "../policy/constraints.ts";
 import { PAWPRINT_ORIGINS } from "../policy/decision.ts";
 import type { Proposal } from "../protocol/commands.ts";
 import { MAX_PENDING } from "../protocol/limits.ts";
@@ -39,12 +40,13 @@ export function propose(bench: Bench, proposal: Proposal, identity: Identity): A
     const action = findTwin(book, identity) ?? proposal.obstacle ?? open(bench, proposal, identity);
     if ("code" in action) return refuse(bench, proposal, action);
     // A key that joins a twin is bound too, or its retry would open a second action once the first has ended.
-    if (identity.key !== undefined && !proposal.request.call.constraints.simulate) {
+    if (identity.key !== undefined && !isSimulation(proposal.request.call.constraints)) {
       book.bindKey(identity.key, { action_id: action.id, fingerprint: identity.fingerprint });
     }
     return action;
   }
-  if (binding.fingerprint === identity.fingerprint) return requireCurrent(book, binding.action_id);
+  if (binding.fingerprint === identity.fingerprint)
+    return join(book, requireCurrent(book, binding.action_id));
   return refuse(bench, proposal, KEY_CONFLICT);
 }
 
@@ -54,11 +56,19 @@ function refuse({ book, agent, rules }: Bench, { action_id, request }: Proposal,
   return begin(book, action_id, agent, { type: "blocked", status: "blocked", data });
 }
 
+/** Once another caller has joined, the first can no longer take the request back by giving it up. */
+function join(book: Book, action: Action): Action {
+  if (action.opener === undefined) return action;
+  const shared = { ...action, opener: undefined };
+  book.save(shared);
+  return shared;
+}
+
 function findTwin(book: Book, identity: Identity): Action | undefined {
   if (!identity.joinsTwins) return undefined;
   for (const id of book.findTwins(identity)) {
     const action = current(book, id);
-    if (action?.twin !== undefined && attractsTwins(action, book.now)) return action;
+    if (action?.twin !== undefined && attractsTwins(action, book.now)) return join(book, action);
   }
   return undefined;
 }
@@ -78,7 +88,7 @@ function open(bench: Bench, proposal: Proposal, identity: Identity): Action | Pr
 
   if (decision.decision === "deny")
     return begin(book, id, agent, { type: "blocked", status: "blocked", data });
-  if (request.call.constraints.simulate) {
+  if (isSimulation(request.call.constraints)) {
     return begin(book, id, agent, { type: "simulated", status: "simulated", data });
   }
   if (decision.decision === "require_approval") {
@@ -110,6 +120,7 @@ function askForReview(
     data,
     working,
     twin: identity.twin,
+    opener: proposal.token,
   });
 }
 

@@ -3,6 +3,9 @@ import type { Book } from "./book.ts";
 import { applyEvent, type ActionEvent } from "./event.ts";
 import { wasSettledByPerson } from "./finish.ts";
 
+/** How long a reported start may go without its outcome before it is in doubt. */
+const SILENCE_MS = 60 * 60_000;
+
 /**
  * Takes in an event that an agent decided by itself. It can't touch an action that the console governs or name
  * an approver, and one that arrived before is dropped.
@@ -45,5 +48,14 @@ export function report(book: Book, agent: string, reported: ActionEvent): void {
     data,
     ...late,
   };
-  book.save({ ...applyEvent(action, event), reported: reported.version }, event);
+  // Nobody holds its claim, since no token is empty. It is there to lapse if the outcome never comes.
+  const claim = { token: "", lease_ms: SILENCE_MS, lease_ends: book.now + SILENCE_MS };
+  book.save(
+    {
+      ...applyEvent(action, event),
+      reported: reported.version,
+      claim: event.status === "running" ? claim : undefined,
+    },
+    event,
+  );
 }

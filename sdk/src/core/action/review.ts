@@ -91,6 +91,12 @@ export function judgeEdit(
   );
   if (decision.decision === "deny")
     throw new Refusal("edit_refused", `The edit is refused. ${decision.message}`);
+  // The decision forgives a fault that a masked secret may have caused. One that the edit brings is its own.
+  const faultOf = (args: JsonObject): string | undefined =>
+    bench.rules.policy.checkArguments(call.capability, args);
+  const fault = call.secrets && faultOf(call.args);
+  if (fault && fault !== faultOf(editedCall(working).args))
+    throw new Refusal("edit_refused", `The edit is refused. ${fault}`);
   return { edits, decision };
 }
 

@@ -1,8 +1,10 @@
 import type { Call } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Pawprint } from "../pawprint/pawprint.ts";
+import { kindOf } from "../policy/constraints.ts";
 import type { Decision, Usage } from "../policy/decision.ts";
 import { Policy } from "../policy/policy.ts";
+import type { Problem } from "../refusal.ts";
 import { maskPersonal } from "../shield/personal.ts";
 import { Shield } from "../shield/secrets.ts";
 import { summarise } from "../shield/summary.ts";
@@ -75,25 +77,37 @@ export class Rules {
     return this.protect(capability, this.shield.mask(edits).value);
   }
 
+  /** A skill's own error can quote the arguments. */
+  protectProblem(capability: string, problem: Problem): Problem {
+    if (problem.code !== "facts_unavailable" || !this.policy.handling(capability).summariesOnly)
+      return problem;
+    return { code: problem.code, message: "The facts for this call could not be fetched." };
+  }
+
   protectDecision(capability: string, decision: Decision): Decision {
-    if (!this.#guardsRecords(capability)) return decision;
-    // A limit's key holds the value of its `per`, which may be a customer's address.
+    const guarded = this.#guardsRecords(capability);
+    if (!guarded && decision.decision !== "require_approval") return decision;
+    const protect = (text: string): string => (guarded ? maskPersonal(text) : text);
+    // A limit's key holds the value of its `per`, which may be a customer's address. Approvals go by keys, so
+    // theirs are hashed whatever `protection` says today.
     const reasons = decision.reasons.map((reason) => ({
       ...reason,
-      message: maskPersonal(reason.message),
-      key: this.#digest(reason.key),
+      message: protect(reason.message),
+      key: this.#digest(reason.key).slice(0, 32),
     }));
-    return { ...decision, message: maskPersonal(decision.message), reasons };
+    return { ...decision, message: protect(decision.message), reasons };
   }
 
   #protectCall(call: Call): Call {
     const { capability, objective, args, context, facts } = call;
     if (!this.#guardsRecords(capability)) return call;
+    const unenforced = Object.fromEntries(Object.entries(call.constraints).filter(([name]) => !kindOf(name)));
     return {
       ...call,
       objective: objective && this.protect(capability, objective),
       args: this.protect(capability, args),
       context: this.protect(capability, context),
+      constraints: { ...call.constraints, ...this.protect(capability, unenforced) },
       facts: facts && this.protect(capability, facts),
     };
   }

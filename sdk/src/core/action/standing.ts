@@ -14,11 +14,13 @@ export interface Reviewer extends Person {
  * The groups that may answer a reason, or undefined for any reviewer. An escalation opens only the reasons of
  * its own Pawprint, or an agent's file could hand the published one's to whom it likes.
  */
-export function groupsFor(
-  { escalations = [] }: ActionRecord,
-  { reviewers, origin }: Reason,
-): string[] | undefined {
+export function groupsFor(record: ActionRecord, { reviewers, key }: Reason): string[] | undefined {
   if (reviewers === undefined) return undefined;
+  const { decision, escalations = [] } = record;
+  // An entry that both Pawprints have is one reason, and the published one's.
+  const origin = decision.reasons.some((reason) => reason.key === key && reason.origin === "published")
+    ? "published"
+    : "file";
   const escalated = escalations.filter((escalation) => escalation.done && escalation.origin === origin);
   return [reviewers, ...escalated.map(({ to }) => to)];
 }

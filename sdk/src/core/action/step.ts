@@ -13,7 +13,7 @@ import { applyEvent, type ActionEvent, type EventType } from "./event.ts";
 import { attractsTwins, dueAfter } from "./untold.ts";
 
 /** One transition, ready to be written. */
-export interface Step extends Partial<Pick<Action, "working" | "claim" | "twin" | "worked">> {
+export interface Step extends Partial<Pick<Action, "working" | "claim" | "twin" | "worked" | "opener">> {
   type: EventType;
   status: ActionStatus;
   data?: Partial<ActionRecord>;
@@ -51,6 +51,7 @@ function write(
   const action = applyEvent(previous, event);
   action.working = isOpen(action.status) ? (step.working ?? action.working) : undefined;
   action.claim = awaitsClaim(action.status) ? undefined : (step.claim ?? action.claim);
+  action.opener = awaitsClaim(action.status) ? (step.opener ?? action.opener) : undefined;
   action.worked = action.claim && (step.worked ?? action.worked);
   action.twin = attractsTwins(action, book.now) ? (step.twin ?? action.twin) : undefined;
   action.due = dueAfter(step.type, action, book.now);

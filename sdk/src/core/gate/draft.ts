@@ -1,6 +1,7 @@
 import type { ActionRequest, Executor } from "../action/action.ts";
 import type { Rules } from "../action/rules.ts";
 import type { Call } from "../call.ts";
+import { isSimulation } from "../policy/constraints.ts";
 import { MAX_NAME_LENGTH } from "../protocol/limits.ts";
 import { isRefusal, messageOf, Refusal, type Problem } from "../refusal.ts";
 import type { Candidate, Router, Routing } from "../routing/router.ts";
@@ -56,7 +57,9 @@ export async function prepare(
   if (!skill) {
     // A forbidden call needs no skill to be refused, and another process may resume a reviewed one.
     const { decision } = rules.policy.decide(maskCall(call, rules.shield).call, Date.now());
-    return decision === "allow" && !call.constraints.simulate ? missingSkill(call.capability) : undefined;
+    return decision === "allow" && !isSimulation(call.constraints)
+      ? missingSkill(call.capability)
+      : undefined;
   }
   // The decision checks the schema too, but it comes after the facts and can't see into masked fields.
   const mismatch = rules.policy.checkArguments(call.capability, call.args);

@@ -1,11 +1,13 @@
 import type { ActionRequest } from "../action/action.ts";
+import { callText } from "../action/identity.ts";
 import type { ActionView } from "../action/view.ts";
+import { haveSameWords } from "../policy/names.ts";
 import type { Proposal } from "../protocol/commands.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
-import { isRefusal, Refusal } from "../refusal.ts";
+import { attempt, isRefusal, Refusal } from "../refusal.ts";
 import { prepare, requestOf, route, type Draft } from "./draft.ts";
 import { recordedEnding, refusedEnding } from "./ending.ts";
-import { lacksSecrets, maskCall, maskProblem, secretsDigest } from "./masking.ts";
+import { lacksSecrets, maskCall, maskProblem } from "./masking.ts";
 import { Originals } from "./originals.ts";
 import { newLease, Passage, type Traveller } from "./passage.ts";
 import { callOf, checkOptions, checkWait, type GateRequest, type WaitOptions } from "./request.ts";
@@ -33,7 +35,6 @@ export class Gate {
       call: { capability, args: {}, context: {}, constraints: {} },
     };
     try {
-      draft.call = callOf(options);
       return await this.#propose(draft, runner);
     } catch (error) {
       if (!isRefusal(error)) throw error;
@@ -81,10 +82,15 @@ export class Gate {
 
   async #propose(draft: Draft, runner: Runner): Promise<ActionResult> {
     const services = this.#services;
+    // The copy is taken before anything is awaited, but a bad one is reported only once it can be recorded.
+    const taken = attempt(() => (draft.call = callOf(draft.options)));
     const rules = (draft.rules = await services.authority.rules());
+    if (taken instanceof Refusal) throw taken;
     if (draft.options.capability === undefined) await route(draft, services.router, rules);
     const original = draft.call;
     const skill = await runner.find(original.capability);
+    // The skill that runs is judged, or `list_en_on_port` would pass for a `list_*`.
+    if (skill?.name && !haveSameWords(skill.name, original.capability)) original.capability = skill.name;
     const obstacle = await prepare(original, skill, rules);
 
     const { call, known } = maskCall(original, rules.shield);
@@ -97,8 +103,12 @@ export class Gate {
       request,
       // Hashed, since a key can be built from anything, a secret included.
       idempotency_key: idempotencyKey ? services.digest(idempotencyKey) : undefined,
-      secrets_digest: lacksSecrets(call) ? secretsDigest(original, services.digest) : undefined,
-      obstacle: obstacle && maskProblem(obstacle, rules.shield, known),
+      // The console's masking can change between two tries, and the call must still be known for the same.
+      call_digest:
+        services.authority.mode === "cloud" || lacksSecrets(call)
+          ? services.digest(callText(original, draft.candidates !== undefined))
+          : undefined,
+      obstacle: obstacle && rules.protectProblem(call.capability, maskProblem(obstacle, rules.shield, known)),
       token: lease.token,
       lease_ms: lease.lease_ms,
     };
@@ -126,7 +136,9 @@ export class Gate {
     const original =
       this.#originals.find(action.id) ?? (lacksSecrets(request.call) ? undefined : request.call);
     const known = original ? maskCall(original, rules.shield).known : [];
-    const skill = runsHere ? await runner.find(request.call.capability) : undefined;
+    const { capability } = request.call;
+    const found = runsHere ? await runner.find(capability) : undefined;
+    const skill = haveSameWords(found?.name ?? capability, capability) ? found : undefined;
     return new Passage(this.#services, this.#originals, {
       request,
       original,

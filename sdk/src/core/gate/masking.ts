@@ -1,6 +1,5 @@
-import type { Digest } from "../action/identity.ts";
 import type { Call } from "../call.ts";
-import { canonicalJson, type JsonObject } from "../json.ts";
+import type { JsonObject } from "../json.ts";
 import { MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import type { Problem } from "../refusal.ts";
 import type { Shield } from "../shield/secrets.ts";
@@ -27,11 +26,6 @@ export function maskCall(original: Call, shield: Shield): MaskedCall {
 /** Whether a masked call lacks something that its skill would be given. Facts are fetched anew. */
 export function lacksSecrets({ secrets }: Call): boolean {
   return secrets?.some(({ path }) => path[0] !== "facts") ?? false;
-}
-
-/** Tells apart two calls that look the same once masked. */
-export function secretsDigest({ objective, args, context, constraints }: Call, digest: Digest): string {
-  return digest(canonicalJson([objective ?? null, args, context, constraints]));
 }
 
 export function maskProblem({ code, message }: Problem, shield: Shield, known: readonly string[]): Problem {

@@ -7,7 +7,7 @@ import type { Lease } from "../protocol/commands.ts";
 import { isRefusal, Refusal, type Problem } from "../refusal.ts";
 import { recordedEnding, refusedEnding } from "./ending.ts";
 import { fetchFacts } from "./facts.ts";
-import { maskProblem } from "./masking.ts";
+import { maskCall, maskProblem } from "./masking.ts";
 import type { Originals } from "./originals.ts";
 import { resultOf, type ActionResult, type Alerts, type Ending } from "./result.ts";
 import { runSkill, type SkillReport } from "./run-skill.ts";
@@ -15,7 +15,8 @@ import { UNREACHABLE, type GateServices, type Ruling, type Skill } from "./servi
 import { pause } from "./timing.ts";
 import type { Attended } from "./work.ts";
 
-const RECLAIM_PAUSE_MS = 250;
+const RECLAIM_PAUSE_MS = 100;
+const LONGEST_RECLAIM_PAUSE_MS = 1_000;
 /** An action that a pause holds can expire or be cancelled meanwhile. */
 const LOOK_AGAIN_MS = 10_000;
 
@@ -50,6 +51,7 @@ export class Passage {
   readonly #alerts: Alerts = { skills: [], policy: [], audit: [] };
   #action: ActionView | undefined;
   #ran = false;
+  #reclaims = 0;
 
   constructor(services: GateServices, originals: Originals, traveller: Traveller) {
     this.#services = services;
@@ -78,8 +80,9 @@ export class Passage {
       const message = `A reviewer changed ${Object.keys(action.edits).join(", ")}; see review.edits.`;
       this.#alerts.policy.push({ level: "info", code: "arguments_edited", message });
     }
-    const { request } = this.#traveller;
-    return resultOf(ending, { services: this.#services, request, action, alerts: this.#alerts });
+    const { request, rules } = this.#traveller;
+    const told = action?.edits ? { ...action, edits: rules.shield.mask(action.edits).value } : action;
+    return resultOf(ending, { services: this.#services, request, action: told, alerts: this.#alerts });
   }
 
   #mindSecrets(action: ActionView | undefined): void {
@@ -116,7 +119,7 @@ export class Passage {
   /** A caller with time left sits out an outage or a pause. Resolves to whether to claim again. */
   async #waitOut({ code }: Problem, until: number): Promise<boolean> {
     if (Date.now() >= until || (code !== UNREACHABLE && code !== PAUSED.code)) return false;
-    await pause(RECLAIM_PAUSE_MS);
+    await pause(Math.min(RECLAIM_PAUSE_MS * ++this.#reclaims, LONGEST_RECLAIM_PAUSE_MS));
     return this.#services.authority.awaitResumption(
       code === UNREACHABLE ? 0 : Math.min(until, Date.now() + LOOK_AGAIN_MS),
     );
@@ -150,10 +153,25 @@ export class Passage {
     return { skill, call: editedCall({ call: original, edits: action.edits }) };
   }
 
+  /** In an outage, the claim itself is what fails. */
+  async #rulesNow(): Promise<Rules> {
+    try {
+      return await this.#services.authority.rules();
+    } catch (error) {
+      if (isRefusal(error) && error.code === UNREACHABLE) return this.#traveller.rules;
+      throw error;
+    }
+  }
+
   async #claim(action: ActionView, lease: Lease): Promise<Ruling> {
     const { skill, call } = this.#job(action);
-    const { rules, known } = this.#traveller;
+    // A review can take a day, and the Pawprint may have changed what is secret meanwhile.
+    const rules = (this.#traveller.rules = await this.#rulesNow());
+    const mismatch = action.edits && rules.policy.checkArguments(call.capability, call.args);
+    if (mismatch) throw new Refusal("invalid_arguments", mismatch);
+    this.#traveller.known = maskCall(call, rules.shield).known;
     const facts = await fetchFacts(skill, call);
+    const known = (this.#traveller.known = maskCall({ ...call, facts }, rules.shield).known);
     return this.#services.authority.ask({
       op: "claim",
       action_id: action.id,

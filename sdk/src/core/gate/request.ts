@@ -46,6 +46,7 @@ export function checkOptions(request: GateRequest): void {
     const value: unknown = request[option];
     if (value !== undefined && typeof value !== "string") throw new TypeError(`${option} must be a string.`);
   }
+  if (request.idempotencyKey === "") throw new TypeError("idempotencyKey must not be empty.");
   const { confidence } = request;
   if (confidence !== undefined && !(typeof confidence === "number" && confidence >= 0 && confidence <= 1)) {
     throw new TypeError("confidence must be a number from 0 to 1.");

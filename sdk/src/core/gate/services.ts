@@ -13,6 +13,7 @@ import type {
   Lease,
   Reply,
 } from "../protocol/commands.ts";
+import type { Problem } from "../refusal.ts";
 import type { Router } from "../routing/router.ts";
 
 /** What a skill gets after its arguments and context. */
@@ -28,6 +29,8 @@ export interface SkillRun {
 }
 
 export interface Skill {
+  /** As it was registered. */
+  readonly name?: string;
   run(args: JsonObject, context: JsonObject, run: SkillRun): unknown;
   /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
   facts?(args: JsonObject, context: JsonObject): unknown;
@@ -43,6 +46,12 @@ export type Question = Extract<Command, { op: "propose" | "claim" | "read" | "ca
 
 /** The code of a ruling that could not be had. */
 export const UNREACHABLE = "console_unreachable";
+
+export const CLOSED: Problem = {
+  code: "closed",
+  message: "This Pawly was closed before the call could start.",
+};
+export const RATE_LIMITED = "rate_limited";
 
 export interface Ruling extends Reply {
   /** What went wrong in recording it. With an error among them, a granted claim must not be used. */

@@ -1,7 +1,7 @@
 import type { ActionView } from "../action/view.ts";
 import { isRefusal, messageOf } from "../refusal.ts";
 import type { ActionResult } from "./result.ts";
-import { UNREACHABLE, type Authority } from "./services.ts";
+import { RATE_LIMITED, UNREACHABLE, type Authority } from "./services.ts";
 import { pause } from "./timing.ts";
 
 export interface WorkOptions {
@@ -94,8 +94,7 @@ async function collect(
     return await authority.collect({ ...wanted, wait: !once });
   } catch (error) {
     if (wanted.signal?.aborted) return undefined;
-    if (once || !isRefusal(error) || (error.code !== UNREACHABLE && error.code !== "rate_limited"))
-      throw error;
+    if (once || !isRefusal(error) || (error.code !== UNREACHABLE && error.code !== RATE_LIMITED)) throw error;
     await pause(RETRY_MS);
     return [];
   }

@@ -79,6 +79,11 @@ export function envelopeOf(call: Call): ExecutionEnvelope {
   return envelope;
 }
 
+export function isSimulation(constraints: JsonObject): boolean {
+  for (const name in constraints) if (constraints[name] === true && kindOf(name) === "simulate") return true;
+  return false;
+}
+
 /** The shortest of the time limits. A malformed one is left out here, because `decide` refuses the call. */
 export function timeoutMsOf(constraints: JsonObject): number | undefined {
   let shortest: number | undefined;

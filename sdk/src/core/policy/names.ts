@@ -9,6 +9,11 @@ export const nameKey: (name: string) => string = memoise((name) => {
   return nameWords(name).join("");
 });
 
+/** Whether two spellings of a name also part it into the same words, which wildcards and risk go by. */
+export function haveSameWords(one: string, other: string): boolean {
+  return one === other || nameWords(one).join() === nameWords(other).join();
+}
+
 export function isWildcard(name: string): boolean {
   return name.includes("*");
 }

@@ -1,5 +1,5 @@
 import type { Call } from "../call.ts";
-import { levelOfName, type RiskLevel } from "../classify/verbs.ts";
+import { levelOfName, RISK_LEVELS, type RiskLevel } from "../classify/verbs.ts";
 import type { JsonObject } from "../json.ts";
 import { DAY_MS } from "../pawprint/duration.ts";
 import type { Capability, Pawprint } from "../pawprint/pawprint.ts";
@@ -49,7 +49,9 @@ export class Plan {
     this.#sections = sections;
     this.#isNameless = nameKey(capability) === "";
     this.#meters = sections.flatMap(({ meters }) => meters);
-    this.#level = levelOfName(capability);
+    // `deletecustomer` is as risky as the declared `delete_customer` that it stands for.
+    const levels = [capability, ...sections.flatMap(({ declared }) => declared?.name ?? [])].map(levelOfName);
+    this.#level = RISK_LEVELS.findLast((level) => levels.includes(level)) ?? "destructive";
     this.#memo = new DecisionMemo(capability);
     this.#subject = {
       costs: sections.flatMap(({ book, declared }) =>

@@ -15,8 +15,8 @@ export interface Proposal extends Lease {
   action_id: string;
   request: ActionRequest;
   idempotency_key?: string;
-  /** Tells apart calls that differ only in what was masked. */
-  secrets_digest?: string;
+  /** A hash of the call before masking. Without it, the call as sent is what a repeat is compared with. */
+  call_digest?: string;
   /** Why the caller can't run this call. It may still join an earlier action, but a new one is blocked. */
   obstacle?: Problem;
 }

@@ -24,7 +24,7 @@ export async function* readEvents(path: string): AsyncGenerator<AuditLine> {
   }
 }
 
-function parseEvent(text: string): ActionEvent | undefined {
+export function parseEvent(text: string): ActionEvent | undefined {
   try {
     const value: unknown = JSON.parse(text);
     const isEvent = isJsonObject(value) && typeof value.action_id === "string" && isJsonObject(value.data);

@@ -3,6 +3,7 @@ import type { Rules } from "../../core/action/rules.ts";
 import type { ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
 import {
+  CLOSED,
   UNREACHABLE,
   type Authority,
   type Question,
@@ -21,6 +22,7 @@ import { Refusal } from "../../core/refusal.ts";
 import type { AuditJournal } from "../audit/journal.ts";
 import { randomId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
+import { newMemory } from "../local/memory.ts";
 import { Collector } from "./collector.ts";
 import type { Connection } from "./connection.ts";
 import type { KnownPolicy } from "./known-policy.ts";
@@ -54,6 +56,7 @@ export class CloudAuthority implements Authority {
   readonly #leases: Leases;
   readonly #collector: Collector;
   readonly #here: LocalAuthority;
+  #closed = false;
   #refreshing: Promise<Rules> | undefined;
 
   constructor(options: CloudAuthorityOptions) {
@@ -68,7 +71,7 @@ export class CloudAuthority implements Authority {
       agent,
       journal,
       rules: () => this.lastKnownRules(),
-      keepsKeyed: false,
+      memory: newMemory({ keepsPending: false, keepsKeyed: false }),
     });
   }
 
@@ -89,6 +92,7 @@ export class CloudAuthority implements Authority {
   }
 
   async ask(question: Question): Promise<Ruling> {
+    if (this.#closed && "token" in question) return { error: CLOSED };
     if (question.op === "propose" ? this.#isLookup(question) : this.#here.has(question.action_id)) {
       return this.#askHere(question);
     }
@@ -145,6 +149,7 @@ export class CloudAuthority implements Authority {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     this.#collector.close();
     this.#watcher.close();
     await this.#here.close();

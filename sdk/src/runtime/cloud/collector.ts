@@ -36,7 +36,7 @@ export class Collector {
       hold_ms,
     };
     try {
-      const options = { timeoutMs: hold_ms + this.#settings.timeoutMs, signal };
+      const options = { timeoutMs: hold_ms + this.#settings.timeoutMs, signal, expected: "actions" };
       return (await this.#transport.post<WorkResponse>("/v1/agent/work", JSON.stringify(request), options))
         .actions;
     } catch (error) {

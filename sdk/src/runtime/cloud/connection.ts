@@ -7,7 +7,7 @@ import { Refusal, type Problem } from "../../core/refusal.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
 import { Outbox } from "./outbox.ts";
-import { Transport } from "./transport.ts";
+import { BODY_REFUSED, Transport } from "./transport.ts";
 
 /** The first retry is at once, for a kept-alive connection that the other end has just closed. */
 const RETRY_PAUSES_MS = [0, 100, 300];
@@ -38,6 +38,7 @@ export class Connection {
   #pumping: Promise<void> | undefined;
   #backoff: NodeJS.Timeout | undefined;
   #failures = 0;
+  #mostCommands = MAX_COMMANDS;
   #closed = false;
   readonly #project: string | undefined;
   #publicUrl: string;
@@ -69,7 +70,7 @@ export class Connection {
   /** Tries once more to deliver everything. True if nothing is left. */
   async flush(): Promise<boolean> {
     await this.#pump();
-    return this.outbox.parcels.length === 0;
+    return this.outbox.isEmpty;
   }
 
   async close(): Promise<void> {
@@ -104,13 +105,22 @@ export class Connection {
   }
 
   async #sendBatch(): Promise<boolean> {
-    const parcels = fitting(this.outbox.parcels, this.#asked.length > 0);
+    // The records go first: a repeated call must find its first try's outcome there.
+    const shared = this.#asked.length > 0 ? Math.ceil(this.#mostCommands / 2) : this.#mostCommands;
+    const parcels = fitting(this.outbox.parcels, shared);
     const oversized = parcels.reduce((sum, { line }) => sum + line.length, 0) > BATCH_CHARACTERS;
-    const asked = oversized ? [] : this.#asked.splice(0, fitting(this.#asked, parcels.length > 0).length);
+    const asked = oversized ? [] : fitting(this.#asked, this.#mostCommands - parcels.length);
+    const waitingAtStart = this.#asked.length;
     const lines = [...parcels, ...asked].map(({ line }) => line).filter((line) => line !== "");
     const result = await this.#deliver(lines, asked.length > 0);
-    if (result instanceof Refusal) return this.#fail(result.problem, asked, lines.length);
+    if (result instanceof Refusal) {
+      if (result.code === BODY_REFUSED && lines.length > 0)
+        return this.#isolate(result.problem, parcels.length, asked.length);
+      return this.#fail(result.problem, waitingAtStart);
+    }
 
+    this.#asked.splice(0, asked.length);
+    this.#mostCommands = Math.min(this.#mostCommands * 2, MAX_COMMANDS);
     this.#failures = 0;
     this.#publicUrl = result.public_url ?? this.#publicUrl;
     this.#options.known?.confirm(result.policy);
@@ -120,16 +130,20 @@ export class Connection {
     return true;
   }
 
-  #fail(problem: Problem, asked: Asked[], commands: number): boolean {
-    // A lone record that is too large would otherwise hold up all that follow it.
-    if (problem.code === "body_too_large" && commands === 1 && asked.length === 0) {
-      this.outbox.delivered([{ error: problem }]);
-      return true;
-    }
+  /** Halves the batch until the command that was refused stands alone, so that it holds up no other. */
+  #isolate(problem: Problem, parcels: number, questions: number): boolean {
+    if (parcels + questions > 1) this.#mostCommands = Math.ceil((parcels + questions) / 2);
+    else if (parcels > 0) this.outbox.setAside(problem);
+    else this.#asked.shift()?.answer({ error: problem });
+    return true;
+  }
+
+  /** All who waited through this failure get it, whether or not they fitted the batch. */
+  #fail(problem: Problem, waiting: number): boolean {
     this.#failures++;
     this.outbox.failed(problem);
     this.#options.known?.doubt(problem);
-    for (const { answer } of asked.length > 0 ? asked : this.#asked.splice(0)) answer({ error: problem });
+    for (const { answer } of this.#asked.splice(0, waiting)) answer({ error: problem });
     return false;
   }
 
@@ -144,10 +158,8 @@ export class Connection {
     for (let retries = 0; ;) {
       try {
         const body = `${JSON.stringify(head).slice(0, -1)},"commands":[${lines.join(",")}]}`;
-        const timeoutMs = Math.max(deadline - Date.now(), 1);
-        const response = await this.#transport.post<BatchResponse>("/v1/agent/commands", body, { timeoutMs });
-        if (response.replies?.length === lines.length) return response;
-        return new Refusal(UNREACHABLE, `What answers at ${settings.apiUrl} is not a Pawly console.`);
+        const options = { timeoutMs: Math.max(deadline - Date.now(), 1), expected: "replies" };
+        return await this.#transport.post<BatchResponse>("/v1/agent/commands", body, options);
       } catch (error) {
         const refusal = error as Refusal;
         if (refusal.code === "pawprint_unknown" && head.file !== file) {
@@ -163,9 +175,8 @@ export class Connection {
   }
 }
 
-/** The first items that fit a batch, or half of one if it is `shared`. Never none, however large the first. */
-function fitting<Item extends { line: string }>(items: readonly Item[], shared: boolean): Item[] {
-  const most = shared ? MAX_COMMANDS / 2 : MAX_COMMANDS;
+/** The first items that fit half a batch. The first one goes however large it is. */
+function fitting<Item extends { line: string }>(items: readonly Item[], most: number): Item[] {
   let characters = 0;
   const end = items.findIndex(
     ({ line }, index) => index >= most || ((characters += line.length) > BATCH_CHARACTERS / 2 && index > 0),

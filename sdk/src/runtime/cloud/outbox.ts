@@ -25,6 +25,7 @@ export class Outbox {
   readonly #spool: Spool;
   readonly #onPost: (urgent: boolean) => void;
   #parcels: Parcel[] = [];
+  #aside: Parcel[] = [];
   #characters = 0;
   #adoptedAt: number | undefined;
   #failure: Problem | undefined;
@@ -37,6 +38,10 @@ export class Outbox {
 
   get parcels(): readonly Parcel[] {
     return this.#parcels;
+  }
+
+  get isEmpty(): boolean {
+    return this.#parcels.length + this.#aside.length === 0;
   }
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
@@ -61,14 +66,14 @@ export class Outbox {
     return failure && alertOf("error", failure);
   }
 
-  /** Takes over what other processes left on disk. Not while a batch is on its way. */
+  /** Takes over what other processes left on disk, and what was set aside. Not while a batch is on its way. */
   adopt(): void {
     const first = this.#adoptedAt === undefined;
     if (Date.now() - (this.#adoptedAt ?? 0) < ADOPT_EVERY_MS) return;
     this.#adoptedAt = Date.now();
     const adopted = [...this.#spool.adopt(!first)];
     for (const { line } of adopted) this.#characters += line.length;
-    this.#parcels = [...adopted, ...this.#parcels];
+    this.#parcels = [...adopted, ...this.#aside.splice(0), ...this.#parcels];
   }
 
   /** The console answered for the oldest parcels, one reply each. */
@@ -81,6 +86,16 @@ export class Outbox {
       if (parcel.file) this.#spool.delivered(parcel.file);
       parcel.settle?.(error);
     });
+  }
+
+  /** The oldest parcel can't get through. It stays on disk and is tried again now and then. */
+  setAside(failure: Problem): void {
+    const [parcel] = this.#parcels.splice(0, 1);
+    if (!parcel) return;
+    this.#aside.push(parcel);
+    this.#failure = failure;
+    parcel.settle?.(failure);
+    process.emitWarning(`A record could not be delivered, and is kept. ${failure.message}`, "PawlyWarning");
   }
 
   /** Nothing was delivered. The parcels stay, but nobody waits for them any longer. */

@@ -1,15 +1,19 @@
 import http from "node:http";
 import https from "node:https";
 import { text } from "node:stream/consumers";
-import { UNREACHABLE } from "../../core/gate/services.ts";
+import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
 import type { CloudSettings } from "./options.ts";
+import { afterListening } from "./patient-timer.ts";
 
-export const RATE_LIMITED = "rate_limited";
+/** The code of a request that was turned down for its size or content, by the console or by a proxy. */
+export const BODY_REFUSED = "body_refused";
 
 export interface PostOptions {
   timeoutMs: number;
   signal?: AbortSignal;
+  /** A list that the console's answer has, and another server's would not. */
+  expected: string;
 }
 
 /** JSON over one kept-alive connection. `node:http` rather than `fetch`: it is faster, and can be unref'd. */
@@ -40,12 +44,18 @@ export class Transport {
       throw unreachable(error.code ?? messageOf(error));
     });
     const { status } = response;
-    const answer: { error?: Problem } | null = parse(response.body);
-    if (status === 200 && answer) return answer as Answer;
+    const answer: (Record<string, unknown> & { error?: Problem }) | null = parse(response.body);
+    if (status === 200 && answer && Array.isArray(answer[options.expected])) return answer as Answer;
     if (status === 200 || status >= 500)
       throw unreachable(answer?.error?.message ?? `it answered ${status}, not as Pawly does`);
     if (status === 429)
       throw new Refusal(RATE_LIMITED, `The console at ${origin} is taking no more requests for now.`);
+    if (status === 413 || (status === 403 && !answer?.error?.code)) {
+      throw new Refusal(
+        BODY_REFUSED,
+        `${origin} answered ${status} to this request. A proxy in between may be refusing its size or content.`,
+      );
+    }
     if (answer?.error?.code) throw new Refusal(answer.error.code, answer.error.message);
     // A proxy's refusal, or another server altogether. Neither is an outage that waiting would end.
     throw new Refusal(
@@ -64,7 +74,7 @@ export class Transport {
     { timeoutMs, signal }: PostOptions,
   ): Promise<{ status: number; body: string }> {
     const { apiKey, apiUrl } = this.#settings;
-    let timer: NodeJS.Timeout;
+    let stopTimer: () => void;
     return new Promise<{ status: number; body: string }>((resolve, reject) => {
       const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json" };
       const request = this.#client.request(apiUrl + path, {
@@ -73,21 +83,21 @@ export class Transport {
         headers,
         signal,
       });
-      timer = setTimeout(() => request.destroy(new Error(`no answer in ${timeoutMs} ms`)), timeoutMs).unref();
+      stopTimer = afterListening(timeoutMs, () => request.destroy(new Error(`no answer in ${timeoutMs} ms`)));
       if (this.#background) request.on("socket", (socket) => socket.unref());
       request.on("error", reject);
       request.on("response", (response) => {
         text(response).then((answer) => resolve({ status: response.statusCode ?? 0, body: answer }), reject);
       });
       request.end(body);
-    }).finally(() => clearTimeout(timer));
+    }).finally(() => stopTimer());
   }
 }
 
-function parse(body: string): object | null {
+function parse(body: string): Record<string, never> | null {
   try {
     const value: unknown = JSON.parse(body);
-    return typeof value === "object" ? value : null;
+    return typeof value === "object" ? (value as Record<string, never> | null) : null;
   } catch {
     return null;
   }

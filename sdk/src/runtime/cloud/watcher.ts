@@ -1,25 +1,41 @@
 import type { ActionView } from "../../core/action/view.ts";
-import { UNREACHABLE } from "../../core/gate/services.ts";
+import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
 import type { WatchRequest, WatchResponse } from "../../core/protocol/commands.ts";
 import { MAX_HOLD_MS, MAX_WATCHED_ACTIONS } from "../../core/protocol/limits.ts";
 import type { Refusal } from "../../core/refusal.ts";
 import { Waiters } from "../waiters.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
-import { RATE_LIMITED, Transport } from "./transport.ts";
+import { Transport } from "./transport.ts";
 
 /** How long after the last call the policy is still kept fresh. */
 const IDLE_MS = 60_000;
 const RETRY_MS = 400;
+/** A request is left alone this long, or a stream of new waiters would never let one be answered. */
+const SETTLE_MS = 1_000;
+/** Beyond this many actions, a new request is work enough for the console to delay the claims that it woke. */
+const MANY_ACTIONS = 50;
+const CLAIMS_FIRST_MS = 15;
 
-/** One held request, which the console answers when a waited-for action or the published Pawprint changes. */
+interface Held {
+  seen: Map<string, number>;
+  controller: AbortController;
+  began: number;
+}
+
+/**
+ * One held request, which the console answers when a waited-for action or the published policy changes. A
+ * caller that starts to wait just after it was sent has a second one, for a second at most.
+ */
 export class Watcher {
   readonly #settings: CloudSettings;
   readonly #agent: string;
   readonly #known: KnownPolicy;
   readonly #transport: Transport;
   readonly #waiters = new Waiters<ActionView>();
-  #request: AbortController | undefined;
+  #main: Held | undefined;
+  #newcomers: Held | undefined;
+  #merge: NodeJS.Timeout | undefined;
   #usedAt = 0;
   #running = false;
   #closed = false;
@@ -43,9 +59,14 @@ export class Watcher {
   async next(action: ActionView, until: number): Promise<ActionView | undefined> {
     if (this.#closed) return undefined;
     const changed = this.#waiters.wait(action, until);
-    // The request on its way doesn't name this action.
-    this.#request?.abort();
     this.keepFresh();
+    const main = this.#main;
+    if (main) {
+      const settlesIn = main.began + SETTLE_MS - Date.now();
+      if (settlesIn <= 0) main.controller.abort();
+      else this.#merge ??= setTimeout(() => main.controller.abort(), settlesIn).unref();
+      if (settlesIn > 0) void this.#watchNewcomers(main);
+    }
     return changed;
   }
 
@@ -59,7 +80,7 @@ export class Watcher {
 
   close(): void {
     this.#closed = true;
-    this.#request?.abort();
+    this.#main?.controller.abort();
     this.#waiters.dismiss();
     this.#known.waiters.dismiss();
     this.#transport.close();
@@ -67,43 +88,65 @@ export class Watcher {
 
   async #watch(): Promise<void> {
     this.#running = true;
+    await new Promise(setImmediate);
     while (!this.#closed && (this.#waiters.size > 0 || Date.now() - this.#usedAt < IDLE_MS)) {
-      await new Promise(setImmediate);
-      if (this.#closed || !(await this.#hold())) break;
+      const failure = await this.#hold((this.#main = heldFor([...this.#waiters.versions()])));
+      this.#main = undefined;
+      this.#newcomers?.controller.abort();
+      clearTimeout(this.#merge);
+      this.#merge = undefined;
+      if (failure) this.#known.doubt(failure.problem);
+      // Asking again won't mend a refused key.
+      if (failure && failure.code !== UNREACHABLE && failure.code !== RATE_LIMITED) {
+        this.#waiters.dismiss();
+        break;
+      }
+      const rest = failure ? RETRY_MS : this.#waiters.size > MANY_ACTIONS ? CLAIMS_FIRST_MS : 0;
+      await new Promise((resolve) => (rest > 0 ? setTimeout(resolve, rest).unref() : setImmediate(resolve)));
     }
     this.#running = false;
   }
 
-  /** False once the console has refused the key, which asking again won't mend. */
-  async #hold(): Promise<boolean> {
-    const { signal } = (this.#request = new AbortController());
+  /** A failure here is left to the main request, which takes these actions over. */
+  async #watchNewcomers(main: Held): Promise<void> {
+    this.#newcomers?.controller.abort();
+    const held = (this.#newcomers = heldFor([]));
+    for (;;) {
+      await new Promise(setImmediate);
+      if (held.controller.signal.aborted || this.#main !== main) return;
+      held.seen = heldFor([...this.#waiters.versions()].filter(([id]) => !main.seen.has(id))).seen;
+      if (held.seen.size === 0 || (await this.#hold(held))) return;
+    }
+  }
+
+  /** Resolves once it is answered or aborted, to the failure if there is one. */
+  async #hold({ seen, controller: { signal } }: Held): Promise<Refusal | undefined> {
     const request: WatchRequest = {
       agent: this.#agent,
       policy_stamp: this.#known.stamp,
-      actions: Object.fromEntries([...this.#waiters.versions()].slice(0, MAX_WATCHED_ACTIONS)),
+      actions: Object.fromEntries(seen),
       hold_ms: MAX_HOLD_MS,
     };
     try {
-      const options = { timeoutMs: MAX_HOLD_MS + this.#settings.timeoutMs, signal };
+      const options = { timeoutMs: MAX_HOLD_MS + this.#settings.timeoutMs, signal, expected: "actions" };
       const response = await this.#transport.post<WatchResponse>(
         "/v1/agent/watch",
         JSON.stringify(request),
         options,
       );
-      this.#request = undefined;
       for (const action of response.actions) this.#waiters.wake(action);
       this.#known.confirm(response.policy);
-      return true;
+      return undefined;
     } catch (error) {
-      if (signal.aborted) return true;
-      const { code = UNREACHABLE, message } = error as Partial<Refusal> & Error;
-      this.#known.doubt({ code, message });
-      if (code !== UNREACHABLE && code !== RATE_LIMITED) {
-        this.#waiters.dismiss();
-        return false;
-      }
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS).unref());
-      return true;
+      return signal.aborted ? undefined : (error as Refusal);
     }
   }
+}
+
+function heldFor(versions: [string, number][]): Held {
+  return {
+    seen: new Map(versions.slice(0, MAX_WATCHED_ACTIONS)),
+    controller: new AbortController(),
+    began: Date.now(),
+  };
 }

@@ -8,14 +8,22 @@ import type { Rules } from "../../core/action/rules.ts";
 import { offer } from "../../core/action/untold.ts";
 import { fullViewOf, viewOf, type ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
-import type { Authority, Journal, Question, Ruling, WantedWork } from "../../core/gate/services.ts";
+import {
+  CLOSED,
+  type Authority,
+  type Journal,
+  type Question,
+  type Ruling,
+  type WantedWork,
+} from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
 import type { AbandonCommand, Command, FinishCommand, HearCommand } from "../../core/protocol/commands.ts";
 import { sha256 } from "../crypto.ts";
 import type { LocalReviewer } from "../review/reviewer.ts";
 import { Waiters } from "../waiters.ts";
 import { conductReview, type Transact } from "./conduct-review.ts";
-import { MemoryBook } from "./memory-book.ts";
+import type { MemoryBook } from "./memory-book.ts";
+import type { Memory } from "./memory.ts";
 import { restoreLimits } from "./restore-limits.ts";
 
 export interface LocalAuthorityOptions {
@@ -25,8 +33,7 @@ export interface LocalAuthorityOptions {
   reviewer?: LocalReviewer;
   /** The audit file that holds what earlier processes used of the limits. */
   auditPath?: string;
-  /** False where running a keyed call again is harmless, so that its key can be forgotten. */
-  keepsKeyed?: boolean;
+  memory: Memory;
   linkTo?: Authority["linkTo"];
 }
 
@@ -47,28 +54,23 @@ export class LocalAuthority implements Authority {
   readonly #waiters = new Waiters<ActionView>();
   readonly #hearings = new Map<string, AbortController>();
   #closed = false;
-  #restored: Promise<Rules> | undefined;
 
   constructor(options: LocalAuthorityOptions) {
-    const { agent, rules, reviewer, keepsKeyed = true } = options;
+    const { agent, rules, reviewer, memory } = options;
     this.#options = options;
     this.reviewWaitMs = reviewer ? Infinity : 0;
     this.linkTo = (id, page) => (page === "reviews" ? undefined : options.linkTo?.(id, page));
-    this.#book = new MemoryBook({ keepsPending: reviewer !== undefined, keepsKeyed });
+    this.#book = memory.book;
+    memory.waiters.add(this.#waiters);
     this.#sender = { agent, rules, identify: (proposal) => new Identity(agent, proposal, sha256) };
   }
 
-  rules(): Rules | Promise<Rules> {
-    const { agent, auditPath } = this.#options;
+  rules(): Rules {
+    const { agent, auditPath, memory } = this.#options;
     const rules = this.#options.rules();
-    if (!auditPath || !rules.policy.hasLimits) return rules;
-    return (this.#restored ??= restoreLimits(this.#book, agent, auditPath).then(
-      () => rules,
-      (error: unknown) => {
-        this.#restored = undefined;
-        throw error;
-      },
-    ));
+    if (!memory.restored && auditPath && rules.policy.hasLimits) restoreLimits(memory.book, agent, auditPath);
+    memory.restored = true;
+    return rules;
   }
 
   has(actionId: string): boolean {
@@ -81,7 +83,7 @@ export class LocalAuthority implements Authority {
   }
 
   ask(question: Question): Promise<Ruling> {
-    return this.#send(question);
+    return this.#closed && "token" in question ? Promise.resolve({ error: CLOSED }) : this.#send(question);
   }
 
   hold(): () => void {
@@ -127,6 +129,7 @@ export class LocalAuthority implements Authority {
       await this.#send({ op: "cancel", action_id, note: "The agent closed before the review ended." });
     }
     this.#waiters.dismiss();
+    this.#options.memory.waiters.delete(this.#waiters);
   }
 
   async #send(command: Command): Promise<Ruling> {
@@ -152,8 +155,9 @@ export class LocalAuthority implements Authority {
     );
     const alerts = await journal.record(events, later);
     for (const { action_id } of events) {
-      const action = reviewer || this.#waiters.has(action_id) ? this.#book.find(action_id) : undefined;
-      if (action) this.#waiters.wake(viewOf(action));
+      const action = this.#book.find(action_id);
+      for (const waiters of this.#options.memory.waiters)
+        if (action && waiters.has(action_id)) waiters.wake(viewOf(action));
       if (reviewer && action?.status === "pending") this.#beginHearing(action_id, reviewer);
     }
     return alerts;

@@ -38,7 +38,7 @@ export class SkillRegistry {
     if (typeof name !== "string" || isWildcard(name) || !nameKey(name)) {
       throw new TypeError(`A skill's name needs a letter or a digit, and no "*": ${JSON.stringify(name)}.`);
     }
-    const entry = { name, skill: definitionOf(name, skill), origin };
+    const entry = { name, skill: { ...definitionOf(name, skill), name }, origin };
     const earlier = this.find(name);
     if (earlier) throw new TypeError(describeClash(earlier, entry));
     this.#skills.set(nameKey(name), entry);
