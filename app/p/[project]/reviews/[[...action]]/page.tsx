@@ -4,7 +4,8 @@ import { pack } from "@/components/data/packed.ts";
 import { projectPath } from "@/components/data/paths.ts";
 import { QUEUE_PAGE_SIZE } from "@/components/reviews/read-queue.ts";
 import { ReviewQueue } from "@/components/reviews/review-queue.tsx";
-import { getReview, listReviews } from "@/lib/reviews/queue.ts";
+import { getReview } from "@/lib/reviews/get-review.ts";
+import { listReviews } from "@/lib/reviews/queue.ts";
 
 export const metadata = { title: "Reviews" };
 
