@@ -12,7 +12,7 @@ async function onServer(statement) {
 }
 
 /** The built console, set up, on a database of its own: embedded, or new on BENCH_DATABASE_URL's server. */
-export async function startConsole({ postgres }) {
+async function startConsole({ postgres }) {
   const name = `pawly_bench_${randomUUID().replaceAll("-", "")}`;
   if (postgres) await onServer(`CREATE DATABASE ${name}`);
   const env = {
@@ -26,7 +26,8 @@ export async function startConsole({ postgres }) {
       : "",
   };
   const server = spawn(process.execPath, ["dist/server.js"], { env, stdio: ["ignore", "pipe", "inherit"] });
-  process.on("exit", () => server.kill());
+  const kill = () => server.kill();
+  process.once("exit", kill);
   let link;
   for await (const line of createInterface(server.stdout)) if ((link = /http\S+/.exec(line)?.[0])) break;
   const { origin, searchParams } = new URL(link);
@@ -50,12 +51,26 @@ export async function startConsole({ postgres }) {
   token = made.user_token;
   return {
     api,
+    owner,
+    projectId: made.project_id,
     project: `/v1/projects/${made.project_id}`,
     cloud: { apiUrl: origin, apiKey: made.api_key, spoolDir: scratchFolder() },
     stop: async () => {
-      server.kill();
+      process.off("exit", kill);
+      kill();
       await once(server, "exit");
       if (postgres) await onServer(`DROP DATABASE ${name}`);
     },
   };
+}
+
+/** The rows that `measure` gives for a fresh console on each database. */
+export async function onEachDatabase(measure) {
+  const rows = [];
+  for (const postgres of process.env.BENCH_DATABASE_URL ? [false, true] : [false]) {
+    const running = await startConsole({ postgres });
+    const measured = await measure(running).finally(running.stop);
+    rows.push(...measured.map((row) => ({ database: postgres ? "PostgreSQL" : "embedded", ...row })));
+  }
+  return rows;
 }

@@ -35,10 +35,11 @@ export async function rate(total, callers, work) {
   return (total * 1000) / (performance.now() - began);
 }
 
+const scratch = mkdtempSync(join(tmpdir(), "pawly-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "pawly-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, "s-"));
 }
 
 export function printTable(title, rows) {

@@ -1,7 +1,7 @@
 // npm run bench [-- SUITE…]. It measures the built SDK and the built console, as users run them.
 import { cpus } from "node:os";
 
-const SUITES = ["decide", "local", "console"];
+const SUITES = ["decide", "local", "calls", "reviews"];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !SUITES.includes(name));
@@ -11,4 +11,6 @@ if (unknown) {
 }
 
 console.log(`Node ${process.versions.node}, ${cpus().length} cores of ${cpus()[0].model}`);
+if (!process.env.BENCH_DATABASE_URL)
+  console.log("Set BENCH_DATABASE_URL to measure on a PostgreSQL server too.");
 for (const name of asked.length > 0 ? asked : SUITES) await (await import(`./suites/${name}.mjs`)).default();

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { onEachDatabase } from "../console.mjs";
+import { mustComplete, percentile, printTable } from "../measure.mjs";
+import { fillQueue, refundAgent } from "../queue.mjs";
+
+const APPROVALS = 300;
+/** Far faster than a person, but one answer at a time. */
+const BETWEEN_APPROVALS_MS = 50;
+
+/** From just before the reviewer's request is sent to the first line of the waiting skill. */
+async function approvalToStart({ api, project }, nextWaiter) {
+  const samples = [];
+  for (let n = 0; n < APPROVALS; n++) {
+    const { actionId, done } = await nextWaiter();
+    await sleep(BETWEEN_APPROVALS_MS);
+    const approvedAt = performance.now();
+    await api("POST", `${project}/reviews/${actionId}/decision`, { decision: "approve" });
+    mustComplete(await done);
+    samples.push((await done).result - approvedAt);
+  }
+  return { "median, ms": percentile(samples, 0.5), "p99, ms": percentile(samples, 0.99) };
+}
+
+async function alone(running) {
+  const agent = refundAgent(running.cloud);
+  return [
+    { queue: "one request", ...(await approvalToStart(running, agent.askAndWait).finally(agent.close)) },
+  ];
+}
+
+function crowded(sdks) {
+  return async (running) => {
+    const { waiters, close } = await fillQueue(running.cloud, { pending: 10_000, waiting: 1_000, sdks });
+    const queue = `10,000 pending, 1,000 waiting in ${sdks === 1 ? "one SDK" : "as many SDKs"}`;
+    return [{ queue, ...(await approvalToStart(running, () => waiters.pop()).finally(close)) }];
+  };
+}
+
+export default async function reviewsSuite() {
+  const rows = [];
+  for (const measure of [alone, crowded(1_000), crowded(1)]) rows.push(...(await onEachDatabase(measure)));
+  printTable("From an approval to the skill starting (target: a median under 25 ms, p99 under 100)", rows);
+}
