@@ -75,9 +75,10 @@ async function step({ label, inputs, stamp, work }) {
 }
 
 async function bundle(options) {
-  const { build } = await import("esbuild");
+  const { build, stop } = await import("esbuild");
   const common = { bundle: true, packages: "external", platform: "node", format: "esm", target: "node20.19" };
   await build({ absWorkingDir: root, logLevel: "error", ...common, ...options });
+  await stop();
 }
 
 const LOCK = "package-lock.json";

@@ -70,6 +70,14 @@ test("two approvals must come from two people", async () => {
   expect([(await alone.pawly.execute(REFUND)).status, alone.runs]).toEqual(["blocked", []]);
 });
 
+test("reviewers that edit each other's values without end fail closed", async () => {
+  const pawprint = "id: a\nboundaries: { ask_first: [{ capability: issue_refund, approvals: 2 }] }";
+  const { pawly } = reviewedBy(({ args }) => ({ approved: true, args: { amount: args.amount + 1 } }), {
+    pawprint,
+  });
+  expect((await pawly.execute(REFUND)).error.code).toBe("review_failed");
+});
+
 test("identical calls share one review and one run, and with waitMs the review goes on behind", async () => {
   let answer;
   const review = vi.fn(() => new Promise((resolve) => (answer = resolve)));

@@ -9,6 +9,8 @@ import { snapshot } from "../../core/protocol/snapshot.ts";
 import { isRefusal, messageOf } from "../../core/refusal.ts";
 import type { LocalReviewer, ReviewAnswer, ReviewRequest } from "../review/reviewer.ts";
 
+const MOST_REVISIONS = 20;
+
 /** Runs a change to the book at the present time, and records its events. */
 export type Transact = (change: (bench: Bench) => unknown) => Promise<unknown>;
 
@@ -72,6 +74,9 @@ function apply(bench: Bench, shown: Action, answer: ReviewAnswer | undefined): v
     throw new TypeError("its answer has no `approved: true` or `false`.");
   const action = requireCurrent(bench.book, shown.id);
   if (action.status !== "pending") return;
+  // Each edit makes the other approvals lapse, so two reviewers could undo each other for ever.
+  if (revisionOf(action) > MOST_REVISIONS)
+    throw new Error(`the arguments were edited ${MOST_REVISIONS} times.`);
   const name =
     typeof answer.reviewer === "string" && answer.reviewer.trim() ? answer.reviewer.trim() : "reviewer";
   // Pawly knows no groups here: the request names them, and the reviewer service answers for them.
