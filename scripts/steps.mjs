@@ -128,7 +128,12 @@ export function buildServer() {
     label: "Building the server",
     inputs: [LOCK, "scripts/steps.mjs", "server", "lib", "sdk/src/core", "sdk/package.json"],
     stamp: "dist/.server-stamp",
-    work: () => bundle({ entryPoints: { server: "server/main.ts" }, outdir: "dist", splitting: true }),
+    work: () =>
+      bundle({
+        entryPoints: { server: "server/main.ts", "reset-password": "server/reset-password.ts" },
+        outdir: "dist",
+        splitting: true,
+      }),
   });
 }
 

@@ -22,9 +22,12 @@ export async function listen(
         : `The console can't listen on ${host}:${port} (${messageOf(error)}). Check PAWLY_HOST and PORT.`,
     );
   }
+  return { server, url: localUrlOf(host, (server.address() as AddressInfo).port) };
+}
+
+export function localUrlOf(host: string, port: number): string {
   const reachable = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
-  const name = reachable.includes(":") ? `[${reachable}]` : reachable;
-  return { server, url: `http://${name}:${(server.address() as AddressInfo).port}` };
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
 }
 
 /** Lets the requests under way finish, for a while. */

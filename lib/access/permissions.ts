@@ -17,6 +17,10 @@ const HOLDERS = {
   "projects:reach_all": ADMINS,
   /** Whoever notices that something is wrong should be able to stop it. */
   "agents:pause": ["reviewer", "developer", ...ADMINS],
+  "people:manage": ADMINS,
+  /** Giving the roles of admin and owner, and changing or removing those who have them. */
+  "people:manage_admins": ["owner"],
+  "activity:read": ADMINS,
   "keys:manage": ["developer", ...ADMINS],
   "pawprints:publish": ["developer", ...ADMINS],
 } as const satisfies Record<string, readonly Role[]>;
@@ -29,4 +33,9 @@ export function rolesWith(permission: Permission): readonly Role[] {
 
 export function can(role: Role, permission: Permission): boolean {
   return rolesWith(permission).includes(role);
+}
+
+/** Whether someone with `role` may give `other`, and change or remove those who have it. */
+export function canManage(role: Role, other: Role): boolean {
+  return can(role, can(other, "people:manage") ? "people:manage_admins" : "people:manage");
 }

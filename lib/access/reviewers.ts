@@ -4,14 +4,25 @@ import type { Reviewer } from "@/sdk/src/core/action/standing.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { can, rolesWith } from "./permissions.ts";
 
+const REACHING_ALL: Prisma.MembershipWhereInput[] = [
+  { allProjects: true },
+  { role: { in: [...rolesWith("projects:reach_all")] } },
+];
+
 /** The memberships that reach a project. */
 export function reaching(projectId: string): Prisma.MembershipWhereInput {
   return {
     organisation: { projects: { some: { id: projectId } } },
+    OR: [...REACHING_ALL, { projects: { some: { projectId } } }],
+  };
+}
+
+/** The same rule from the other side: the projects that a person reaches. */
+export function reachedBy(userId: string): Prisma.ProjectWhereInput {
+  return {
     OR: [
-      { allProjects: true },
-      { role: { in: [...rolesWith("projects:reach_all")] } },
-      { projects: { some: { projectId } } },
+      { organisation: { memberships: { some: { userId, OR: REACHING_ALL } } } },
+      { members: { some: { userId } } },
     ],
   };
 }

@@ -1,3 +1,4 @@
+import type { Queryable } from "@/lib/db/database.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { Person } from "@/sdk/src/core/action/action.ts";
@@ -23,8 +24,8 @@ export interface UserScope extends Checked {
   role: Role;
   /** Unset for a user token. */
   sessionId?: string;
-  /** Throws if the session or token has ended since. For streams. */
-  recheck(): Promise<unknown>;
+  /** The person as they are now. Throws if the session, the token or their place in the project has ended. */
+  recheck(tx?: Queryable): Promise<UserScope>;
 }
 
 export interface ProjectScope extends UserScope {

@@ -15,28 +15,29 @@ const COUNT_ATTEMPT = `
     resets_at = CASE WHEN t.resets_at <= now() THEN excluded.resets_at ELSE t.resets_at END
   RETURNING attempts`;
 
-/** The tightest comes first, so that one address can't use up an account's allowance and lock its owner out. */
-function allowances(email: string, peer: string): { subject: string; most: number }[] {
-  return [
-    { subject: sha256(JSON.stringify([email, peer])), most: 10 },
-    { subject: sha256(JSON.stringify([null, peer])), most: 200 },
-    { subject: sha256(JSON.stringify([email, null])), most: 100 },
-  ];
+export interface Allowance {
+  subject: string;
+  most: number;
 }
 
-/** Counts before the password is checked, so that attempts made side by side can't slip past the limit. */
-export async function countAttempt({ sql }: Database, email: string, peer: string): Promise<void> {
-  for (const { subject, most } of allowances(email, peer)) {
+/** At most so many attempts in a window, by whatever `parts` name together. */
+export function allowance(most: number, ...parts: (string | null)[]): Allowance {
+  return { subject: sha256(JSON.stringify(parts)), most };
+}
+
+/** Count before the check, so that attempts made side by side can't slip past the limit. */
+export async function countAttempt({ sql }: Database, allowances: Allowance[]): Promise<void> {
+  for (const { subject, most } of allowances) {
     const { attempts } = onlyRow(await sql<{ attempts: number }>(COUNT_ATTEMPT, [subject]));
     if (attempts > most)
-      refuse("too_many_attempts", `Too many failed attempts. Try again in ${WINDOW_MINUTES} minutes.`);
+      refuse("too_many_attempts", `Too many attempts. Try again in ${WINDOW_MINUTES} minutes.`);
   }
 }
 
-/** Only failures count. */
-export async function forgiveAttempt({ prisma }: Database, email: string, peer: string): Promise<void> {
+/** For where only failures count. */
+export async function forgiveAttempt({ prisma }: Database, allowances: Allowance[]): Promise<void> {
   await prisma.signInThrottle.updateMany({
-    where: { subject: { in: allowances(email, peer).map(({ subject }) => subject) } },
+    where: { subject: { in: allowances.map(({ subject }) => subject) } },
     data: { attempts: { decrement: 1 } },
   });
 }

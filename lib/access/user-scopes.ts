@@ -1,10 +1,12 @@
 import { decode } from "next-auth/jwt";
+import type { Queryable } from "@/lib/db/database.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { id } from "@/lib/platform/fields.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { PROJECT_KEY_PREFIX } from "@/sdk/src/core/protocol/keys.ts";
 import type { Role } from "./permissions.ts";
+import { reachedBy } from "./reviewers.ts";
 import type { ProjectScope, PublicScope, Unchecked, UserScope } from "./scope.ts";
 
 export const SESSION_COOKIE = "pawly.session";
@@ -26,28 +28,36 @@ export function publicScope(platform: Platform, peer: string): PublicScope {
 }
 
 /** The cookie only names a session. Its row and the membership are read each time, so both can be revoked. */
-export async function scopeOfCookie(platform: Platform, cookie: string | undefined): Promise<UserScope> {
+export async function scopeOfCookie(
+  platform: Platform,
+  cookie: string | undefined,
+  db: Queryable = platform.db,
+): Promise<UserScope> {
   const claims = await decode({ token: cookie, secret: cookieSecret(platform) }).catch(() => null);
   const sessionId = claims?.sub;
   const session = sessionId
-    ? await platform.db.prisma.session.findUnique({ where: { id: sessionId }, include: WITH_MEMBERSHIP })
+    ? await db.prisma.session.findUnique({ where: { id: sessionId }, include: WITH_MEMBERSHIP })
     : null;
   const member = session && session.expiresAt > new Date() ? session.user : undefined;
-  const scope = userScope(platform, member, () => scopeOfCookie(platform, cookie));
+  const scope = userScope(platform, member, (tx) => scopeOfCookie(platform, cookie, tx));
   return scope
     ? { ...scope, sessionId }
     : refuse("unauthenticated", "Sign in, or send a user token as `Authorization: Bearer`.");
 }
 
-export async function scopeOfToken(platform: Platform, token: string): Promise<UserScope> {
+export async function scopeOfToken(
+  platform: Platform,
+  token: string,
+  db: Queryable = platform.db,
+): Promise<UserScope> {
   if (token.startsWith(PROJECT_KEY_PREFIX)) {
     refuse("forbidden", "A project key can only ask for actions. This needs a person's user token.");
   }
-  const found = await platform.db.prisma.userToken.findUnique({
+  const found = await db.prisma.userToken.findUnique({
     where: { hash: sha256(token) },
     include: WITH_MEMBERSHIP,
   });
-  const scope = userScope(platform, found?.user, () => scopeOfToken(platform, token));
+  const scope = userScope(platform, found?.user, (tx) => scopeOfToken(platform, token, tx));
   return scope ?? refuse("unauthenticated", "This user token is not known. It may have been revoked.");
 }
 
@@ -62,15 +72,19 @@ function userScope(
   return { platform, user, organisationId, role, recheck } satisfies Unchecked<UserScope> as UserScope;
 }
 
-/** Another organisation's project is as good as missing. */
-export async function enterProject(scope: UserScope, projectId: string): Promise<ProjectScope> {
+/** A project that one isn't in is as good as missing. */
+export async function enterProject(
+  scope: UserScope,
+  projectId: string,
+  db: Queryable = scope.platform.db,
+): Promise<ProjectScope> {
   const project = id.safeParse(projectId).success
-    ? await scope.platform.db.prisma.project.findFirst({
-        where: { id: projectId, organisationId: scope.organisationId },
+    ? await db.prisma.project.findFirst({
+        where: { id: projectId, ...reachedBy(scope.user.id) },
         select: { id: true, name: true, isDemo: true },
       })
     : null;
   return project
-    ? { ...scope, project }
+    ? { ...scope, project, recheck: async (tx) => enterProject(await scope.recheck(tx), projectId, tx) }
     : refuse("not_found", "There is no such project, or you have no access to it.");
 }

@@ -6,6 +6,7 @@ import { instant, wholePage, type Page } from "@/lib/platform/fields.ts";
 import { newId, newSecret, sha256 } from "@/lib/platform/ids.ts";
 import { USER_TOKEN_PREFIX } from "@/sdk/src/core/protocol/keys.ts";
 import { operation, type UserScope } from "./scope.ts";
+import { teamOperation, type TeamChange } from "./team-change.ts";
 
 export const tokenSchema = z
   .object({ id: z.string(), name: z.string(), prefix: z.string(), created_at: instant })
@@ -30,9 +31,15 @@ export async function issueToken({ prisma }: Queryable, userId: string, name: st
   return { ...viewOf(token), user_token: secret };
 }
 
-export const createToken = operation(
-  "account:manage",
-  ({ platform, user }: UserScope, { name }: { name: string }) => issueToken(platform.db, user.id, name),
+/** A token for whoever makes the change, with its event in the ledger. */
+export async function issueOwnToken({ tx, actor, record }: TeamChange, name: string): Promise<IssuedToken> {
+  const token = await issueToken(tx, actor.id, name);
+  await record("token_created", { token_id: token.id, name });
+  return token;
+}
+
+export const createToken = teamOperation("account:manage", (change, { name }: { name: string }) =>
+  issueOwnToken(change, name),
 );
 
 export const listTokens = operation(
@@ -46,15 +53,18 @@ export const listTokens = operation(
   },
 );
 
-export const revokeToken = operation(
+export const revokeToken = teamOperation(
   "account:manage",
   async (
-    { platform, user }: UserScope,
+    { tx, actor, record, affected },
     { token_id }: { token_id: string },
   ): Promise<Record<string, never>> => {
-    const { count } = await platform.db.prisma.userToken.deleteMany({
-      where: { id: token_id, userId: user.id },
-    });
-    return count > 0 ? {} : refuse("not_found", "You have no such token.");
+    const { name } =
+      (await tx.prisma.userToken.findFirst({ where: { id: token_id, userId: actor.id } })) ??
+      refuse("not_found", "You have no such token.");
+    await tx.prisma.userToken.delete({ where: { id: token_id } });
+    await record("token_revoked", { token_id, name });
+    affected.add(actor.id);
+    return {};
   },
 );

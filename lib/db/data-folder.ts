@@ -27,9 +27,13 @@ export function lockDataFolder(folder: string): () => void {
   );
 }
 
+export function secretPath(folder: string): string {
+  return join(folder, "secret");
+}
+
 /** The folder's own secret, made on first use. */
 export function secretOfFolder(folder: string): string {
-  const path = join(folder, "secret");
+  const path = secretPath(folder);
   if (!fs.existsSync(path)) {
     fs.writeFileSync(`${path}.new`, `${randomBytes(32).toString("hex")}\n`, { mode: 0o600 });
     moveIntoPlace(`${path}.new`, path);

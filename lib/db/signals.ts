@@ -7,6 +7,8 @@ export const topics = {
   policy: (projectId: string): string => `policy:${projectId}`,
   /** Something came due to a worker. */
   work: (projectId: string): string => `work:${projectId}`,
+  /** A person's sessions, tokens, role or projects changed. */
+  access: (userId: string): string => `access:${userId}`,
   /** A project was created. */
   projects: "projects",
   /** A project key was revoked or given an end. */

@@ -18,3 +18,7 @@ export async function lockLedger({ sql }: Queryable, projectId: string): Promise
     ]),
   );
 }
+
+export async function openLedger({ prisma }: Queryable, ownerId: string): Promise<void> {
+  await prisma.ledgerHead.create({ data: { projectId: ownerId } });
+}

@@ -4,8 +4,28 @@ import type { JsonObject } from "@/sdk/src/core/json.ts";
 import { appendParameters, WITH_APPEND } from "./append.ts";
 import { lockLedger } from "./head.ts";
 
+/** These go in the organisation's ledger, and the rest in a project's. */
+export type TeamChangeType =
+  | "console_set_up"
+  | "invitation_created"
+  | "invitation_revoked"
+  | "member_joined"
+  | "member_role_changed"
+  | "member_projects_changed"
+  | "member_removed"
+  | "group_created"
+  | "group_renamed"
+  | "group_members_changed"
+  | "group_deleted"
+  | "token_created"
+  | "token_revoked"
+  | "password_changed"
+  | "password_reset"
+  | "sso_linked";
+
 export interface Change {
   type:
+    | TeamChangeType
     | "project_created"
     | "project_renamed"
     | "key_created"
@@ -19,11 +39,11 @@ export interface Change {
   data: JsonObject;
 }
 
-/** Appends an administrative event, in the transaction that makes the change. */
-export async function recordChange(tx: Queryable, projectId: string, change: Change): Promise<void> {
-  const head = await lockLedger(tx, projectId);
+/** Appends an administrative event, in the transaction that makes the change. A ledger has its owner's id. */
+export async function recordChange(tx: Queryable, ledgerId: string, change: Change): Promise<void> {
+  const head = await lockLedger(tx, ledgerId);
   const entry = { ...change, source: "console", at: new Date(head.now).toISOString() } as const;
   onlyRow(
-    await tx.sql(`${WITH_APPEND} SELECT project_id FROM head`, appendParameters(projectId, head, [entry])),
+    await tx.sql(`${WITH_APPEND} SELECT project_id FROM head`, appendParameters(ledgerId, head, [entry])),
   );
 }

@@ -27,6 +27,16 @@ const environment = z.object({
     .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
     .optional(),
   PAWLY_SETUP_TOKEN: z.string().optional(),
+  PAWLY_OIDC_ISSUER: z
+    .url({ protocol: /^https?$/, error: "must start with https://", abort: true })
+    .regex(
+      /^https:|^http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/|$)/,
+      "must start with https://, unless it is on this machine",
+    )
+    .optional(),
+  PAWLY_OIDC_CLIENT_ID: z.string().optional(),
+  PAWLY_OIDC_CLIENT_SECRET: z.string().optional(),
+  PAWLY_OIDC_LABEL: z.string().default("Sign in with single sign-on"),
   PAWLY_SMTP_URL: z.url({ protocol: /^smtps?$/, error: "must start with smtp:// or smtps://" }).optional(),
   PAWLY_MAIL_FROM: z.string().optional(),
 });
@@ -40,6 +50,7 @@ export interface Config {
   databaseUrl?: string;
   secret?: string;
   setupToken?: string;
+  oidc?: { issuer: string; clientId: string; clientSecret: string; label: string };
   mail?: { url: string; from: string };
 }
 
@@ -70,9 +81,24 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     databaseUrl: data.DATABASE_URL,
     secret: data.PAWLY_SECRET,
     setupToken: data.PAWLY_SETUP_TOKEN,
+    oidc: readOidc(data),
     mail:
       data.PAWLY_SMTP_URL && data.PAWLY_MAIL_FROM
         ? { url: data.PAWLY_SMTP_URL, from: data.PAWLY_MAIL_FROM }
         : undefined,
   };
+}
+
+function readOidc(data: z.infer<typeof environment>): Config["oidc"] {
+  const {
+    PAWLY_OIDC_ISSUER: issuer,
+    PAWLY_OIDC_CLIENT_ID: clientId,
+    PAWLY_OIDC_CLIENT_SECRET: clientSecret,
+  } = data;
+  if (issuer && clientId && clientSecret)
+    return { issuer, clientId, clientSecret, label: data.PAWLY_OIDC_LABEL };
+  if (!issuer && !clientId && !clientSecret) return undefined;
+  throw new StartupError(
+    "Single sign-on needs all three of PAWLY_OIDC_ISSUER, PAWLY_OIDC_CLIENT_ID and PAWLY_OIDC_CLIENT_SECRET.",
+  );
 }

@@ -17,21 +17,24 @@ export const followChanges = operation("projects:read", (scope: UserScope, _inpu
 );
 
 async function* changes(scope: UserScope, disconnected: AbortSignal | undefined): ChangeStream {
-  const alarm = new Alarm(scope.platform, [topics.projects], disconnected);
+  const access = topics.access(scope.user.id);
+  const alarm = new Alarm(scope.platform, [topics.projects, access], disconnected);
   const followed = new Map<string, string>();
   try {
     for (let checkedAt = 0, rung = [topics.projects]; !alarm.ended; rung = await alarm.next(RECHECK_MS)) {
-      if (Date.now() - checkedAt >= RECHECK_MS) {
-        await scope.recheck();
+      if (rung.includes(access) || rung.includes(topics.projects) || Date.now() - checkedAt >= RECHECK_MS) {
+        const { role } = await scope.recheck();
+        const reached = (await listProjects(scope, {})).items.map(({ id }) => id);
+        // A client that may still listen reconnects, with what it may see now.
+        if (role !== scope.role || [...followed.values()].some((id) => !reached.includes(id))) return;
         checkedAt = Date.now();
         yield undefined;
-      }
-      // Whatever happened in a project before it was followed counts as a change.
-      const listed = rung.includes(topics.projects) ? (await listProjects(scope, {})).items : [];
-      for (const { id } of listed.filter(({ id }) => !followed.has(topics.project(id)))) {
-        followed.set(topics.project(id), id);
-        alarm.add([topics.project(id)]);
-        yield { project_id: id };
+        // Whatever happened in a project before it was followed counts as a change.
+        for (const id of reached.filter((id) => !followed.has(topics.project(id)))) {
+          followed.set(topics.project(id), id);
+          alarm.add([topics.project(id)]);
+          yield { project_id: id };
+        }
       }
       for (const project_id of rung.flatMap((topic) => followed.get(topic) ?? [])) yield { project_id };
       await sleep(SPACING_MS);

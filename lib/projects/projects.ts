@@ -1,8 +1,10 @@
 import { z } from "zod";
+import { reachedBy } from "@/lib/access/reviewers.ts";
 import { operation, personOf, type ProjectScope, type UserScope } from "@/lib/access/scope.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Project } from "@/lib/db/generated/client.ts";
 import { topics } from "@/lib/db/signals.ts";
+import { openLedger } from "@/lib/ledger/head.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { displayName, instant, wholePage, type Page } from "@/lib/platform/fields.ts";
 import { newId } from "@/lib/platform/ids.ts";
@@ -27,8 +29,9 @@ export async function foundProject(
   fields: { organisationId: string; name: string; isDemo?: boolean },
 ): Promise<ProjectView> {
   const project = await tx.prisma.project.create({
-    data: { id: newId("prj"), ...fields, ledgerHead: { create: {} }, searchCursor: { create: {} } },
+    data: { id: newId("prj"), ...fields, searchCursor: { create: {} } },
   });
+  await openLedger(tx, project.id);
   await recordChange(tx, project.id, {
     type: "project_created",
     actor: founder,
@@ -59,9 +62,9 @@ export const renameProject = operation("projects:manage", (scope: ProjectScope, 
 
 export const listProjects = operation(
   "projects:read",
-  async ({ platform, organisationId }: UserScope, _input: object): Promise<Page<ProjectView>> => {
+  async ({ platform, user }: UserScope, _input: object): Promise<Page<ProjectView>> => {
     const projects = await platform.db.prisma.project.findMany({
-      where: { organisationId },
+      where: reachedBy(user.id),
       orderBy: [{ isDemo: "asc" }, { createdAt: "asc" }],
     });
     return wholePage(projects.map(viewOf));

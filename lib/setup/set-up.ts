@@ -2,9 +2,11 @@ import { timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { hashPassword, newPassword } from "@/lib/access/passwords.ts";
 import { personOf, publicOperation } from "@/lib/access/scope.ts";
-import { issueToken } from "@/lib/access/user-tokens.ts";
+import { teamChange } from "@/lib/access/team-change.ts";
+import { issueOwnToken } from "@/lib/access/user-tokens.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import { issueKey } from "@/lib/keys/issue-key.ts";
+import { openLedger } from "@/lib/ledger/head.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { displayName, email } from "@/lib/platform/fields.ts";
 import { newId, sha256 } from "@/lib/platform/ids.ts";
@@ -63,9 +65,12 @@ export const setUp = publicOperation(
         data: { id: newId("usr"), email: input.email, passwordHash, membership },
       });
       const owner = personOf({ user });
+      await openLedger(tx, organisationId);
+      const change = teamChange(tx, organisationId, owner);
+      await change.record("console_set_up", {});
       const project = await foundProject(tx, owner, { organisationId, name: input.project });
       const { api_key } = await issueKey(tx, owner, { projectId: project.id, name: "First key" });
-      const token = input.issue_user_token ? await issueToken(tx, user.id, "Set-up") : undefined;
+      const token = input.issue_user_token ? await issueOwnToken(change, "Set-up") : undefined;
       return { project_id: project.id, api_key, user_token: token?.user_token };
     });
   },

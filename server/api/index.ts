@@ -11,6 +11,7 @@ import { keyEndpoints } from "./keys.ts";
 import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
 import { reviewEndpoints } from "./reviews.ts";
+import { teamEndpoints } from "./teams.ts";
 
 let document: object | undefined;
 
@@ -35,6 +36,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
     ),
   }),
   ...accountEndpoints,
+  ...teamEndpoints,
   ...projectEndpoints,
   ...keyEndpoints,
   ...reviewEndpoints,

@@ -15,7 +15,7 @@ export const projectEndpoints: Endpoint[] = [
   endpoint({
     method: "GET",
     path: "/v1/projects",
-    summary: "List the projects.",
+    summary: "List the projects that you are in.",
     response: pageOf(projectSchema),
     run: listProjects,
   }),

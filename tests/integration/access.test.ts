@@ -3,11 +3,13 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { ROLES } from "@/lib/access/permissions.ts";
 import { issueToken } from "@/lib/access/user-tokens.ts";
+import { openLedger } from "@/lib/ledger/head.ts";
 import { ENDPOINTS } from "@/server/api/index.ts";
 import { cloudAgent, REFUND } from "../support/agent.ts";
 import { addProject, apiClient } from "../support/api.ts";
 import { addMember, useConsole } from "../support/console.ts";
 import { AGENT, PAWPRINT } from "../support/pawprint.ts";
+import { invite } from "../support/team.ts";
 
 const ADMINS = ["admin", "owner"];
 const DEVELOPERS = ["developer", ...ADMINS];
@@ -26,6 +28,23 @@ const WHO_MAY = {
   "GET /v1/tokens": ROLES,
   "POST /v1/tokens": ROLES,
   "DELETE /v1/tokens/{token_id}": ROLES,
+  "GET /v1/account": ROLES,
+  "PUT /v1/account/password": ROLES,
+  "POST /v1/forgot-password": "anyone",
+  "POST /v1/reset-password": "anyone",
+  "POST /v1/join/preview": "anyone",
+  "POST /v1/join": "anyone",
+  "GET /v1/people": ADMINS,
+  "PATCH /v1/people/{user_id}": ADMINS,
+  "DELETE /v1/people/{user_id}": ADMINS,
+  "GET /v1/invitations": ADMINS,
+  "POST /v1/invitations": ADMINS,
+  "DELETE /v1/invitations/{invitation_id}": ADMINS,
+  "GET /v1/groups": ADMINS,
+  "POST /v1/groups": ADMINS,
+  "PATCH /v1/groups/{group_id}": ADMINS,
+  "DELETE /v1/groups/{group_id}": ADMINS,
+  "GET /v1/activity": ADMINS,
   "GET /v1/changes": ROLES,
   "GET /v1/projects": ROLES,
   "POST /v1/projects": ADMINS,
@@ -112,6 +131,7 @@ describe("across projects", () => {
     const user = await world.platform.db.prisma.user.create({
       data: { id: "usr_other", email: "other@example.com", membership },
     });
+    await openLedger(world.platform.db, "org_other");
     outsider = (await issueToken(world.platform.db, user.id, "Tests")).user_token;
   });
 
@@ -132,6 +152,9 @@ describe("across projects", () => {
       key_id: (await project.api.ok("GET", `${project.path}/keys`)).items[0].id,
       token_id: (await project.api.ok("GET", "/v1/tokens")).items[0].id,
       session_id: session.id,
+      user_id: userId,
+      invitation_id: (await invite(project)).body.id,
+      group_id: (await project.api.ok("POST", "/v1/groups", { name: project.id })).id,
       agent: AGENT,
     };
   }
@@ -157,7 +180,8 @@ describe("across projects", () => {
     await ownIds();
     const other = await addProject(world.project);
     expect([await other.reviews(), await other.search(), await other.search("refund")]).toEqual([[], [], []]);
-    expect((await apiClient(other.url, outsider).ok("GET", "/v1/projects")).items).toEqual([]);
+    for (const list of ["projects", "invitations", "groups", "activity"])
+      expect((await apiClient(other.url, outsider).ok("GET", `/v1/${list}`)).items).toEqual([]);
   });
 });
 

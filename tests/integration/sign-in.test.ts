@@ -1,10 +1,10 @@
-import { encode } from "next-auth/jwt";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { signIn } from "@/lib/access/sessions.ts";
-import { cookieSecret, publicScope, SESSION_COOKIE } from "@/lib/access/user-scopes.ts";
+import { publicScope } from "@/lib/access/user-scopes.ts";
 import { apiClient, OWNER } from "../support/api.ts";
 import { dumpDatabase, startTestConsole, useConsole } from "../support/console.ts";
 import { freshSettings, SETUP_TOKEN } from "../support/storage.ts";
+import { browserOf } from "../support/team.ts";
 
 const world = useConsole();
 
@@ -13,13 +13,7 @@ const attempt = (fields, peer = "192.0.2.1") =>
     (error) => error.code,
   );
 
-async function browser() {
-  const { sessionId } = await attempt({});
-  const cookie = `${SESSION_COOKIE}=${await encode({ token: { sub: sessionId }, secret: cookieSecret(world.platform) })}`;
-  const send = (method, path, body?, headers = {}) =>
-    apiClient(world.project.url).send(method, path, body, { cookie, ...headers });
-  return { sessionId, cookie, send };
-}
+const browser = async () => browserOf(world.platform, await attempt({}));
 
 test("set-up needs the token and a sound password, and works once even when raced", async () => {
   const { platform, stop } = await startTestConsole(await freshSettings());

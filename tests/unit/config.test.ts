@@ -21,6 +21,8 @@ test.each([
   [{ DATABASE_URL: "mysql://db" }, "DATABASE_URL must start with postgresql://"],
   [{ DATABASE_URL: "postgres://db" }, "PAWLY_SECRET is required"],
   [{ PAWLY_SECRET: "short" }, "PAWLY_SECRET must have at least"],
+  [{ PAWLY_OIDC_ISSUER: "https://sso.example" }, "needs all three"],
+  [{ PAWLY_OIDC_ISSUER: "http://localhost.example" }, "PAWLY_OIDC_ISSUER must start with https://"],
 ])("%j is refused with its cause", (env, cause) => {
   expect(() => readConfig(env)).toThrow(cause);
 });

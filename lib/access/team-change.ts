@@ -1,0 +1,71 @@
+import type { Queryable } from "@/lib/db/database.ts";
+import { topics } from "@/lib/db/signals.ts";
+import { lockLedger } from "@/lib/ledger/head.ts";
+import { recordChange, type TeamChangeType } from "@/lib/ledger/record-change.ts";
+import type { Platform } from "@/lib/platform/platform.ts";
+import type { Person } from "@/sdk/src/core/action/action.ts";
+import type { JsonObject } from "@/sdk/src/core/json.ts";
+import type { Permission, Role } from "./permissions.ts";
+import { operation, personOf, requirePermission, type Operation, type UserScope } from "./scope.ts";
+
+/** One transaction on an organisation's people or their credentials. */
+export interface TeamChange {
+  tx: Queryable;
+  organisationId: string;
+  actor: Person;
+  /** Appends to the organisation's ledger. */
+  record(type: TeamChangeType, data: JsonObject): Promise<void>;
+  /** The ids of those whose open streams must check their access after the commit. */
+  affected: Set<string>;
+}
+
+/** A change by someone who is signed in. */
+export interface MemberChange extends TeamChange {
+  /** The actor's role at this moment. */
+  role: Role;
+}
+
+export function teamChange(tx: Queryable, organisationId: string, actor: Person): TeamChange {
+  const record: TeamChange["record"] = (type, data) =>
+    recordChange(tx, organisationId, { type, actor, data });
+  return { tx, organisationId, actor, record, affected: new Set() };
+}
+
+/** The lock on the organisation's ledger makes these take turns across instances, so what `work` reads holds. */
+export async function changeTeam<Result>(
+  { db, signals }: Platform,
+  organisationId: string,
+  actor: Person,
+  work: (change: TeamChange) => Promise<Result>,
+): Promise<Result> {
+  const { result, affected } = await db.transaction(async (tx) => {
+    await lockLedger(tx, organisationId);
+    const change = teamChange(tx, organisationId, actor);
+    return { result: await work(change), affected: change.affected };
+  });
+  signals.send([...affected].map(topics.access));
+  return result;
+}
+
+/** Checks the caller again once it is their turn: the change before may have demoted or removed them. */
+export function changeTeamAs<Result>(
+  scope: UserScope,
+  permission: Permission,
+  work: (change: MemberChange) => Promise<Result>,
+): Promise<Result> {
+  return changeTeam(scope.platform, scope.organisationId, personOf(scope), async (change) => {
+    const current = await scope.recheck(change.tx);
+    requirePermission(current, permission);
+    return work({ ...change, role: current.role });
+  });
+}
+
+/** An operation that is one such change and nothing else. */
+export function teamOperation<Input, Output>(
+  permission: Permission,
+  work: (change: MemberChange, input: Input) => Promise<Output>,
+): Operation<UserScope, Input, Output> {
+  return operation(permission, (scope: UserScope, input: Input) =>
+    changeTeamAs(scope, permission, (change) => work(change, input)),
+  );
+}

@@ -1,0 +1,31 @@
+import { timingSafeEqual } from "node:crypto";
+import { sha256 } from "@/lib/platform/ids.ts";
+import { sign } from "@/lib/platform/platform.ts";
+
+export const RESET_MINUTES = 30;
+
+export interface Reset {
+  email: string;
+  via: "mail" | "command";
+  /** In milliseconds since 1970. */
+  madeAt: number;
+}
+
+function signed(secret: string, payload: string): string {
+  return `${payload}.${sign(secret, "password reset", payload)}`;
+}
+
+/** Signed rather than stored, so that the command on the server needs no database. */
+export function resetLink(url: string, secret: string, reset: Reset): string {
+  const payload = Buffer.from(JSON.stringify(reset)).toString("base64url");
+  return `${url}/reset-password?token=${signed(secret, payload)}`;
+}
+
+/** Undefined unless this console made the token, and lately. */
+export function readResetToken(secret: string, token: string): Reset | undefined {
+  const [payload = ""] = token.split(".");
+  if (!timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(signed(secret, payload)))))
+    return undefined;
+  const reset = JSON.parse(Buffer.from(payload, "base64url").toString()) as Reset;
+  return Date.now() - reset.madeAt < RESET_MINUTES * 60_000 ? reset : undefined;
+}

@@ -1,0 +1,148 @@
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { reviewersOf } from "@/lib/access/reviewers.ts";
+import { scopeOfToken } from "@/lib/access/user-scopes.ts";
+import { createToken } from "@/lib/access/user-tokens.ts";
+import { changeMember } from "@/lib/teams/people.ts";
+import { cloudAgent, REFUND } from "../support/agent.ts";
+import { addProject, setUpConsole } from "../support/api.ts";
+import { startTestConsole, useConsole } from "../support/console.ts";
+import { freshSettings, onPostgres } from "../support/storage.ts";
+import {
+  browserOf,
+  codeOf,
+  invite,
+  joinedMember,
+  member,
+  newestActivity,
+  openStream,
+  trySignIn,
+} from "../support/team.ts";
+
+const world = useConsole();
+
+describe("roles", () => {
+  test("an admin manages those below, and nobody else, themselves included", async () => {
+    const [admin, peer, owner, viewer] = await Promise.all(
+      ["admin", "admin", "owner", "viewer"].map((role) => member(world, role)),
+    );
+    const refused = [
+      ["PATCH", admin.path, { role: "owner" }],
+      ["PATCH", viewer.path, { role: "admin" }],
+      ["PATCH", peer.path, { role: "viewer" }],
+      ["PATCH", owner.path, { projects: [] }],
+      ["DELETE", peer.path],
+      ["DELETE", owner.path],
+    ];
+    for (const request of refused)
+      expect(codeOf(await admin.api.send(...request)), `${request}`).toBe("forbidden");
+    await admin.api.ok("PATCH", viewer.path, { role: "developer" });
+    expect((await viewer.api.send("GET", `${world.project.path}/keys`)).status).toBe(200);
+    await owner.api.ok("DELETE", peer.path);
+  });
+
+  test("a request that was let in before a demotion or a removal changes nothing after it", async () => {
+    const [admin, viewer] = [await member(world, "admin"), await member(world, "viewer")];
+    const stale = await scopeOfToken(world.platform, admin.token);
+    await world.project.api.ok("PATCH", admin.path, { role: "viewer" });
+    await expect(changeMember(stale, { user_id: viewer.id, role: "reviewer" })).rejects.toMatchObject({
+      code: "forbidden",
+    });
+    await world.project.api.ok("DELETE", admin.path);
+    await expect(createToken(stale, { name: "Late" })).rejects.toMatchObject({ code: "unauthenticated" });
+  });
+
+  test("the last owner stays, also when two leave or demote each other at once", async () => {
+    const { platform, stop } = await startTestConsole(await freshSettings());
+    onTestFinished(stop);
+    const project = await setUpConsole(platform.localUrl);
+    let last = { api: project.api, path: `/v1/people/${(await project.api.ok("GET", "/v1/account")).id}` };
+    expect(codeOf(await last.api.send("DELETE", last.path))).toBe("last_owner");
+    expect(codeOf(await last.api.send("PATCH", last.path, { role: "admin" }))).toBe("last_owner");
+
+    for (const [method, body] of [["DELETE"], ["PATCH", { role: "admin" }]]) {
+      for (const crosswise of [false, true]) {
+        const pair = [last, await member({ platform, project }, "owner")];
+        const targets = crosswise ? pair.toReversed() : pair;
+        const answers = await Promise.all(pair.map(({ api }, n) => api.send(method, targets[n].path, body)));
+        expect(answers.filter(({ status }) => status === 200)).toHaveLength(1);
+        expect(await platform.db.prisma.membership.count({ where: { role: "owner" } })).toBe(1);
+        last = targets[answers.findIndex(({ status }) => status !== 200)];
+      }
+    }
+  });
+});
+
+describe("projects", () => {
+  test("one that a person isn't in is missing from the list, the stream, its paths and its reviewers", async () => {
+    const { project, platform } = world;
+    const other = await addProject(project);
+    const reviewer = await member(world, "reviewer");
+    await project.api.ok("PATCH", reviewer.path, { projects: [project.id] });
+    const listed = async () => (await reviewer.api.ok("GET", "/v1/projects")).items.map(({ id }) => id);
+    expect(await listed()).toEqual([project.id]);
+    for (const path of ["reviews", "receipts", "keys"])
+      expect((await reviewer.api.send("GET", `${other.path}/${path}`)).status).toBe(404);
+    expect((await reviewersOf(platform.db, other.id)).people.map(({ id }) => id)).not.toContain(reviewer.id);
+
+    const stream = await openStream(project.url, reviewer.token);
+    await cloudAgent(other).pawly.execute(REFUND);
+    await cloudAgent(project).pawly.execute(REFUND);
+    await expect.poll(() => stream.text.split(project.id).length).toBeGreaterThan(2);
+    expect(stream.text).not.toContain(other.id);
+
+    await project.api.ok("PATCH", reviewer.path, { projects: [project.id, other.id] });
+    await expect.poll(() => stream.text).toContain(other.id);
+    await project.api.ok("PATCH", reviewer.path, { role: "admin", projects: [] });
+    expect(await listed()).toEqual(expect.arrayContaining([project.id, other.id]));
+  });
+
+  test("a change that changes nothing, or names a missing project, leaves no event", async () => {
+    const { project } = world;
+    const viewer = await member(world, "viewer");
+    await project.api.ok("PATCH", viewer.path, { projects: [project.id] });
+    const before = await newestActivity(project);
+    await project.api.ok("PATCH", viewer.path, { role: "viewer", projects: [project.id, project.id] });
+    const { body } = await project.api.send("PATCH", viewer.path, {
+      role: "reviewer",
+      projects: ["prj_missing"],
+    });
+    expect(body.error.message).toContain("prj_missing");
+    expect([await newestActivity(project), (await viewer.api.ok("GET", "/v1/account")).role]).toEqual([
+      before,
+      "viewer",
+    ]);
+  });
+});
+
+test.each([
+  ["removal", "DELETE", undefined],
+  ["another role", "PATCH", { role: "viewer" }],
+  ["the loss of a project", "PATCH", { projects: [] }],
+])("%s ends open streams by a signal, on every instance", async (_name, method, body) => {
+  const second = onPostgres ? await startTestConsole(world.settings) : undefined;
+  const reviewer = await member(world, "reviewer");
+  // With the clock stopped, a stream's periodic check never comes.
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now(), shouldAdvanceTime: false });
+  onTestFinished(() => (vi.useRealTimers(), second?.stop()));
+  const { localUrl } = second?.platform ?? world.platform;
+  const stream = await openStream(localUrl, reviewer.token);
+  await world.project.api.ok(method, reviewer.path, body);
+  await expect(stream.end).resolves.toBeUndefined();
+});
+
+test("removal ends every way in, keeps the receipts, and hides the way back from the admin", async () => {
+  const { project, platform } = world;
+  const person = await joinedMember(project);
+  const browser = await browserOf(platform, await trySignIn(platform, person.email));
+  const { actionId } = await cloudAgent(project).pawly.execute(REFUND);
+  await person.api.ok("POST", `${project.path}/reviews/${actionId}/decision`, { decision: "approve" });
+
+  await project.api.ok("DELETE", `/v1/people/${person.id}`);
+  expect([await browser.status(), (await person.api.send("GET", "/v1/account")).status]).toEqual([401, 401]);
+  expect(await trySignIn(platform, person.email)).toBe("wrong_credentials");
+  expect(JSON.stringify(await project.receipt(actionId))).toContain(person.email);
+  expect((await invite(project, { email: person.email })).body).toMatchObject({
+    email: person.email,
+    link: null,
+  });
+});
