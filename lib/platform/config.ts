@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
+import { parseAllowedHost, type AllowedHost } from "@/lib/outbound/allowed-hosts.ts";
 
 /** The console can't start, for a reason that its operator can mend. It is shown without a stack trace. */
 export class StartupError extends Error {
@@ -8,6 +9,13 @@ export class StartupError extends Error {
 
 const MIN_SECRET_LENGTH = 16;
 const PORT_RULE = "must be a whole number from 0 to 65535";
+
+const allowedHost = z.string().transform((entry, context) => {
+  const host = parseAllowedHost(entry);
+  if (!host)
+    context.addIssue(`has "${entry}", which is not a name, an address or a range such as 10.0.0.0/8`);
+  return host ?? z.NEVER;
+});
 
 const environment = z.object({
   PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(0, PORT_RULE).max(65_535, PORT_RULE).default(3000),
@@ -37,6 +45,11 @@ const environment = z.object({
   PAWLY_OIDC_CLIENT_ID: z.string().optional(),
   PAWLY_OIDC_CLIENT_SECRET: z.string().optional(),
   PAWLY_OIDC_LABEL: z.string().default("Sign in with single sign-on"),
+  PAWLY_ALLOWED_HOSTS: z
+    .string()
+    .default("")
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(allowedHost)),
   PAWLY_SMTP_URL: z.url({ protocol: /^smtps?$/, error: "must start with smtp:// or smtps://" }).optional(),
   PAWLY_MAIL_FROM: z.string().optional(),
 });
@@ -51,6 +64,8 @@ export interface Config {
   secret?: string;
   setupToken?: string;
   oidc?: { issuer: string; clientId: string; clientSecret: string; label: string };
+  /** Where outgoing requests may go besides public https addresses. */
+  allowedHosts: AllowedHost[];
   mail?: { url: string; from: string };
 }
 
@@ -60,7 +75,7 @@ export function readConfig(env: Record<string, string | undefined>): Config {
   const { data, error } = environment.safeParse(Object.fromEntries(given));
   if (error)
     throw new StartupError(
-      error.issues.map(({ path, message }) => `${path.join(".")} ${message}.`).join("\n"),
+      error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join("\n"),
     );
   if (data.DATABASE_URL && !data.PAWLY_SECRET) {
     throw new StartupError(
@@ -82,6 +97,7 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     secret: data.PAWLY_SECRET,
     setupToken: data.PAWLY_SETUP_TOKEN,
     oidc: readOidc(data),
+    allowedHosts: data.PAWLY_ALLOWED_HOSTS,
     mail:
       data.PAWLY_SMTP_URL && data.PAWLY_MAIL_FROM
         ? { url: data.PAWLY_SMTP_URL, from: data.PAWLY_MAIL_FROM }
