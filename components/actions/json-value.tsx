@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { visibleJson } from "@/components/ui/hidden-characters.ts";
+import { visibleJson } from "@/lib/platform/hidden-characters.ts";
 import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import { MaskedText } from "./masked-text.tsx";

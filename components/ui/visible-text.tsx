@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { codePointsOf, splitAtHidden } from "./hidden-characters.ts";
+import { codePointsOf, splitAtHidden } from "@/lib/platform/hidden-characters.ts";
 
 /** Past this many, marks are written as plain text: an element for each would stall the page. */
 const MOST_MARKS = 2_000;

@@ -21,6 +21,7 @@ const HOLDERS = {
   /** Giving the roles of admin and owner, and changing or removing those who have them. */
   "people:manage_admins": ["owner"],
   "activity:read": ADMINS,
+  "notifications:manage": ["developer", ...ADMINS],
   "keys:manage": ["developer", ...ADMINS],
   "pawprints:publish": ["developer", ...ADMINS],
 } as const satisfies Record<string, readonly Role[]>;

@@ -11,6 +11,8 @@ export const topics = {
   access: (userId: string): string => `access:${userId}`,
   /** A project was created. */
   projects: "projects",
+  /** A notification channel was made or changed. */
+  channels: "channels",
   /** A project key was revoked or given an end. */
   keys: "keys",
 };

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { passDeadlines } from "@/lib/actions/pass-deadlines.ts";
+import { pruneDeliveries } from "@/lib/notifications/outbox/prune.ts";
+import { runOutbox } from "@/lib/notifications/outbox/run-outbox.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { indexAllProjects } from "@/lib/receipts/index-ledger.ts";
@@ -23,6 +25,8 @@ async function forgetExpiredSignIns({ db }: Platform): Promise<void> {
 const JOBS: Job[] = [
   { name: "Passing deadlines", everyMs: 250, run: passDeadlines },
   { name: "Indexing receipts", everyMs: 1_000, run: indexAllProjects },
+  { name: "Sending notifications", everyMs: 0, run: runOutbox },
+  { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
   { name: "Tending the database", everyMs: 10_000, run: tendEmbeddedDatabase },
   { name: "Forgetting viewers", everyMs: 600_000, run: forgetViewers },
   { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },

@@ -4,6 +4,8 @@ import type { Platform } from "@/lib/platform/platform.ts";
 const TIMEOUT_MS = 10_000;
 const TIMEOUTS = ["dnsTimeout", "connectionTimeout", "greetingTimeout", "socketTimeout"];
 
+export const NO_MAIL_SERVER = "No mail server is set up. Set PAWLY_SMTP_URL and PAWLY_MAIL_FROM.";
+
 /** Plain text only, so nothing in it can become markup. */
 export interface Mail {
   to: string;
@@ -19,7 +21,7 @@ export function canSendMail({ config }: Platform): boolean {
 
 /** Resolves once the operator's SMTP server has taken it. */
 export async function sendMail({ config }: Platform, { to, ...mail }: Mail): Promise<void> {
-  if (!config.mail) throw new Error("No mail server is set up. Set PAWLY_SMTP_URL and PAWLY_MAIL_FROM.");
+  if (!config.mail) throw new Error(NO_MAIL_SERVER);
   const transport = createTransport(withTimeouts(config.mail.url));
   try {
     await transport.sendMail({

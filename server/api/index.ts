@@ -8,6 +8,7 @@ import { VERSION } from "@/lib/platform/release.ts";
 import { accountEndpoints } from "./account.ts";
 import { agentEndpoints } from "./agent.ts";
 import { keyEndpoints } from "./keys.ts";
+import { notificationEndpoints } from "./notifications.ts";
 import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
 import { reviewEndpoints } from "./reviews.ts";
@@ -39,6 +40,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...teamEndpoints,
   ...projectEndpoints,
   ...keyEndpoints,
+  ...notificationEndpoints,
   ...reviewEndpoints,
   ...receiptEndpoints,
   ...agentEndpoints,

@@ -8,6 +8,7 @@ import { ENDPOINTS } from "@/server/api/index.ts";
 import { cloudAgent, REFUND } from "../support/agent.ts";
 import { addProject, apiClient } from "../support/api.ts";
 import { addMember, useConsole } from "../support/console.ts";
+import { idleChannel } from "../support/notifications.ts";
 import { AGENT, PAWPRINT } from "../support/pawprint.ts";
 import { invite } from "../support/team.ts";
 
@@ -55,6 +56,14 @@ const WHO_MAY = {
   [`POST ${P}/keys`]: DEVELOPERS,
   [`POST ${P}/keys/{key_id}/rotate`]: DEVELOPERS,
   [`DELETE ${P}/keys/{key_id}`]: DEVELOPERS,
+  [`GET ${P}/channels`]: DEVELOPERS,
+  [`POST ${P}/channels`]: DEVELOPERS,
+  [`PATCH ${P}/channels/{channel_id}`]: DEVELOPERS,
+  [`DELETE ${P}/channels/{channel_id}`]: DEVELOPERS,
+  [`POST ${P}/channels/{channel_id}/rotate`]: DEVELOPERS,
+  [`POST ${P}/channels/{channel_id}/test`]: DEVELOPERS,
+  [`GET ${P}/deliveries`]: DEVELOPERS,
+  [`POST ${P}/deliveries/{delivery_id}/retry`]: DEVELOPERS,
   [`GET ${P}/reviews`]: ROLES,
   [`GET ${P}/reviews/{action_id}`]: ROLES,
   [`POST ${P}/reviews/{action_id}/decision`]: REVIEWERS,
@@ -149,6 +158,7 @@ describe("across projects", () => {
     return {
       action_id: actionId,
       grant_id: grant_made.id,
+      ...(await idleChannel(platform, project)),
       key_id: (await project.api.ok("GET", `${project.path}/keys`)).items[0].id,
       token_id: (await project.api.ok("GET", "/v1/tokens")).items[0].id,
       session_id: session.id,

@@ -14,12 +14,12 @@ export function startTestConsole(settings: Record<string, string>) {
 }
 
 /** A real console in this process for the whole file, and a new project in it for each test. */
-export function useConsole() {
+export function useConsole(moreSettings = () => ({})) {
   const world = {} as { platform: Platform; project: TestProject; settings: Record<string, string> };
   let first: TestProject;
   let stop: (() => Promise<void>) | undefined;
   beforeAll(async () => {
-    world.settings = await freshSettings();
+    world.settings = { ...(await freshSettings()), ...moreSettings() };
     ({ platform: world.platform, stop } = await startTestConsole(world.settings));
     first = await setUpConsole(world.platform.localUrl);
   });

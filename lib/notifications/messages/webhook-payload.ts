@@ -1,0 +1,53 @@
+import type { Platform } from "@/lib/platform/platform.ts";
+import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
+import { groupsEscalatedTo } from "../audience.ts";
+import { loadActions } from "../load-actions.ts";
+import type { Leased } from "../outbox/lease.ts";
+import { pageUrl } from "./message.ts";
+
+interface WebhookPayload {
+  type: string;
+  timestamp: string;
+  data: object;
+}
+
+/**
+ * The action as of its event, so every attempt has the same body. It is thin: arguments and results are read
+ * with a credential. Undefined if the event has been erased.
+ */
+export async function webhookPayload(
+  platform: Platform,
+  projectId: string,
+  { id, topic: type, actionId, seq }: Leased,
+): Promise<WebhookPayload | undefined> {
+  const { prisma } = platform.db;
+  if (actionId === null || seq === null) {
+    const test = await prisma.delivery.findUnique({ where: { id } });
+    const data = { project_id: projectId, url: pageUrl(platform, projectId, "reviews") };
+    return test ? { type, timestamp: test.createdAt.toISOString(), data } : undefined;
+  }
+  const row = await prisma.ledgerEvent.findUnique({ where: { projectId_seq: { projectId, seq } } });
+  const action = (await loadActions(platform.db, projectId, [actionId])).get(actionId);
+  if (!row?.content || !action) return undefined;
+
+  const { at, agent, capability, status, version, actor, data } = JSON.parse(row.content) as ActionEvent;
+  const { run_id = null, executor } = action.record.request;
+  return {
+    type,
+    timestamp: at,
+    data: {
+      project_id: projectId,
+      action_id: actionId,
+      agent,
+      capability,
+      status,
+      version,
+      run_id,
+      executor,
+      url: pageUrl(platform, projectId, "reviews", actionId),
+      ...(type === "review.requested" && { expires_at: data.expires_at }),
+      ...(type === "review.escalated" && { escalated_to: groupsEscalatedTo(data) }),
+      ...(type === "action.decided" && { decided_by: actor ?? null, note: data.answer?.note ?? null }),
+    },
+  };
+}
