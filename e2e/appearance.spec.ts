@@ -1,6 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { expect, test, visitorTest } from "./support/fixtures.ts";
+import { tourNotifications } from "./support/tour-notifications.ts";
 import { tourActions, tourManagement, tourSetUp, type Stop } from "./support/tour.ts";
 
 /** Whatever scrolls sideways, apart from blocks of code. */
@@ -42,3 +43,8 @@ test("reviews and receipts pass axe, light and dark, and fit a phone", ({ page, 
 
 test("keys, settings and account pass axe, light and dark, and fit a phone", ({ page, project }) =>
   tourManagement(page, project, inspect(page)));
+
+test("channels are added, tested, changed and deleted, on a page that passes axe and fits a phone", ({
+  page,
+  project,
+}) => tourNotifications(page, project, inspect(page)));

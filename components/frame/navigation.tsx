@@ -1,5 +1,5 @@
 "use client";
-import { Inbox, KeyRound, ReceiptText, Settings, TriangleAlert, type LucideIcon } from "lucide-react";
+import { Bell, Inbox, KeyRound, ReceiptText, Settings, TriangleAlert, type LucideIcon } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { projectPath, searchPath } from "@/components/data/paths.ts";
@@ -13,6 +13,7 @@ const SECTIONS: { step: string; label: string; icon: LucideIcon; needs: Permissi
   { step: "reviews", label: "Reviews", icon: Inbox, needs: "reviews:read" },
   { step: "receipts", label: "Receipts", icon: ReceiptText, needs: "receipts:read" },
   { step: "keys", label: "Keys", icon: KeyRound, needs: "keys:manage" },
+  { step: "notifications", label: "Notifications", icon: Bell, needs: "notifications:manage" },
   { step: "settings", label: "Settings", icon: Settings, needs: "projects:manage" },
 ];
 
@@ -26,7 +27,7 @@ export function Navigation(): ReactNode {
   return (
     <nav
       aria-label="Project"
-      className="col-span-full flex gap-0.5 overflow-x-auto max-md:order-last md:flex-col"
+      className="col-span-full flex gap-0.5 max-md:order-last max-md:flex-wrap md:flex-col"
     >
       {SECTIONS.filter(({ needs }) => can(role, needs)).map(({ step, label, icon: Icon }) => {
         const href = projectPath(project.id, step);

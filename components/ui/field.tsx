@@ -44,3 +44,15 @@ export function SelectField({ label, hint, ...select }: Labels & ComponentProps<
 export function NameField(props: Partial<Labels> & ComponentProps<"input">): ReactNode {
   return <Field label="Name" name="name" required maxLength={100} autoComplete="off" {...props} />;
 }
+
+export function CheckField({ label, hint, ...input }: Labels & ComponentProps<"input">): ReactNode {
+  return (
+    <label className="flex items-start gap-2">
+      <input type="checkbox" className="mt-0.5 size-4 shrink-0 accent-solid" {...input} />
+      <span>
+        {label}
+        {hint && <span className="block text-xs text-muted">{hint}</span>}
+      </span>
+    </label>
+  );
+}

@@ -9,9 +9,11 @@ interface ItemProps {
   actions?: ReactNode;
   /** Short facts, set side by side under the title. */
   children: ReactNode;
+  /** Across the whole row, such as what came of one of its actions. */
+  below?: ReactNode;
 }
 
-export function Item({ title, actions, children }: ItemProps): ReactNode {
+export function Item({ title, actions, children, below }: ItemProps): ReactNode {
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3 wrap-anywhere">
       <div className="min-w-0 flex-1 basis-56">
@@ -19,6 +21,7 @@ export function Item({ title, actions, children }: ItemProps): ReactNode {
         <div className="mt-0.5 flex flex-wrap gap-x-4 text-muted">{children}</div>
       </div>
       {actions && <div className="flex gap-2">{actions}</div>}
+      {below && <div className="w-full">{below}</div>}
     </li>
   );
 }

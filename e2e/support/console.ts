@@ -19,6 +19,8 @@ export async function startConsole() {
         PAWLY_HOST: "",
         PAWLY_URL: "",
         DATABASE_URL: "",
+        PAWLY_SMTP_URL: "",
+        PAWLY_ALLOWED_HOSTS: "127.0.0.1",
       },
     });
   let running = launch("0");
