@@ -1,21 +1,19 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
-import { OWNER, ownConsole } from "./support/console.ts";
+import { OWNER } from "./support/console.ts";
 import { expect, test, visitorTest } from "./support/fixtures.ts";
 import {
   alertIn,
   button,
   choose,
+  join,
   section,
   shownTitle,
   signIn,
   submitCredentials,
   visit,
 } from "./support/pages.ts";
-import { newProject } from "./support/project.ts";
 
 visitorTest(
   "a link leads through sign-in to its request, and signing out ends the session",
@@ -101,33 +99,28 @@ test("a page from another origin can't approve with the reviewer's cookie", asyn
   expect(await project.statusOf(id)).toBe("pending");
 });
 
-visitorTest("a viewer sees requests, and no control that the role lacks", async ({ page, fresh }) => {
-  const project = await newProject(await ownConsole(fresh));
-  const doubtful = await project.ask("charge_card", {});
-  await project.refund(7);
-  await project.dispose();
-  // No endpoint changes a role, so the database is edited while the console is stopped.
-  await fresh.kill("SIGTERM");
-  const database = await PGlite.create(join(fresh.dataDir, "database"));
-  await database.exec("UPDATE memberships SET role = 'viewer'");
-  await database.close();
-  await fresh.startAgain();
-
-  await page.goto(`${project.url}/reviews`);
-  await signIn(page);
-  await expect(shownTitle(page)).toHaveText("Refund 7 on A-1");
-  await expect(button(page, /Approve|Reject/)).toHaveCount(0);
-  await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
-    /Reviews/,
-    /Receipts/,
-    /In doubt/,
-  ]);
-  await button(page, /^Project:/).click();
-  await expect(page.getByRole("menu")).not.toContainText("New project");
-  await visit(page, `${project.url}/receipts/${doubtful}`);
-  await expect(button(page, "It happened")).toHaveCount(0);
-  for (const step of ["keys", "keys/connect", "settings"]) {
-    await page.goto(`${project.url}/${step}`);
-    await expect(page.getByRole("heading", { name: "Your role can't open this page" })).toBeVisible();
-  }
-});
+visitorTest(
+  "a viewer sees requests, and no control that the role lacks",
+  async ({ page, project, shared }) => {
+    const doubtful = await project.ask("charge_card", {});
+    const pending = await project.refund(7);
+    const invitation = { email: "viewer@example.com", role: "viewer", projects: [project.id] };
+    await join(page, (await shared.api("POST", "/v1/invitations", invitation)).link);
+    await visit(page, `${project.url}/reviews/${pending}`);
+    await expect(shownTitle(page)).toHaveText("Refund 7 on A-1");
+    await expect(button(page, /Approve|Reject/)).toHaveCount(0);
+    await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
+      /Reviews/,
+      /Receipts/,
+      /In doubt/,
+    ]);
+    await button(page, /^Project:/).click();
+    await expect(page.getByRole("menu")).not.toContainText("New project");
+    await visit(page, `${project.url}/receipts/${doubtful}`);
+    await expect(button(page, "It happened")).toHaveCount(0);
+    for (const step of ["keys", "keys/connect", "settings"]) {
+      await page.goto(`${project.url}/${step}`);
+      await expect(page.getByRole("heading", { name: "Your role can't open this page" })).toBeVisible();
+    }
+  },
+);

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import { Framed } from "@/app/_server/framed.tsx";
 import { renderPage } from "@/app/_server/render-page.tsx";
+import { Password } from "@/components/account/password.tsx";
 import { Sessions } from "@/components/account/sessions.tsx";
 import { Tokens } from "@/components/account/tokens.tsx";
 import { Column, Page } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
+import { getAccount } from "@/lib/access/account.ts";
 import { listSessions } from "@/lib/access/sessions.ts";
 import { listTokens } from "@/lib/access/user-tokens.ts";
 
@@ -19,6 +21,9 @@ export default function AccountPage(): Promise<ReactNode> {
             <Row label="Email">{scope.user.email}</Row>
             <Row label="Role">
               <span className="capitalize">{scope.role}</span>
+            </Row>
+            <Row label="Password">
+              <Password account={await getAccount(scope, {})} />
             </Row>
           </Rows>
           <Sessions sessions={(await listSessions(scope, {})).items} />

@@ -13,8 +13,10 @@ export default async function SignInPage({
 }: {
   searchParams: SearchParams;
 }): Promise<ReactNode> {
-  if (!(await isSetUp(await runningPlatform()))) redirect("/setup");
+  const platform = await runningPlatform();
+  if (!(await isSetUp(platform))) redirect("/setup");
   const next = ownPath(await parameter(searchParams, "next"));
-  if (await visitorScope()) redirect(next);
-  return <SignInForm next={next} />;
+  const error = await parameter(searchParams, "error");
+  if (!error && (await visitorScope())) redirect(next);
+  return <SignInForm next={next} ssoLabel={platform.config.oidc?.label} error={error} />;
 }

@@ -1,13 +1,24 @@
 "use client";
 import type { ReactNode } from "react";
-import { Doorway } from "@/components/ui/doorway.tsx";
+import { Doorway, DoorwayLink } from "@/components/ui/doorway.tsx";
 import { Field } from "@/components/ui/field.tsx";
 import { Form } from "@/components/ui/form.tsx";
-import { signIn } from "./session.ts";
+import { ErrorNotice } from "@/components/ui/notice.tsx";
+import { signIn, signInProblem } from "./session.ts";
+import { SsoButton } from "./sso-button.tsx";
 
-export function SignInForm({ next }: { next: string }): ReactNode {
+interface SignInFormProps {
+  next: string;
+  ssoLabel: string | undefined;
+  /** Why single sign-on led back here. */
+  error: string | undefined;
+}
+
+export function SignInForm({ next, ssoLabel, error }: SignInFormProps): ReactNode {
   return (
     <Doorway title="Sign in to Pawly" lead="Review what your agents ask to do.">
+      <ErrorNotice message={error && signInProblem(error)} />
+      <SsoButton label={ssoLabel} next={next} />
       <Form
         submit="Sign in"
         wide
@@ -16,9 +27,17 @@ export function SignInForm({ next }: { next: string }): ReactNode {
           location.replace(next);
         }}
       >
-        <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus />
+        <Field
+          label="Email"
+          name="email"
+          type="email"
+          autoComplete="username"
+          required
+          autoFocus={!ssoLabel}
+        />
         <Field label="Password" name="password" type="password" autoComplete="current-password" required />
       </Form>
+      <DoorwayLink href="/forgot-password">Forgot your password?</DoorwayLink>
     </Doorway>
   );
 }

@@ -31,7 +31,7 @@ export async function get<Answer>(path: string, signal: AbortSignal): Promise<An
 }
 
 export async function send<Answer>(
-  method: "POST" | "PATCH" | "DELETE",
+  method: "POST" | "PUT" | "PATCH" | "DELETE",
   path: string,
   body: object = {},
 ): Promise<Answer> {

@@ -7,6 +7,7 @@ import { PROJECT_COOKIE, remember, type Theme } from "@/components/data/preferen
 import { ConnectionBanner } from "@/components/live/connection-banner.tsx";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import { ProjectSwitcher } from "@/components/projects/project-switcher.tsx";
+import { useAccessWatch } from "@/components/team/use-access-watch.ts";
 import type { Page } from "@/lib/platform/fields.ts";
 import type { ProjectView } from "@/lib/projects/projects.ts";
 import { attentionOf, IN_DOUBT_QUERY } from "./attention.ts";
@@ -40,6 +41,7 @@ export function Frame({
     setAttention(attentionOf(queue, inDoubt));
   });
   useEffect(() => remember(PROJECT_COOKIE, project.id), [project.id]);
+  useAccessWatch(project.id, role);
 
   return (
     <WorkspaceContext value={{ project, role, attention }}>

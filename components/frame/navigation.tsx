@@ -1,5 +1,14 @@
 "use client";
-import { Bell, Inbox, KeyRound, ReceiptText, Settings, TriangleAlert, type LucideIcon } from "lucide-react";
+import {
+  Bell,
+  Inbox,
+  KeyRound,
+  ReceiptText,
+  Settings,
+  TriangleAlert,
+  Users,
+  type LucideIcon,
+} from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { projectPath, searchPath } from "@/components/data/paths.ts";
@@ -44,6 +53,12 @@ export function Navigation(): ReactNode {
           </Link>
         );
       })}
+      {can(role, "people:manage") && (
+        <Link href="/team" aria-current={pathname.startsWith("/team") ? "page" : undefined} className={ENTRY}>
+          <Users className="max-md:hidden" />
+          Team
+        </Link>
+      )}
       {attention.inDoubt > 0 && (
         <Link href={searchPath(project.id, IN_DOUBT_QUERY.q)} className={`${ENTRY} max-md:hidden md:mt-3`}>
           <TriangleAlert className="text-warn" />

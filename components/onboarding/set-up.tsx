@@ -6,7 +6,7 @@ import { send } from "@/components/data/api.ts";
 import { projectPath } from "@/components/data/paths.ts";
 import { buttonClass } from "@/components/ui/button.tsx";
 import { Doorway } from "@/components/ui/doorway.tsx";
-import { Field, NameField } from "@/components/ui/field.tsx";
+import { Field, NameField, NewPasswordField } from "@/components/ui/field.tsx";
 import { Form, type FieldReader } from "@/components/ui/form.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import type { SetUpResult } from "@/lib/setup/set-up.ts";
@@ -28,15 +28,7 @@ export function SetUp({ token }: { token: string }): ReactNode {
     <Doorway title="Set up Pawly" lead="Make the owner's account and a first project.">
       <Form submit="Create account" wide onSubmit={setUp}>
         <Field label="Email" name="email" type="email" autoComplete="username" required autoFocus />
-        <Field
-          label="Password"
-          hint="At least 8 characters."
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          minLength={8}
-          required
-        />
+        <NewPasswordField />
         <NameField label="Project name" name="project" defaultValue="My project" />
       </Form>
     </Doorway>

@@ -4,7 +4,7 @@ import { useId, type ComponentProps, type ReactNode } from "react";
 // Under 16 px, a phone zooms in on the field.
 export const INPUT =
   "min-h-9 w-full rounded-md border border-edge bg-surface px-2.5 py-1.25 text-base placeholder:text-muted " +
-  "focus-visible:-outline-offset-1 md:min-h-8 md:text-sm";
+  "[&[readonly]]:bg-canvas [&[readonly]]:text-muted focus-visible:-outline-offset-1 md:min-h-8 md:text-sm";
 
 interface Labels {
   label: string;
@@ -54,5 +54,20 @@ export function CheckField({ label, hint, ...input }: Labels & ComponentProps<"i
         {hint && <span className="block text-xs text-muted">{hint}</span>}
       </span>
     </label>
+  );
+}
+
+export function NewPasswordField(props: Partial<Labels> & ComponentProps<"input">): ReactNode {
+  return (
+    <Field
+      label="Password"
+      hint="At least 8 characters."
+      name="password"
+      type="password"
+      autoComplete="new-password"
+      minLength={8}
+      required
+      {...props}
+    />
   );
 }

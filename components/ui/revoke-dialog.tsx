@@ -6,6 +6,7 @@ import { Button } from "./button.tsx";
 import { FormDialog } from "./dialog.tsx";
 
 interface RevokeDialogProps {
+  verb?: string;
   noun: string;
   /** Where the API deletes it. */
   path: string;
@@ -13,14 +14,14 @@ interface RevokeDialogProps {
   children: ReactNode;
 }
 
-export function RevokeDialog({ noun, path, children }: RevokeDialogProps): ReactNode {
+export function RevokeDialog({ verb = "Revoke", noun, path, children }: RevokeDialogProps): ReactNode {
   const router = useRouter();
   return (
     <FormDialog
-      trigger={<Button>Revoke</Button>}
-      title={`Revoke this ${noun}?`}
+      trigger={<Button>{verb}</Button>}
+      title={`${verb} this ${noun}?`}
       description={children}
-      submit={`Revoke ${noun}`}
+      submit={`${verb} ${noun}`}
       look="danger"
       onSubmit={async () => {
         await send("DELETE", path);

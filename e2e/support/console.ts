@@ -4,7 +4,7 @@ import { scratchFolder, startProcess } from "./processes.ts";
 export const OWNER = { email: "owner@example.com", password: "a long test password" };
 
 /** The built console, on a free port and a new data folder. */
-export async function startConsole() {
+export async function startConsole(settings: Record<string, string> = {}) {
   const folder = scratchFolder();
   const dataDir = join(folder.path, "data");
   const spoolDir = join(folder.path, "spool");
@@ -21,6 +21,10 @@ export async function startConsole() {
         DATABASE_URL: "",
         PAWLY_SMTP_URL: "",
         PAWLY_ALLOWED_HOSTS: "127.0.0.1",
+        PAWLY_OIDC_ISSUER: "",
+        PAWLY_OIDC_CLIENT_ID: "",
+        PAWLY_OIDC_CLIENT_SECRET: "",
+        ...settings,
       },
     });
   let running = launch("0");

@@ -53,3 +53,17 @@ export async function choose(page: Page, menu: string | RegExp, item: string | R
   await button(page, menu).click();
   await page.getByRole("menu").getByText(item, { exact: true }).click();
 }
+
+export const MEMBER_PASSWORD = "a member's test password";
+
+/** Sends the form behind an invitation's or a reset's link, and waits for the console's scripts. */
+export async function choosePassword(page: Page, submit: string, password = MEMBER_PASSWORD) {
+  await expect(button(page, submit)).toBeEnabled();
+  await page.getByLabel("Password").fill(password);
+  await Promise.all([page.waitForResponse(/\/reviews\?limit=1$/), button(page, submit).click()]);
+}
+
+export async function join(page: Page, link: string) {
+  await page.goto(link);
+  await choosePassword(page, "Join");
+}

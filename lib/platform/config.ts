@@ -54,6 +54,14 @@ const environment = z.object({
   PAWLY_MAIL_FROM: z.string().optional(),
 });
 
+export interface OidcConfig {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  /** The words on its button. */
+  label: string;
+}
+
 export interface Config {
   port: number;
   host: string;
@@ -63,7 +71,7 @@ export interface Config {
   databaseUrl?: string;
   secret?: string;
   setupToken?: string;
-  oidc?: { issuer: string; clientId: string; clientSecret: string; label: string };
+  oidc?: OidcConfig;
   /** Where outgoing requests may go besides public https addresses. */
   allowedHosts: AllowedHost[];
   mail?: { url: string; from: string };
@@ -105,7 +113,7 @@ export function readConfig(env: Record<string, string | undefined>): Config {
   };
 }
 
-function readOidc(data: z.infer<typeof environment>): Config["oidc"] {
+function readOidc(data: z.infer<typeof environment>): OidcConfig | undefined {
   const {
     PAWLY_OIDC_ISSUER: issuer,
     PAWLY_OIDC_CLIENT_ID: clientId,
