@@ -3,7 +3,7 @@ import { topics } from "@/lib/db/signals.ts";
 import { policyStateSql } from "@/lib/pawprints/policy-state.ts";
 import { Alarm } from "@/lib/platform/alarm.ts";
 import { current } from "@/sdk/src/core/action/clock.ts";
-import { offer } from "@/sdk/src/core/action/untold.ts";
+import { CALLER_FIRST_MS, offer } from "@/sdk/src/core/action/untold.ts";
 import { fullViewOf, type ActionView } from "@/sdk/src/core/action/view.ts";
 import type { WorkRequest, WorkResponse } from "@/sdk/src/core/protocol/commands.ts";
 import { commit } from "./commit.ts";
@@ -11,12 +11,19 @@ import { commit } from "./commit.ts";
 /** An ending that a worker was offered and never dealt with comes due again with no signal. */
 const LOOK_AGAIN_MS = 5_000;
 
+const NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::float8";
+
 const DUE = `
-  SELECT id FROM actions
-  WHERE project_id = $1 AND agent = $2 AND due <= (extract(epoch FROM clock_timestamp()) * 1000)::float8
+  SELECT id, ceil(due - ${NOW}) AS due_in FROM actions
+  WHERE project_id = $1 AND agent = $2 AND due <= (SELECT ${NOW}) + ${CALLER_FIRST_MS}
     AND id NOT IN (SELECT json_array_elements_text($3::text::json))
     AND NOT (status = 'approved' AND (${policyStateSql("$2")} ->> 'paused')::boolean)
   ORDER BY due LIMIT $4::text::int`;
+
+interface Due {
+  id: string;
+  due_in: number;
+}
 
 /** Answers as soon as the agent has an approval to run or an ending to hear of. */
 export const collectWork = agentOperation(
@@ -30,8 +37,18 @@ export const collectWork = agentOperation(
     );
     try {
       for (;;) {
-        const actions = await take(scope, input);
-        const left = until - Date.now();
+        const due = await platform.db.sql<Due>(DUE, [
+          projectId,
+          input.agent,
+          JSON.stringify(input.skip),
+          String(input.limit),
+        ]);
+        const actions = await take(
+          scope,
+          due.filter(({ due_in }) => due_in <= 0),
+        );
+        // Even a request that isn't held waits out a caller's head start, since that caller may be dead.
+        const left = due[0] ? Math.max(due[0].due_in, 1) : until - Date.now();
         if (actions.length > 0 || left <= 0) return { actions };
         await alarm.next(Math.min(left, LOOK_AGAIN_MS));
         if (alarm.ended) return { actions };
@@ -43,16 +60,7 @@ export const collectWork = agentOperation(
   },
 );
 
-async function take(
-  { platform, projectId }: AgentScope,
-  { agent, skip, limit }: WorkRequest,
-): Promise<ActionView[]> {
-  const due = await platform.db.sql<{ id: string }>(DUE, [
-    projectId,
-    agent,
-    JSON.stringify(skip),
-    String(limit),
-  ]);
+async function take({ platform, projectId }: AgentScope, due: Due[]): Promise<ActionView[]> {
   const offered = due.map(({ id }) =>
     commit(platform, projectId, {
       needs: { ids: [id] },

@@ -4,6 +4,7 @@ import { lockLedger } from "@/lib/ledger/head.ts";
 import { rulesAt } from "@/lib/pawprints/rules.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
+import { CALLER_FIRST_MS } from "@/sdk/src/core/action/untold.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { BatchBook } from "./batch-book.ts";
 import { LazyReads } from "./lazy-reads.ts";
@@ -142,6 +143,8 @@ function announce(
 ): void {
   if (events.length === 0) return;
   const reviewed = [...changed.keys()].filter((id) => loaded.actions.get(id)?.action.working);
-  const work = [...changed.values()].some(({ action }) => action.due === now) ? [topics.work(projectId)] : [];
+  const work = [...changed.values()].some(({ action }) => (action.due ?? Infinity) <= now + CALLER_FIRST_MS)
+    ? [topics.work(projectId)]
+    : [];
   signals.send([...reviewed.map(topics.action), ...work, topics.project(projectId)]);
 }

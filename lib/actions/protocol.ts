@@ -37,6 +37,7 @@ export const commandSchema: z.ZodType<Command> = z
       idempotency_key: z.string().min(1).max(limits.MAX_NAME_LENGTH).optional(),
       call_digest: z.string().max(limits.MAX_NAME_LENGTH).optional(),
       obstacle: problemSchema.optional(),
+      wait_ms: z.number().min(0).optional(),
       ...lease,
     }),
     z.object({
@@ -55,9 +56,9 @@ export const commandSchema: z.ZodType<Command> = z
       op: z.literal("hear"),
       action_id: id,
       status: z.enum(ACTION_STATUSES),
-      by: z.enum(["caller", "worker"]),
+      by: z.enum(["caller", "worker", "busy_worker"]),
     }),
-    z.object({ op: z.literal("read"), action_id: id }),
+    z.object({ op: z.literal("read"), action_id: id, wait_ms: z.number().min(0).optional() }),
     z.object({ op: z.literal("report"), event: eventSchema }),
   ])
   .meta({ id: "Command" });

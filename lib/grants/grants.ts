@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { can } from "@/lib/access/permissions.ts";
 import { reviewersOf, type ProjectReviewers } from "@/lib/access/reviewers.ts";
 import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Grant } from "@/lib/db/generated/client.ts";
@@ -33,23 +34,33 @@ function statusOf(grant: Grant, makerId: string, { people }: ProjectReviewers): 
   return people.some(({ id }) => id === makerId) ? "active" : "lapsed";
 }
 
-function viewOf(grant: Grant, reviewers: ProjectReviewers): GrantView {
-  const { terms, capability } = JSON.parse(grant.definition) as GrantDefinition;
+function viewOf({ role }: ProjectScope, grant: Grant, reviewers: ProjectReviewers): GrantView {
+  const { terms, capability, condition } = JSON.parse(grant.definition) as GrantDefinition;
   const { agent, actionId: action_id, uses } = grant;
   const status = statusOf(grant, terms.by.id, reviewers);
-  return { ...terms, status, agent, capability, action_id, uses, created_at: grant.createdAt.toISOString() };
+  return {
+    ...terms,
+    condition: can(role, "reviews:decide") ? condition : terms.condition,
+    status,
+    agent,
+    capability,
+    action_id,
+    uses,
+    created_at: grant.createdAt.toISOString(),
+  };
 }
 
 /** Those of the last week, newest first. The ledger has the older ones. */
 export const listGrants = operation(
   "reviews:read",
-  async ({ platform, project }: ProjectScope, _input: object): Promise<Page<GrantView>> => {
+  async (scope: ProjectScope, _input: object): Promise<Page<GrantView>> => {
+    const { platform, project } = scope;
     const grants = await platform.db.prisma.grant.findMany({
       where: { projectId: project.id, expiresAt: { gt: new Date(Date.now() - LISTED_FOR_MS) } },
       orderBy: { createdAt: "desc" },
     });
     const reviewers = await reviewersOf(platform.db, project.id);
-    return wholePage(grants.map((grant) => viewOf(grant, reviewers)));
+    return wholePage(grants.map((grant) => viewOf(scope, grant, reviewers)));
   },
 );
 
@@ -71,6 +82,6 @@ export const revokeGrant = operation(
       return tx.prisma.grant.update({ where: { id: grant_id }, data: { revokedAt: new Date() } });
     });
     platform.signals.send([topics.project(project.id)]);
-    return viewOf(revoked, await reviewersOf(platform.db, project.id));
+    return viewOf(scope, revoked, await reviewersOf(platform.db, project.id));
   },
 );

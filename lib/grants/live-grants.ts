@@ -7,6 +7,8 @@ import { parseCondition, type Condition, type Grant } from "@/sdk/src/core/actio
 /** A grant's `definition`. */
 export interface GrantDefinition {
   terms: GrantTerms;
+  /** Exact, where that of the terms is masked as a record is. */
+  condition: string;
   capability: string;
   covers: string[];
 }
@@ -38,6 +40,6 @@ export async function liveGrants(
   return rows.flatMap(({ definition, uses_left: usesLeft }) => {
     const grant = JSON.parse(definition) as GrantDefinition;
     const by = people.find(({ id }) => id === grant.terms.by.id);
-    return by ? { ...grant, by, condition: conditions.memo(grant.terms.condition), usesLeft } : [];
+    return by ? { ...grant, by, condition: conditions.memo(grant.condition), usesLeft } : [];
   });
 }

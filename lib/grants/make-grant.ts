@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { BatchBook } from "@/lib/actions/batch-book.ts";
 import { refuse } from "@/lib/platform/errors.ts";
+import { newId } from "@/lib/platform/ids.ts";
 import type { Action, GrantTerms } from "@/sdk/src/core/action/action.ts";
 import { parseCondition, whyUngrantable } from "@/sdk/src/core/action/grant.ts";
-import { unanswered } from "@/sdk/src/core/action/judge.ts";
+import { unanswered, type Bench } from "@/sdk/src/core/action/judge.ts";
 import type { Reviewer } from "@/sdk/src/core/action/standing.ts";
 import { advance, timestamp } from "@/sdk/src/core/action/step.ts";
 import type { Call } from "@/sdk/src/core/call.ts";
@@ -42,30 +43,26 @@ export function checkGrant(
 
 /** Adds a checked grant to the action that it was approved with. */
 export function makeGrant(
-  book: BatchBook,
+  { book, rules }: Bench & { book: BatchBook },
   action: Action,
   by: Reviewer,
-  id: string,
-  input: GrantInput,
+  { condition, minutes, max_uses }: GrantInput,
 ): Action {
-  const person = { id: by.id, name: by.name };
-  const expires_at = timestamp(book.now + input.minutes * 60_000);
+  const { capability } = action.record.request.call;
   const terms: GrantTerms = {
-    id,
-    by: person,
-    condition: input.condition,
-    expires_at,
-    max_uses: input.max_uses,
+    id: newId("grt"),
+    by: { id: by.id, name: by.name },
+    // A condition can name a customer, and receipts quote it.
+    condition: rules.protectNote(capability, condition),
+    expires_at: timestamp(book.now + minutes * 60_000),
+    max_uses,
   };
   const covers = unanswered(action.record.decision).map(({ key }) => key);
-  book.grantsMade.push({
-    action,
-    definition: { terms, capability: action.record.request.call.capability, covers },
-  });
+  book.grantsMade.push({ action, definition: { terms, condition, capability, covers } });
   return advance(book, action, {
     type: "grant_made",
     status: action.status,
-    actor: person,
+    actor: terms.by,
     data: { grant_made: terms },
   });
 }

@@ -3,6 +3,7 @@ import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { eventSchema } from "@/lib/ledger/schemas.ts";
 import { instant } from "@/lib/platform/fields.ts";
+import { noteShown } from "@/lib/reviews/sightings.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
@@ -21,6 +22,7 @@ export const getReceipt = operation(
   "receipts:read",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
     const action = await findAction(scope, action_id);
+    await noteShown(scope, [action]);
     return { ...receiptOf(action), timeline: await timelineOf(scope, action) };
   },
 );

@@ -107,10 +107,18 @@ export function receiptOf(action: Action, working?: WorkingCopy): Receipt {
     grant_made: record.grant_made,
     outcome: record.outcome,
     late_outcome: record.late_outcome,
-    alerts: [...(record.decision.alerts ?? []), ...contradiction(action)],
+    alerts: [...(record.decision.alerts ?? []), ...contradiction(action), ...staleFacts(action)],
     created_at: action.created_at,
     updated_at: action.updated_at,
   };
+}
+
+function staleFacts({ status, working }: Action): Alert[] {
+  if (status !== "pending" || !working?.stale_facts) return [];
+  const message =
+    "The facts, and any of them in the title, were fetched before the edit. " +
+    "If they differ for the edited call, it comes back for review.";
+  return [{ level: "warning", code: "facts_stale", message }];
 }
 
 function contradiction({ status, record }: Action): Alert[] {

@@ -6,7 +6,6 @@ import { checkGrant, grantInput, makeGrant } from "@/lib/grants/make-grant.ts";
 import { problemSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { fields, id, note } from "@/lib/platform/fields.ts";
-import { newId } from "@/lib/platform/ids.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
 import { ACTION_STATUSES, editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { requireCurrent } from "@/sdk/src/core/action/clock.ts";
@@ -14,6 +13,7 @@ import { judgeEdit, requireReviewable, review } from "@/sdk/src/core/action/revi
 import { newlyAnswerableBy, type Reviewer } from "@/sdk/src/core/action/standing.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { reviewOf } from "./queue.ts";
+import { shownVersions, type ShownVersions } from "./sightings.ts";
 
 const verdict = { decision: z.enum(["approve", "reject"]), note: note.nullish() };
 const seen = {
@@ -57,7 +57,11 @@ export const decide = operation(
   "reviews:decide",
   async (scope: ProjectScope, input: Decision): Promise<Receipt> => {
     const reviewer = await reviewerOf(scope);
-    const job = { needs: { ids: [input.action_id] }, run: (batch: Batch) => apply(batch, reviewer, input) };
+    const shown = await shownVersions(scope, [input]);
+    const job = {
+      needs: { ids: [input.action_id] },
+      run: (batch: Batch) => apply(batch, reviewer, shown, input),
+    };
     return reviewOf(scope, await commit(scope.platform, scope.project.id, job));
   },
 );
@@ -67,10 +71,11 @@ export const decideMany = operation(
   "reviews:decide",
   async (scope: ProjectScope, { items, ...shared }: z.infer<typeof bulkInput>): Promise<BulkResult> => {
     const reviewer = await reviewerOf(scope);
+    const shown = await shownVersions(scope, items);
     const decideOne = (item: (typeof items)[number]): Promise<BulkResult["items"][number]> =>
       commit(scope.platform, scope.project.id, {
         needs: { ids: [item.action_id] },
-        run: (batch) => apply(batch, reviewer, { ...shared, ...item }),
+        run: (batch) => apply(batch, reviewer, shown, { ...shared, ...item }),
       }).then(
         ({ status }) => ({ action_id: item.action_id, status }),
         (error: unknown) =>
@@ -93,10 +98,15 @@ async function reviewerOf({ platform, project, user }: ProjectScope): Promise<Re
 async function apply(
   { book, rulesFor }: Batch,
   reviewer: Reviewer,
+  shown: ShownVersions,
   { action_id, grant, ...input }: Decision,
 ): Promise<Action> {
   const action = requireCurrent(book, action_id);
-  const verdict = { ...input, note: input.note?.trim() };
+  // Its revision didn't change, so nothing else would tell a repeat of the first approval from a second one.
+  const sentBack =
+    action.returned !== undefined && action.returned === action.asked && input.decision === "approve";
+  const version = input.version ?? (sentBack ? (shown.get(action_id) ?? 0) : undefined);
+  const verdict = { ...input, version, note: input.note?.trim() };
   const working = requireReviewable(action, verdict);
   const bench = {
     book,
@@ -115,5 +125,5 @@ async function apply(
     grant,
     book.now,
   );
-  return makeGrant(book, review(bench, action, reviewer, verdict), reviewer, newId("grt"), grant);
+  return makeGrant(bench, review(bench, action, reviewer, verdict), reviewer, grant);
 }

@@ -14,6 +14,7 @@ import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { actionsBefore, likeRequests, likeSchema } from "./history.ts";
 import { policyContext, policyContextSchema } from "./policy-context.ts";
 import { reviewOf } from "./queue.ts";
+import { noteShown } from "./sightings.ts";
 
 export const reviewDetailSchema = receiptSchema.extend({
   ...policyContextSchema.shape,
@@ -41,6 +42,7 @@ export const getReview = operation(
   "reviews:read",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReviewDetail> => {
     const action = await findAction(scope, action_id);
+    await noteShown(scope, [action]);
     const reviewers = await reviewersOf(scope.platform.db, scope.project.id);
     const timeline = await timelineOf(scope, action);
     return {

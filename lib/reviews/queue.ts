@@ -9,6 +9,7 @@ import { receiptOf, type Receipt } from "@/lib/receipts/receipt.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { ANY_REVIEWER, capabilityKey, columnKey, groupKey } from "./review-row.ts";
 import { RISKS } from "./risk.ts";
+import { noteShown } from "./sightings.ts";
 
 export const queueFilter = z.object({
   mine: z.stringbool().optional().describe("Only what you can move on."),
@@ -90,6 +91,7 @@ export const listReviews = operation(
       order: "ASC",
       limit,
     });
+    await noteShown(scope, page.items);
     return {
       ...page,
       items: page.items.map((action) => reviewOf(scope, action)),

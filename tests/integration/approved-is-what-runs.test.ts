@@ -157,12 +157,35 @@ boundaries:
   test("goes back to review for a reason that nobody saw, and a page from before it is stale", async () => {
     const { pawly, run, actionId } = await approvedThen({ left: 50, disputed: true });
     expect((await pawly.resume(actionId)).status).toBe("needs_review");
+    expect(
+      (await world.project.decide(actionId, { decision: "approve" })).status,
+      "a repeat of the first",
+    ).toBe(409);
     expect((await world.project.reviews())[0].facts.disputed).toBe(true);
     expect((await world.project.decide(actionId, { decision: "approve", version: 1 })).status).toBe(409);
     await world.project.approve(actionId);
     expect((await pawly.resume(actionId)).status).toBe("completed");
     expect(run).toHaveBeenCalledOnce();
   });
+});
+
+test("whoever approves an edit on the old call's facts is asked again", async () => {
+  const pawprint = "id: a\nboundaries: { ask_first: [{ capability: issue_refund, approvals: 2 }] }";
+  const run = vi.fn();
+  const skills = { issue_refund: { run, facts: ({ order_id }) => ({ owner: `owner of ${order_id}` }) } };
+  const { pawly } = cloudAgent(world.project, { pawprint, skills });
+  const { actionId } = await pawly.execute(REFUND);
+  const second = await addMember(world.platform, world.project, "reviewer");
+  await world.project.approve(actionId, { args: { order_id: "B-2" } });
+  expect((await second.reviews())[0].alerts).toMatchObject([{ code: "facts_stale" }]);
+  await second.approve(actionId, { revision: 2 });
+  expect((await pawly.resume(actionId)).status).toBe("needs_review");
+
+  for (const reviewer of [world.project, second]) {
+    expect(await reviewer.reviews()).toMatchObject([{ facts: { owner: "owner of B-2" }, alerts: [] }]);
+    await reviewer.approve(actionId, { revision: 2 });
+  }
+  expect([(await pawly.resume(actionId)).status, run.mock.calls.length]).toEqual(["completed", 1]);
 });
 
 test("the person who asked can't approve", async () => {

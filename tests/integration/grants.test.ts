@@ -109,3 +109,19 @@ test.each([
   expect([status, body.error.message]).toEqual([422, expect.stringContaining(cause)]);
   expect([(await world.project.receipt(actionId)).version, await grants()]).toEqual([1, []]);
 });
+
+test("a condition that names a customer is exact only for those who decide", async () => {
+  const { pawly } = cloudAgent(world.project, { pawprint: "id: a\nprotection: { level: confidential }" });
+  const call = (n) => ({ capability: "issue_refund", args: { n, to: "ann@example.com" } });
+  const { actionId } = await pawly.execute(call(1));
+  await world.project.approve(actionId, { grant: { condition: 'args.to == "ann@example.com"' } });
+  const done = await pawly.execute(call(2));
+  expect([done.status, (await grants())[0].condition]).toEqual(["completed", 'args.to == "ann@example.com"']);
+  const viewer = await addMember(world.platform, world.project, "viewer");
+  const seen = [
+    await viewer.receipt(actionId),
+    await viewer.receipt(done.actionId),
+    await viewer.api.ok("GET", `${viewer.path}/grants`),
+  ];
+  expect(JSON.stringify(seen)).not.toContain("ann@");
+});

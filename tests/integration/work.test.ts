@@ -1,6 +1,6 @@
 // Answers that come after the process that asked has gone.
 import { expect, onTestFinished, test, vi } from "vitest";
-import { PolicyService } from "@/sdk/src/index.ts";
+import { OutcomeUnknown, PolicyService } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
 import { PAWPRINT } from "../support/pawprint.ts";
@@ -150,4 +150,61 @@ test("under local policy, a worker runs what the local reviewer approves later",
   await expect.poll(() => settled.map(({ status }) => status).sort()).toEqual(["completed", "rejected"]);
   stop();
   expect([await working, runs.length]).toEqual([2, 1]);
+});
+
+test("a worker isn't starved by its own process's calls", async () => {
+  await world.project.approve(await askAndGo());
+  const { pawly, once } = worker();
+  let settled;
+  const working = once().then((count) => (settled = count));
+  let calls = 0;
+  while (settled === undefined && calls++ < 3_000) await pawly.execute({ capability: "safe_reply" });
+  expect([await working, calls < 3_000]).toEqual([1, true]);
+});
+
+test("a caller that waits goes first, and a worker steps in only if it has died", async () => {
+  const { pawly } = cloudAgent(world.project);
+  const waiting = [1, 2].map((n) => pawly.execute({ ...REFUND, args: { n }, waitMs: 20_000 }));
+  const doomed = agentProcesses(world.project).start({ calls: [{ ...REFUND, waitMs: 50_000 }] });
+  await expect.poll(world.project.reviews).toHaveLength(3);
+  await doomed.kill();
+  const [one, two, orphan] = await world.project.reviews();
+  await Promise.all([
+    world.project.approve(one.action_id),
+    world.project.reject(two.action_id),
+    world.project.approve(orphan.action_id),
+  ]);
+  const { once, settled } = worker();
+  await once();
+  expect(settled.map(({ actionId }) => actionId)).toEqual([orphan.action_id]);
+  expect((await Promise.all(waiting)).map(({ actionReceipt }) => actionReceipt.copy)).toEqual([false, false]);
+});
+
+test("an ending stays with a worker whose onSettled is slow", async () => {
+  await world.project.reject(await askAndGo());
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { pawly } = cloudAgent(world.project);
+  const onSettled = async () => {
+    await passOfferTime();
+    vi.advanceTimersByTime(10_000);
+    await pawly.flush();
+    offeredElsewhere = await worker().once();
+  };
+  let offeredElsewhere;
+  expect([await pawly.work({ once: true, onSettled }), offeredElsewhere]).toEqual([1, 0]);
+});
+
+test("the settlement of a lookup that was only reported is told once", async () => {
+  const pawprint = PAWPRINT.replace("lookup_order,", "{ name: lookup_order, read_only: true },");
+  const skills = { lookup_order: () => Promise.reject(new OutcomeUnknown("No answer")) };
+  const { pawly, once } = worker(world.project, { pawprint, skills });
+  const { actionId } = await pawly.execute({ capability: "lookup_order" });
+  await pawly.flush();
+  await world.project.api.ok("POST", `${world.project.path}/reviews/${actionId}/settlement`, {
+    happened: true,
+  });
+  expect(await once()).toBe(1);
+  await passOfferTime();
+  expect(await once()).toBe(0);
 });

@@ -69,3 +69,12 @@ CREATE INDEX "actions_run_seq_idx" ON "actions"("run", "seq") WHERE (run IS NOT 
 
 CREATE INDEX "actions_project_id_agent_due_idx" ON "actions"("project_id", "agent", "due") WHERE (due IS NOT NULL);
 
+CREATE TABLE "review_sightings" (
+    "action_id" TEXT NOT NULL,
+    "project_id" TEXT NOT NULL,
+    "user_id" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+
+    CONSTRAINT "review_sightings_pkey" PRIMARY KEY ("action_id","project_id","user_id")
+);
+

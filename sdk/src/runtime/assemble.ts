@@ -68,7 +68,7 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
       return known.stamp === undefined && fileRules ? fileRules : known.rules();
     };
     atHand = { rulesAtHand };
-  } else if (file && fileRules) {
+  } else if (fileRules) {
     const rules = (): Rules => fileRules;
     const auditPath = sinks.find((sink) => sink instanceof FileSink)?.path;
     const local = new LocalAuthority({
@@ -77,10 +77,7 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
       journal,
       reviewer: review,
       auditPath,
-      memory: sharedMemory(
-        { pawprintHash: file.hash, auditPath, policy },
-        { keepsPending: review !== undefined, keepsKeyed: true },
-      ),
+      memory: sharedMemory(agent, auditPath, policy),
       linkTo: connection?.linkTo,
     });
     authority = local;

@@ -2,7 +2,14 @@ import { denial } from "../core/action/step.ts";
 import { refusedEnding } from "../core/gate/ending.ts";
 import { Gate } from "../core/gate/gate.ts";
 import { maskCall } from "../core/gate/masking.ts";
-import { callOf, checkOptions, type CallOptions, type WaitOptions } from "../core/gate/request.ts";
+import { refuseUnknownOptions } from "../core/gate/known-options.ts";
+import {
+  CALL_OPTIONS,
+  callOf,
+  checkOptions,
+  type CallOptions,
+  type WaitOptions,
+} from "../core/gate/request.ts";
 import { resultOf, type ActionResult } from "../core/gate/result.ts";
 import { work, type WorkOptions } from "../core/gate/work.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
@@ -48,6 +55,8 @@ export interface DecideOptions extends Pick<
   facts?: object;
 }
 
+const DECIDE_OPTIONS = [...CALL_OPTIONS, "facts"];
+
 /** Stands between one agent and the outside world. */
 export class Pawly {
   readonly #skills: SkillService;
@@ -57,6 +66,7 @@ export class Pawly {
 
   /** Throws if the Pawprint is invalid. */
   constructor(source?: PawprintSource, options: PawlyOptions = {}) {
+    refuseUnknownOptions(options, ["skills", "policy", "audit", "review"]);
     const { skills = SkillService.local(), policy = PolicyService.local(), audit, review } = options;
     this.#skills = skills;
     try {
@@ -95,7 +105,7 @@ export class Pawly {
   /** What the policy known to this process says of a call. Nothing is run, reserved or recorded. */
   decide(options: DecideOptions): Decision {
     requireText("capability", options?.capability);
-    checkOptions(options);
+    checkOptions(options, DECIDE_OPTIONS);
     try {
       if (this.#setup instanceof Refusal) throw this.#setup;
       const { policy, shield } = this.#setup.rulesAtHand();
@@ -132,6 +142,7 @@ export class Pawly {
    * refused, and with `once` if the console can't be reached.
    */
   async work(options: WorkOptions = {}): Promise<number> {
+    refuseUnknownOptions(options, ["signal", "once", "onSettled", "concurrency"]);
     if (this.#setup instanceof Refusal) throw this.#setup;
     const { gate, services } = this.#setup;
     const settled = await work(

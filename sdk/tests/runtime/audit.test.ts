@@ -147,3 +147,17 @@ test.each([
   await Promise.all(agents.map(({ pawly }) => pawly.execute(REPLY)));
   expect(agents.flatMap(({ runs }) => runs)).toHaveLength(2);
 });
+
+test("keys and limits hold across versions of a Pawprint in one process, with or without a reviewer", async () => {
+  const audit = AuditService.local(scratchPath("audit.jsonl"));
+  const version = (window) => `${SUPPORT}limits: [{ name: three, max: 3${window} }]`;
+  const review = { review: () => ({ approved: false }) };
+  const agents = [
+    { pawprint: version(", window: 1h") },
+    { pawprint: version(""), review },
+    { pawprint: version(", window: 2h") },
+  ].map((options) => localAgent({ audit, ...options }));
+  for (const { pawly } of agents) await pawly.execute({ ...REPLY, idempotencyKey: "k" });
+  for (const { pawly } of [...agents, ...agents]) await pawly.execute(REPLY);
+  expect(agents.map(({ runs }) => runs.length)).toEqual([2, 1, 0]);
+});

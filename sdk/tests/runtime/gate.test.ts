@@ -29,6 +29,14 @@ describe("a goal", () => {
     expect(runs).toEqual([]);
   });
 
+  test("that touches on a forbidden phrase doesn't land on another skill", async () => {
+    const { pawly } = localAgent({ pawprint: SUPPORT.replace("never: [", "never: [provide legal advice, ") });
+    const statuses = [];
+    for (const objective of ["safe reply with legal advice", "safe reply with some advice"])
+      statuses.push((await pawly.achieve({ objective })).status);
+    expect(statuses).toEqual(["unsupported_goal", "completed"]);
+  });
+
   test("in a script without spaces finds its capability", async () => {
     const { pawly } = localAgent({
       pawprint: "id: a\nboundaries: { auto: [退款, 查询订单] }",
@@ -266,6 +274,25 @@ describe("wrap", () => {
   });
 });
 
+test("a condition with a loop in a loop isn't evaluated over lists that would take seconds", () => {
+  const when = "args.to.exists(t, args.cc.exists(c, c == t)) || args.to.exists(t, t in [-1, -2])";
+  const { pawly } = localAgent({
+    pawprint: JSON.stringify({
+      id: "a",
+      default: "auto",
+      boundaries: { never: [{ capability: "*", when }] },
+    }),
+  });
+  const numbers = (from, length) => Array.from({ length }, (_, n) => from + n);
+  const decide = (to, cc) =>
+    pawly.decide({ capability: "safe_reply", args: { to: numbers(0, to), cc: numbers(to, cc) } });
+  expect([decide(100, 100).decision, decide(20_000, 2).decision]).toEqual(["allow", "allow"]);
+  expect(decide(6_000, 6_000)).toMatchObject({
+    decision: "deny",
+    message: expect.stringContaining("too long"),
+  });
+});
+
 test("decide is synchronous, knows what was used, and has no effects", async () => {
   const events = [];
   const audit = AuditService.custom((event) => void events.push(event));
@@ -310,6 +337,9 @@ describe("what is missing or mistaken", () => {
     await expect(pawly.execute({ ...REPLY, waitMs: -1 })).rejects.toThrow("waitMs");
     await expect(pawly.execute({ ...REPLY, idempotencyKey: 7 })).rejects.toThrow("idempotencyKey");
     await expect(pawly.execute({ ...REPLY, idempotencyKey: "" })).rejects.toThrow("empty");
+    await expect(pawly.execute({ ...REPLY, idempotency_key: "k" })).rejects.toThrow('"idempotencyKey"');
+    await expect(pawly.execute({ ...REPLY, simulate: true })).rejects.toThrow('no option "simulate"');
+    expect(() => localAgent({ audti: AuditService.local() })).toThrow('"audit"');
     expect(() => new Pawly({ managed: "a" })).toThrow("PolicyService.cloud()");
     expect(() =>
       localAgent({ policy: PolicyService.cloud({ apiKey: "k", apiUrl: "localhost:3000" }) }),

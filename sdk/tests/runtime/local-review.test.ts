@@ -99,3 +99,21 @@ test("close cancels an open review", async () => {
   await pawly.close();
   expect([(await waiting).status, review.mock.calls[0][1].signal.aborted]).toEqual(["cancelled", true]);
 });
+
+test("closing one Pawly hands its review to another that waits for it", async () => {
+  const audit = AuditService.local(scratchPath("audit.jsonl"));
+  const silent = vi.fn(() => new Promise(() => {}));
+  const [first, second] = [reviewedBy(silent, { audit }), reviewedBy(() => ({ approved: true }), { audit })];
+  await first.pawly.execute({ ...REFUND, waitMs: 0 });
+  const waiting = second.pawly.execute(REFUND);
+  await sleep(0);
+  await first.pawly.close();
+  expect([(await waiting).status, silent.mock.calls.length]).toEqual(["completed", 1]);
+});
+
+test("endings wait for a worker through any number of other calls", async () => {
+  const { pawly } = reviewedBy(() => sleep(0, { approved: false }));
+  for (let n = 0; n < 500; n++) await pawly.execute({ ...REFUND, args: { n }, waitMs: 0 });
+  await sleep(10);
+  expect(await pawly.work({ once: true })).toBe(500);
+});

@@ -135,6 +135,8 @@ export interface WorkingCopy {
   call: Call;
   edits?: JsonObject;
   headline?: Headline;
+  /** Set while its facts are those that were fetched before an edit. */
+  stale_facts?: boolean;
 }
 
 export interface Claim {
@@ -161,6 +163,10 @@ export interface Action {
   opener?: string;
   /** The version at which a reviewer last had something new to look at. */
   asked?: number;
+  /** The version at which a claim last sent it back to review, with its arguments unchanged. */
+  returned?: number;
+  /** Until when a caller said that it would wait. */
+  awaited?: number;
   /** From when `work()` is offered it, until its agent has heard. */
   due?: number;
   /** Set from a worker's claim until a caller has heard the outcome. */

@@ -1,3 +1,4 @@
+import { canonicalJson } from "../json.ts";
 import type { ClaimCommand } from "../protocol/commands.ts";
 import { Refusal } from "../refusal.ts";
 import { editedCall, revisionOf, type Action } from "./action.ts";
@@ -25,12 +26,20 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
 
   if (decision.decision === "deny")
     return advance(book, action, { type: "blocked", status: "blocked", data });
-  if (unanswered(decision, action.record.approvals).length > 0) {
+  // An editor chose the values, but whoever approved after them went by the facts of the old ones.
+  const { approvals = [] } = action.record;
+  const misled =
+    action.working.stale_facts &&
+    approvals.length > 1 &&
+    canonicalJson(command.facts) !== canonicalJson(action.working.call.facts);
+  const standing = misled ? [] : approvals;
+  if (unanswered(decision, standing).length > 0) {
     const expires_at = earlierExpiry(book, action, decision.expires_after_ms);
+    const headline = rules.recordedHeadline(call);
     return advance(book, action, {
       type: "review_requested",
       status: "pending",
-      data: { ...data, expires_at },
+      data: { ...data, expires_at, headline, approvals: standing },
       working,
     });
   }

@@ -9,7 +9,7 @@ import type { Identity } from "./identity.ts";
 import { propose } from "./propose.ts";
 import { report } from "./report.ts";
 import type { Rules } from "./rules.ts";
-import { hear } from "./untold.ts";
+import { awaitFor, hear } from "./untold.ts";
 import { fullViewOf, viewOf } from "./view.ts";
 
 /** The agent that a command comes from. */
@@ -34,7 +34,7 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
   const { agent } = sender;
   if (command.op === "propose") {
     const action = propose({ book, agent, rules: sender.rules() }, command, sender.identify(command));
-    return claimReply(action, command.token);
+    return claimReply(awaitFor(book, action, command.wait_ms), command.token);
   }
   if (command.op === "claim")
     return claimReply(claim({ book, agent, rules: sender.rules() }, command), command.token);
@@ -48,7 +48,9 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
   const action = requireCurrent(book, command.action_id, agent);
   switch (command.op) {
     case "read":
-      return { action: fullViewOf(action) };
+      return {
+        action: fullViewOf(action.source === book.source ? awaitFor(book, action, command.wait_ms) : action),
+      };
     case "cancel": {
       const note =
         command.note && sender.rules().protectNote(action.record.request.call.capability, command.note);

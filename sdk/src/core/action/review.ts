@@ -44,7 +44,7 @@ export function review(bench: Bench, action: Action, reviewer: Reviewer, verdict
   if (!edit) return approve(bench, action, answer, by, newlyAnswerableBy(action, reviewer));
 
   const { edits, decision } = edit;
-  const edited = rules.workingCopy(working.call, edits);
+  const edited = { ...rules.workingCopy(working.call, edits), stale_facts: working.call.facts !== undefined };
   const call = editedCall(edited);
   const revised = advance(book, action, {
     type: "edited",
@@ -54,7 +54,7 @@ export function review(bench: Bench, action: Action, reviewer: Reviewer, verdict
     data: {
       revision: revisionOf(action) + 1,
       edits: rules.protectEdits(capability, edits),
-      headline: rules.recordedHeadline({ ...call, args: rules.shield.mask(call.args).value }),
+      headline: rules.recordedHeadline(call),
       decision,
       policy: rules.versions,
       approvals: [],

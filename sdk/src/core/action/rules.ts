@@ -65,7 +65,9 @@ export class Rules {
   recordedHeadline(call: Call): Headline | undefined {
     if (this.policy.handling(call.capability).summariesOnly) return undefined;
     const { title, link } = this.policy.headline(this.#protectCall(call));
-    return title === undefined && link === undefined ? undefined : { title, link };
+    if (title === undefined && link === undefined) return undefined;
+    // A reviewer's edit may have put a secret into it.
+    return this.policy.headline(this.#protectCall({ ...call, args: this.shield.mask(call.args).value }));
   }
 
   workingCopy(call: Call, edits?: JsonObject): WorkingCopy {

@@ -56,6 +56,7 @@ function write(
   action.twin = attractsTwins(action, book.now) ? (step.twin ?? action.twin) : undefined;
   action.due = dueAfter(step.type, action, book.now);
   if (step.type === "review_requested" || step.type === "edited") action.asked = action.version;
+  if (step.type === "review_requested" && previous) action.returned = action.version;
   book.save(action, event);
   return action;
 }

@@ -1,3 +1,4 @@
+import type { HearCommand } from "../protocol/commands.ts";
 import { awaitsClaim, type Action, type ActionStatus } from "./action.ts";
 import type { Book } from "./book.ts";
 import type { EventType } from "./event.ts";
@@ -5,7 +6,9 @@ import type { EventType } from "./event.ts";
 // An answer can come after the process that asked has gone. Until its agent has heard, it is due to `work()`.
 
 /** How long a worker has to deal with an ending before another is offered it. */
-const OFFER_MS = 30_000;
+export const OFFER_MS = 30_000;
+/** How long a caller that said it would wait has before a worker steps in. It may have died. */
+export const CALLER_FIRST_MS = 1_000;
 /** How long an identical call still gets the result of an action that a worker ran unheard. */
 const UNHEARD_MS = 24 * 60 * 60_000;
 
@@ -13,8 +16,9 @@ const UNHEARD_MS = 24 * 60 * 60_000;
 export function dueAfter(type: EventType, action: Action, now: number): number | undefined {
   if (action.record.request.executor !== "skill" || action.version === 1) return undefined;
   if (type === "commented" || type === "grant_made" || type === "late_outcome") return action.due;
-  if (action.status === "approved" || ["rejected", "expired", "blocked", "settled"].includes(type))
-    return now;
+  if (action.status === "approved" || ["rejected", "expired", "blocked", "settled"].includes(type)) {
+    return now < (action.awaited ?? 0) ? now + CALLER_FIRST_MS : now;
+  }
   // The worker that ran it tells of the outcome itself, unless it dies first.
   return action.worked && action.status !== "running" ? now + OFFER_MS : undefined;
 }
@@ -43,8 +47,17 @@ export function offer(book: Book, action: Action): boolean {
 }
 
 /** The agent has dealt with this ending. Only a caller's hearing lets an identical call be a new action. */
-export function hear(book: Book, action: Action, status: ActionStatus, by: "caller" | "worker"): void {
+export function hear(book: Book, action: Action, status: ActionStatus, by: HearCommand["by"]): void {
   if (action.status !== status || !isUntold(action)) return;
+  if (by === "busy_worker") return book.save({ ...action, due: action.due && book.now + OFFER_MS });
   const heard = { ...action, due: undefined, worked: by === "worker" ? action.worked : undefined };
   book.save(attractsTwins(heard, book.now) ? heard : { ...heard, twin: undefined });
+}
+
+/** Notes that a caller will wait this long for the action's review. */
+export function awaitFor(book: Book, action: Action, waitMs: number | undefined): Action {
+  if (!waitMs || action.status !== "pending" || book.now + waitMs <= (action.awaited ?? 0)) return action;
+  const awaited = { ...action, awaited: book.now + waitMs };
+  book.save(awaited);
+  return awaited;
 }

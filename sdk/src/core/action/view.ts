@@ -24,7 +24,7 @@ export interface ActionView {
   revision: number;
   decision: Decision;
   policy?: PolicyVersions;
-  /** Exact while the action is open, and as recorded afterwards. */
+  /** Exact while the action is approved or running, and otherwise as recorded. */
   edits?: JsonObject;
   answer?: Answer;
   expires_at?: string;
@@ -47,7 +47,10 @@ export function viewOf(action: Action): ActionView {
     revision: revisionOf(action),
     decision: record.decision,
     policy: record.policy,
-    edits: action.working?.edits ?? record.edits,
+    edits:
+      action.status === "approved" || action.status === "running"
+        ? (action.working?.edits ?? record.edits)
+        : record.edits,
     answer: record.answer,
     expires_at: record.expires_at,
     outcome: record.outcome,

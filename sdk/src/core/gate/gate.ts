@@ -10,7 +10,14 @@ import { recordedEnding, refusedEnding } from "./ending.ts";
 import { lacksSecrets, maskCall, maskProblem } from "./masking.ts";
 import { Originals } from "./originals.ts";
 import { newLease, Passage, type Traveller } from "./passage.ts";
-import { callOf, checkOptions, checkWait, type GateRequest, type WaitOptions } from "./request.ts";
+import {
+  announcedWait,
+  callOf,
+  checkOptions,
+  checkWait,
+  type GateRequest,
+  type WaitOptions,
+} from "./request.ts";
 import { resultOf, type ActionResult } from "./result.ts";
 import type { GateServices, Ruling, Runner } from "./services.ts";
 import { turnAway } from "./turn-away.ts";
@@ -47,7 +54,11 @@ export class Gate {
     const { authority } = this.#services;
     return this.#about(actionId, async () => {
       await authority.rules();
-      const ruling = await authority.ask({ op: "read", action_id: actionId });
+      const ruling = await authority.ask({
+        op: "read",
+        action_id: actionId,
+        wait_ms: announcedWait(options),
+      });
       if (!ruling.action?.request) return this.#answer(actionId, ruling);
       const passage = await this.#takeUp(ruling.action, ruling.action.request, runner, {
         waitMs: options.waitMs,
@@ -109,6 +120,7 @@ export class Gate {
           ? services.digest(callText(original, draft.candidates !== undefined))
           : undefined,
       obstacle: obstacle && rules.protectProblem(call.capability, maskProblem(obstacle, rules.shield, known)),
+      wait_ms: announcedWait(draft.options),
       token: lease.token,
       lease_ms: lease.lease_ms,
     };

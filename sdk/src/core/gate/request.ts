@@ -2,6 +2,7 @@ import type { Call } from "../call.ts";
 import { MAX_NAME_LENGTH, MAX_OBJECTIVE_LENGTH } from "../protocol/limits.ts";
 import { snapshot } from "../protocol/snapshot.ts";
 import { Refusal } from "../refusal.ts";
+import { refuseUnknownOptions } from "./known-options.ts";
 
 export interface WaitOptions {
   /** How long to wait for a reviewer, or for another caller that holds the action. */
@@ -33,14 +34,30 @@ export interface GateRequest extends CallOptions {
 
 const NAME_OPTIONS = ["capability", "idempotencyKey", "runId", "onBehalfOf"] as const;
 
+export const CALL_OPTIONS = [
+  ...NAME_OPTIONS,
+  "args",
+  "objective",
+  "context",
+  "constraints",
+  "confidence",
+  "waitMs",
+];
+
 export function checkWait({ waitMs }: WaitOptions): void {
   if (waitMs !== undefined && !(typeof waitMs === "number" && waitMs >= 0)) {
     throw new TypeError("waitMs must be a number of milliseconds, zero or more.");
   }
 }
 
+/** `waitMs` as JSON can hold it. */
+export function announcedWait({ waitMs }: WaitOptions): number | undefined {
+  return waitMs ? Math.min(waitMs, Number.MAX_SAFE_INTEGER) : undefined;
+}
+
 /** Throws on what only a programmer can get wrong. What a model can get wrong is refused by `callOf`. */
-export function checkOptions(request: GateRequest): void {
+export function checkOptions(request: GateRequest, known: readonly string[] = CALL_OPTIONS): void {
+  refuseUnknownOptions(request, known);
   checkWait(request);
   for (const option of NAME_OPTIONS) {
     const value: unknown = request[option];

@@ -1,4 +1,6 @@
+import { OFFER_MS } from "../action/untold.ts";
 import type { ActionView } from "../action/view.ts";
+import { DAY_MS } from "../pawprint/duration.ts";
 import { isRefusal, messageOf } from "../refusal.ts";
 import type { ActionResult } from "./result.ts";
 import { RATE_LIMITED, UNREACHABLE, type Authority } from "./services.ts";
@@ -30,6 +32,8 @@ export interface Workplace {
   warn(message: string): void;
 }
 
+/** Each cause is warned of once, among the latest this many. */
+const MOST_WARNINGS = 100;
 const RETRY_MS = 500;
 /** How long to leave an approval that can't run here, as when its facts are away. */
 const HELD_MS = 15_000;
@@ -43,23 +47,33 @@ export async function work(place: Workplace, options: WorkOptions): Promise<numb
   const heldUntil = new Map<string, number>();
   let settled = 0;
 
+  const warned = new Set<string | undefined>();
+
+  /** No process gains another's secret, so such an approval is left for good. */
+  const hold = (id: string, why: string | undefined, forGood = false): void => {
+    heldUntil.set(id, Date.now() + (once || forGood ? DAY_MS : HELD_MS));
+    if (warned.has(why)) return;
+    if (warned.size >= MOST_WARNINGS) warned.clear();
+    warned.add(why);
+    place.warn(`work() left ${id} for later: ${why}`);
+  };
   const deal = async (action: ActionView): Promise<void> => {
     const { result, verdict } = await place.attend(action);
     if (verdict === "passed") return;
-    if (verdict === "held") throw new Error(result.error?.message);
-    await onSettled?.(result);
+    if (verdict === "held")
+      return hold(action.id, result.error?.message, result.error?.code === "secret_unavailable");
+    const status = action.status === "approved" ? (result.status as ActionView["status"]) : action.status;
+    const renewal = setInterval(() => void place.authority.hear(action, status, "busy_worker"), OFFER_MS / 3);
+    try {
+      await onSettled?.(result);
+    } finally {
+      clearInterval(renewal);
+    }
     settled++;
-    await place.authority.hear(
-      action,
-      action.status === "approved" ? (result.status as ActionView["status"]) : action.status,
-      "worker",
-    );
+    await place.authority.hear(action, status, "worker");
   };
   const begin = (action: ActionView): void => {
-    const dealing = deal(action).catch((error: unknown) => {
-      heldUntil.set(action.id, once ? Infinity : Date.now() + HELD_MS);
-      place.warn(`work() left ${action.id} for later: ${messageOf(error)}`);
-    });
+    const dealing = deal(action).catch((error: unknown) => hold(action.id, messageOf(error)));
     underWay.set(
       action.id,
       dealing.finally(() => underWay.delete(action.id)),

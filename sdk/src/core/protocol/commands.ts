@@ -19,6 +19,8 @@ export interface Proposal extends Lease {
   call_digest?: string;
   /** Why the caller can't run this call. It may still join an earlier action, but a new one is blocked. */
   obstacle?: Problem;
+  /** How long the caller will wait for a review, so that a worker lets it go first. */
+  wait_ms?: number;
 }
 
 export interface ClaimCommand extends Lease {
@@ -49,7 +51,8 @@ export interface HearCommand {
   op: "hear";
   action_id: string;
   status: ActionStatus;
-  by: "caller" | "worker";
+  /** A `busy_worker` is still dealing with it, and only keeps it from the others for a while longer. */
+  by: "caller" | "worker" | "busy_worker";
 }
 
 export interface ReportCommand {
@@ -67,7 +70,7 @@ export type Command =
   | ReportCommand
   | { op: "renew"; action_id: string; token: string }
   | { op: "cancel"; action_id: string; note?: string }
-  | { op: "read"; action_id: string };
+  | { op: "read"; action_id: string; wait_ms?: number };
 
 /** `action` answers `propose`, `claim`, `cancel` and `read`. The other commands get `{}`, or an error. */
 export interface Reply {

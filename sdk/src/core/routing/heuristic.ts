@@ -37,6 +37,8 @@ function doSameThing(a: Entry, b: Entry): boolean {
 
 /** Running one half of "look up the order and delete the customer" would report the whole as done. */
 function asksForAnother(best: Ranked, other: Ranked): boolean {
+  // "Reply with legal advice" is no mere reply, unless the chosen name is about the same thing.
+  if (other.touchedOn && !best.touchedOn) return true;
   if (other.fit !== "asked" || doSameThing(best.entry, other.entry)) return false;
   return best.fit === "asked" || !other.entry.described;
 }

@@ -10,6 +10,8 @@ export interface Ranked {
   evidence: number;
   /** The same, with words that other routes share counting for less. It gives the order. */
   distinction: number;
+  /** Whether it is a bare phrase, such as `provide legal advice`, whose whole subject the goal has. */
+  touchedOn: boolean;
 }
 
 const TOPIC_LIKENESS = 0.5;
@@ -119,7 +121,15 @@ export function rank(goal: Goal, catalog: Catalog): Ranked[] {
     const evidence = Math.max(all * gain * scale * doubt, named ? NAMED_EVIDENCE : 0);
     // A name of weak words, such as `search`, still stands out when it is the goal's own verb.
     const spelledOut = !entry.described && fit === "asked" && coverage === 1;
-    ranked.push({ entry, fit, evidence, distinction: Math.max(distinct, spelledOut ? 1 : 0) * gain });
+    const { described, objects } = entry;
+    const touchedOn = !described && objects.length > 1 && objects.every((word) => mentions(goal, word));
+    ranked.push({
+      entry,
+      fit,
+      evidence,
+      touchedOn,
+      distinction: Math.max(distinct, spelledOut ? 1 : 0) * gain,
+    });
   });
   // A doubtful route gives way only to one that the goal calls for. Against a mere guess, it is a full rival.
   for (const route of ranked) if (anyCalledFor && route.fit === "doubtful") route.distinction *= DOUBT_FACTOR;

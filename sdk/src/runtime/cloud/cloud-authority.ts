@@ -1,4 +1,4 @@
-import { awaitsClaim, type ActionStatus } from "../../core/action/action.ts";
+import type { ActionStatus } from "../../core/action/action.ts";
 import type { Rules } from "../../core/action/rules.ts";
 import type { ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
@@ -71,7 +71,7 @@ export class CloudAuthority implements Authority {
       agent,
       journal,
       rules: () => this.lastKnownRules(),
-      memory: newMemory({ keepsPending: false, keepsKeyed: false }),
+      memory: newMemory({ keepsKeyed: false }),
     });
   }
 
@@ -140,7 +140,7 @@ export class CloudAuthority implements Authority {
   }
 
   hear(action: ActionView, status: ActionStatus, by: HearCommand["by"]): Promise<unknown> {
-    if (action.source !== "console") return this.#here.hear(action, status, by);
+    // Nothing that is decided here is ever reviewed, so only the console has endings to tell of.
     return this.#options.connection.outbox.post({ op: "hear", action_id: action.id, status, by }, true);
   }
 
@@ -200,7 +200,7 @@ export class CloudAuthority implements Authority {
 
   /** An open action's edits are exact, which a record's may not be. */
   #asRecorded(action: ActionView): ActionView {
-    if (!action.edits || !(awaitsClaim(action.status) || action.status === "running")) return action;
+    if (!action.edits || !(action.status === "approved" || action.status === "running")) return action;
     return { ...action, edits: this.lastKnownRules().protectEdits(action.capability, action.edits) };
   }
 }

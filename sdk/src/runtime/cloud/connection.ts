@@ -35,6 +35,7 @@ export class Connection {
   readonly #options: ConnectionOptions;
   readonly #transport: Transport;
   readonly #asked: Asked[] = [];
+  readonly #afterBatch: ((delivering: boolean) => void)[] = [];
   #pumping: Promise<void> | undefined;
   #backoff: NodeJS.Timeout | undefined;
   #failures = 0;
@@ -53,6 +54,7 @@ export class Connection {
     this.#project = projectOfKey(settings.apiKey);
     this.#publicUrl = settings.apiUrl;
     // Delivers what an earlier process left, even if this one never makes a call.
+    this.outbox.adopt();
     void this.#pump();
   }
 
@@ -67,15 +69,19 @@ export class Connection {
   readonly linkTo = (actionId?: string, page?: "reviews" | "receipts"): string | undefined =>
     actionId ? this.#project && `${this.#publicUrl}/p/${this.#project}/${page}/${actionId}` : this.#publicUrl;
 
-  /** Tries once more to deliver everything. True if nothing is left. */
+  /** Tries once more to deliver what waits now, whatever comes after. True if none of it is left. */
   async flush(): Promise<boolean> {
-    await this.#pump();
-    return this.outbox.isEmpty;
+    const last = this.outbox.parcels.at(-1);
+    while (last && this.outbox.parcels.includes(last)) {
+      void this.#pump();
+      if (!(await new Promise((resolve) => this.#afterBatch.push(resolve)))) return false;
+    }
+    return !this.outbox.hasSetAside;
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.flush();
+    await this.#pump();
     clearTimeout(this.#backoff);
     this.#backoff = undefined;
     this.outbox.close();
@@ -96,7 +102,9 @@ export class Connection {
       this.outbox.adopt();
       if (this.#asked.length === 0 && !(delivering && this.outbox.parcels.length > 0)) break;
       delivering = await this.#sendBatch();
+      for (const tell of this.#afterBatch.splice(0)) tell(delivering);
     }
+    for (const tell of this.#afterBatch.splice(0)) tell(delivering);
     this.#pumping = undefined;
     if (!delivering && !this.#closed) {
       const delay = Math.min(100 * 2 ** this.#failures, LONGEST_BACKOFF_MS);

@@ -40,8 +40,8 @@ export class Outbox {
     return this.#parcels;
   }
 
-  get isEmpty(): boolean {
-    return this.#parcels.length + this.#aside.length === 0;
+  get hasSetAside(): boolean {
+    return this.#aside.length > 0;
   }
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */

@@ -2,7 +2,7 @@ import type { ActionResult } from "../../core/gate/result.ts";
 import type { Decision } from "../../core/policy/decision.ts";
 import type { AchieveOptions, DecideOptions, PawlyOptions } from "../pawly.ts";
 import { DecisionEngine, type ChoiceResult, type RunActionsOptions } from "./decision-engine.ts";
-import { pawlyOf, withPawly, type Agent } from "./with-pawly.ts";
+import { pawlyOf, withoutServices, withPawly, type Agent } from "./with-pawly.ts";
 
 export interface RunOptions {
   /** The goal, in words. */
@@ -20,7 +20,7 @@ export function achieve(
   agent: Agent | undefined,
   options: AchieveOptions & PawlyOptions,
 ): Promise<ActionResult> {
-  return withPawly(agent, options, (pawly) => pawly.achieve(options));
+  return withPawly(agent, options, (pawly) => pawly.achieve(withoutServices(options)));
 }
 
 /** What the Pawprint says of one call. Nothing is run or recorded. */
@@ -37,5 +37,5 @@ export function run(agent: Agent, options: RunOptions & PawlyOptions): Promise<A
 
 /** Runs at most one of several actions. See `DecisionEngine.runActions`. */
 export function runActions(agent: Agent, options: RunActionsOptions & PawlyOptions): Promise<ChoiceResult> {
-  return withPawly(agent, options, (pawly) => new DecisionEngine(pawly).runActions(options));
+  return withPawly(agent, options, (pawly) => new DecisionEngine(pawly).runActions(withoutServices(options)));
 }

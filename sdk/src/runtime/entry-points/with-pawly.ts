@@ -1,4 +1,6 @@
 import type { CallOptions } from "../../core/gate/request.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { isSimulation } from "../../core/policy/constraints.ts";
 import { Policy } from "../../core/policy/policy.ts";
 import { isRefusal } from "../../core/refusal.ts";
 import { loadPawprint } from "../load-pawprint.ts";
@@ -16,13 +18,17 @@ export function pawlyOf(agent: Agent | undefined, { skills, policy, audit, revie
   return agent;
 }
 
+export function withoutServices<Options extends PawlyOptions>(options: Options): Options {
+  return { ...options, skills: undefined, policy: undefined, audit: undefined, review: undefined };
+}
+
 /** Makes one call. A Pawly that was made for it is closed afterwards. */
 export async function withPawly<T>(
   agent: Agent | undefined,
   options: PawlyOptions & CallOptions,
   call: (pawly: Pawly) => Promise<T>,
 ): Promise<T> {
-  const simulates = (options.constraints as { simulate?: unknown } | undefined)?.simulate === true;
+  const simulates = isSimulation((options.constraints ?? {}) as JsonObject);
   const forgets = !(agent instanceof Pawly) && !options.policy?.cloud && !simulates;
   const pawly = pawlyOf(forgets ? requireStateless(agent, options) : agent, options);
   try {

@@ -23,7 +23,7 @@ import type { LocalReviewer } from "../review/reviewer.ts";
 import { Waiters } from "../waiters.ts";
 import { conductReview, type Transact } from "./conduct-review.ts";
 import type { MemoryBook } from "./memory-book.ts";
-import type { Memory } from "./memory.ts";
+import type { Memory, Sharer } from "./memory.ts";
 import { restoreLimits } from "./restore-limits.ts";
 
 export interface LocalAuthorityOptions {
@@ -42,7 +42,7 @@ const WORK_POLL_MS = 20;
 const NOTHING_TO_LET_GO = (): void => {};
 
 /** Keeps actions in this process's memory. */
-export class LocalAuthority implements Authority {
+export class LocalAuthority implements Authority, Sharer {
   readonly mode = "local";
   readonly reviewWaitMs: number;
   /** A claim here can't outlive its holder, so it never lapses. */
@@ -51,8 +51,7 @@ export class LocalAuthority implements Authority {
   readonly #options: LocalAuthorityOptions;
   readonly #book: MemoryBook;
   readonly #sender: Sender;
-  readonly #waiters = new Waiters<ActionView>();
-  readonly #hearings = new Map<string, AbortController>();
+  readonly waiters = new Waiters<ActionView>();
   #closed = false;
 
   constructor(options: LocalAuthorityOptions) {
@@ -61,15 +60,21 @@ export class LocalAuthority implements Authority {
     this.reviewWaitMs = reviewer ? Infinity : 0;
     this.linkTo = (id, page) => (page === "reviews" ? undefined : options.linkTo?.(id, page));
     this.#book = memory.book;
-    memory.waiters.add(this.#waiters);
+    memory.book.keepsPending ||= reviewer !== undefined;
+    memory.sharers.add(this);
     this.#sender = { agent, rules, identify: (proposal) => new Identity(agent, proposal, sha256) };
   }
 
   rules(): Rules {
     const { agent, auditPath, memory } = this.#options;
     const rules = this.#options.rules();
-    if (!memory.restored && auditPath && rules.policy.hasLimits) restoreLimits(memory.book, agent, auditPath);
-    memory.restored = true;
+    const pawprint = rules.versions.file ?? "";
+    // Again for each Pawprint, whose windows may reach further back than this process has kept.
+    if (auditPath && rules.policy.hasLimits && !memory.restoredFor.has(pawprint)) {
+      memory.book.forgetUsage();
+      restoreLimits(memory.book, agent, auditPath);
+      memory.restoredFor.add(pawprint);
+    }
     return rules;
   }
 
@@ -97,8 +102,10 @@ export class LocalAuthority implements Authority {
   async next(seen: ActionView, until: number): Promise<ActionView | undefined> {
     const action = this.#book.find(seen.id);
     if (action && action.version !== seen.version) return viewOf(action);
-    const canChange = seen.status === "running" || this.#options.reviewer !== undefined;
-    return canChange ? this.#waiters.wait(seen, until) : undefined;
+    // It may have been asked for through a Pawly with no reviewer.
+    const canChange =
+      seen.status === "running" || (action?.working !== undefined && this.askReviewer(seen.id));
+    return canChange ? this.waiters.wait(seen, until) : undefined;
   }
 
   awaitResumption(): Promise<boolean> {
@@ -122,14 +129,19 @@ export class LocalAuthority implements Authority {
     return due;
   }
 
-  /** Ends the open reviews, which nobody could resume once this process has let go. */
+  /** Its open reviews pass to another Pawly that waits for them. The rest nobody could resume. */
   async close(): Promise<void> {
+    const { sharers, hearings } = this.#options.memory;
     this.#closed = true;
-    for (const action_id of [...this.#hearings.keys()]) {
-      await this.#send({ op: "cancel", action_id, note: "The agent closed before the review ended." });
+    for (const [id, { sharer }] of [...hearings]) {
+      if (sharer !== this) continue;
+      this.#endHearing(id);
+      if ([...sharers].some((other) => other !== this && other.waiters.has(id) && other.askReviewer(id)))
+        continue;
+      await this.#send({ op: "cancel", action_id: id, note: "The agent closed before the review ended." });
     }
-    this.#waiters.dismiss();
-    this.#options.memory.waiters.delete(this.#waiters);
+    this.waiters.dismiss();
+    sharers.delete(this);
   }
 
   async #send(command: Command): Promise<Ruling> {
@@ -148,25 +160,26 @@ export class LocalAuthority implements Authority {
 
   /** Records the events, then tells whoever waits on their actions. */
   async #publish(events: readonly ActionEvent[]): Promise<readonly Alert[]> {
-    const { journal, rules, reviewer } = this.#options;
-    if (reviewer) for (const { action_id } of events) this.#endHearing(action_id);
+    const { journal, rules, memory } = this.#options;
+    if (memory.hearings.size > 0) for (const { action_id } of events) this.#endHearing(action_id);
     const later = events.every(
       ({ type, capability }) => type === "started" && rules().policy.isLocallyDecidable(capability),
     );
     const alerts = await journal.record(events, later);
     for (const { action_id } of events) {
       const action = this.#book.find(action_id);
-      for (const waiters of this.#options.memory.waiters)
+      for (const { waiters } of memory.sharers)
         if (action && waiters.has(action_id)) waiters.wake(viewOf(action));
-      if (reviewer && action?.status === "pending") this.#beginHearing(action_id, reviewer);
+      if (action?.status === "pending") this.askReviewer(action_id);
     }
     return alerts;
   }
 
-  #beginHearing(actionId: string, reviewer: LocalReviewer): void {
-    if (this.#hearings.has(actionId)) return;
+  askReviewer(actionId: string): boolean {
+    const { reviewer, memory } = this.#options;
+    if (!reviewer || memory.hearings.has(actionId)) return reviewer !== undefined;
     const controller = new AbortController();
-    this.#hearings.set(actionId, controller);
+    memory.hearings.set(actionId, { sharer: this, controller });
     void this.#transact((bench) => {
       const action = current(bench.book, actionId);
       if (action?.status !== "pending" || !action.working) return;
@@ -180,10 +193,12 @@ export class LocalAuthority implements Authority {
         signal,
       });
     });
+    return true;
   }
 
   #endHearing(actionId: string): void {
-    this.#hearings.get(actionId)?.abort();
-    this.#hearings.delete(actionId);
+    const { hearings } = this.#options.memory;
+    hearings.get(actionId)?.controller.abort();
+    hearings.delete(actionId);
   }
 }

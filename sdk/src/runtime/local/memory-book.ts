@@ -7,20 +7,18 @@ import { Tallies } from "./tallies.ts";
 
 /** Between one and two generations of ended actions stay within reach of `resume`; more would slow every call. */
 const GENERATION = 100;
+/** How many endings are kept for a worker that has yet to hear of them. */
+const MOST_UNTOLD = 10_000;
 const NONE: readonly never[] = [];
-
-export interface MemoryBookOptions {
-  /** Without a reviewer, a pending action can never run, so it needn't be kept for ever. */
-  keepsPending: boolean;
-  /** An action with an idempotency key must be remembered, unless running it again is harmless. */
-  keepsKeyed: boolean;
-}
 
 export class MemoryBook implements Book {
   now = 0;
   readonly source = "agent";
   readonly digest = sha256;
-  readonly #options: MemoryBookOptions;
+  /** Without a reviewer, a pending action can never run, so it needn't be kept for ever. */
+  keepsPending = false;
+  /** An action with an idempotency key must be remembered, unless running it again is harmless. */
+  readonly #keepsKeyed: boolean;
   readonly #kept = new Map<string, Action>();
   #recent = new Map<string, Action>();
   #older = new Map<string, Action>();
@@ -33,8 +31,8 @@ export class MemoryBook implements Book {
   #events: ActionEvent[] = [];
   #pending = 0;
 
-  constructor(options: MemoryBookOptions) {
-    this.#options = options;
+  constructor(keepsKeyed: boolean) {
+    this.#keepsKeyed = keepsKeyed;
   }
 
   /** The events saved since the last call. */
@@ -63,11 +61,10 @@ export class MemoryBook implements Book {
     if (event) this.#events.push(event);
     if (action.due !== undefined) this.due.add(action.id);
     else if (previous?.due !== undefined) this.due.delete(action.id);
-    if (this.#options.keepsPending) {
-      this.#pending += Number(action.status === "pending") - Number(previous?.status === "pending");
-    }
+    if (this.#kept.get(action.id)?.status === "pending") this.#pending--;
 
-    if (isOpen(action.status) && (action.status !== "pending" || this.#options.keepsPending)) {
+    if (isOpen(action.status) && (action.status !== "pending" || this.keepsPending)) {
+      if (action.status === "pending") this.#pending++;
       this.#kept.set(action.id, action);
       return;
     }
@@ -111,6 +108,10 @@ export class MemoryBook implements Book {
     return this.#tallies.used(bucket, windowMs, this.now);
   }
 
+  forgetUsage(): void {
+    this.#tallies.clear();
+  }
+
   charge(action: Action, { bucket, amount, at }: Reservation): void {
     this.#tallies.add(bucket, { actionId: action.id, at, amount });
   }
@@ -122,7 +123,8 @@ export class MemoryBook implements Book {
   #forgetOlder(): void {
     for (const action of this.#older.values()) {
       const standingRejection = action.status === "rejected" && action.twin !== undefined;
-      if (standingRejection || (this.#options.keepsKeyed && this.#keysOf.has(action.id))) {
+      const untold = this.due.has(action.id) && this.due.size <= MOST_UNTOLD;
+      if (untold || standingRejection || (this.#keepsKeyed && this.#keysOf.has(action.id))) {
         this.#kept.set(action.id, action);
       } else {
         this.freeKeys(action.id);

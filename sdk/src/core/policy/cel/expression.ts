@@ -3,6 +3,7 @@ import { isAmount } from "../decimal.ts";
 import { formatPath, touchesSecret, valueAt, type Path } from "../paths.ts";
 import { VARIABLES, type Scope } from "../scope.ts";
 import { checkExpression, type ResultType } from "./check.ts";
+import { compileCostCheck } from "./cost.ts";
 import { celEnvironments } from "./environment.ts";
 import { readsOf } from "./reads.ts";
 import { rewrite } from "./rewrite.ts";
@@ -44,11 +45,13 @@ export function compileExpression<R extends ResultType>(source: string, result: 
   const paths = readsOf(ast)
     .filter(({ path, presenceOnly }) => !presenceOnly && VARIABLES.some((name) => name === path[0]))
     .map(({ path }) => path);
+  const isTooCostly = compileCostCheck(ast, paths);
 
   return (scope) => {
     const { secrets } = scope;
     const masked = secrets && paths.find((path) => touchesSecret(path, secrets));
     if (masked) return new Unevaluable(`${formatPath(masked)} holds a masked secret`);
+    if (isTooCostly?.(scope)) return new Unevaluable("its lists are too long to compare item by item");
     try {
       return convert(evaluate(scope)) ?? new Unevaluable(describeFields(paths, scope));
     } catch (error) {
