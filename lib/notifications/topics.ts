@@ -21,6 +21,7 @@ export type Topic = (typeof TOPICS)[number];
 /** The ledger's events that notify, under their public names. */
 export const TOPIC_OF: Partial<Record<EventType, WebhookEvent | PeopleEvent>> = {
   review_requested: "review.requested",
+  edited: "review.requested",
   escalated: "review.escalated",
   in_doubt: "action.in_doubt",
   approved: "action.decided",

@@ -108,7 +108,7 @@ describe("groups", () => {
     const [reviewer, admin] = [await member(), await member("admin")];
     await addGroup(world.platform, "watchers", [await member("viewer")]);
     for (const group of ["nobody", "watchers"]) {
-      const actionId = await ask(pawprint(`reviewers: ${group}`));
+      const actionId = await ask(pawprint(`reviewers: ${group}`), { runId: group });
       expect(await mine(reviewer, admin)).toEqual(["", "x"]);
       expect((await get(admin, `/reviews/${actionId}`)).needs[0].missing_groups).toEqual([group]);
       expect([await refusal(reviewer, actionId), await refusal(admin, actionId)]).toEqual([

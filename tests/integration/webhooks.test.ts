@@ -153,3 +153,17 @@ test("a flood is never merged, and is sent once each", async () => {
   await outboxAtRest(world.platform, world.project);
   expect(channel.actionIds()).toEqual(asked.map(({ actionId }) => actionId).sort());
 });
+
+test("an edit asks for review again only when its editor's approval is not enough", async () => {
+  const channel = await addChannel(world.project, "webhook");
+  const pawprint =
+    "id: a\nboundaries: { ask_first: [{ capability: issue_refund, when: args.amount > 500, approvals: 2 }] }";
+  const { pawly } = cloudAgent(world.project, { pawprint });
+  for (const amount of [25, 600]) {
+    const { actionId } = await pawly.execute({ ...REFUND, runId: `to ${amount}` });
+    await world.project.approve(actionId, { args: { amount } });
+  }
+  await outboxAtRest(world.platform, world.project);
+  const asked = channel.events().filter(({ type }) => type === "review.requested");
+  expect(asked.map(({ data }) => data.run_id).sort()).toEqual(["to 25", "to 600", "to 600"]);
+});

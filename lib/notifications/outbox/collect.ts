@@ -18,7 +18,8 @@ const PROGRESS = `
     SELECT count(*)::int FROM (SELECT FROM deliveries WHERE channel_id = $2 AND due_at <= now() LIMIT ${MOST_DUE}) d
   ) AS due FROM ledger_heads WHERE project_id = $1`;
 
-// No content is read here. The types in $5 count only for an action that came before a person.
+// No content is read here. The types in $5 count only for an action that came before a person. An edit
+// counts when its editor's approval, which is the next event, was not enough.
 const NEXT_PIECE = `
   SELECT e.seq::float8 AS seq, e.type, e.action_id FROM ledger_events e
   WHERE e.project_id = $1 AND e.seq > $2::text::bigint AND e.seq <= $3::text::bigint
@@ -26,6 +27,7 @@ const NEXT_PIECE = `
     AND (e.type <> ALL (string_to_array($5, ' ')) OR EXISTS (
       SELECT FROM (SELECT project_id, type FROM ledger_events WHERE action_id = e.action_id OFFSET 0) earlier
       WHERE earlier.project_id = $1 AND earlier.type IN ('review_requested', 'in_doubt')))
+    AND (e.type <> 'edited' OR (SELECT type FROM ledger_events WHERE project_id = $1 AND seq = e.seq + 1) = 'approval_added')
   ORDER BY e.seq LIMIT ${PIECE_NOTIFICATIONS}`;
 
 // It need not wait for the disk: if it is lost, the piece is read again, and a lease, which does wait, comes

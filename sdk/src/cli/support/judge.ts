@@ -1,5 +1,5 @@
 import { maskCall } from "../../core/gate/masking.ts";
-import { callOf, checkOptions, type GateRequest } from "../../core/gate/request.ts";
+import { CALL_OPTIONS, callOf, checkOptions, type GateRequest } from "../../core/gate/request.ts";
 import { parsePawprint } from "../../core/pawprint/parse.ts";
 import { didYouMean, nearest } from "../../core/pawprint/suggest.ts";
 import type { Effect, Reason } from "../../core/policy/decision.ts";
@@ -49,7 +49,7 @@ export class Judge {
   }
 
   decide(question: Question): Verdict {
-    checkOptions(question);
+    checkOptions(question, [...CALL_OPTIONS, "facts", "at"]);
     const call = callOf(question);
     if (question.facts !== undefined) call.facts = snapshot(question.facts, "facts");
     const routing =
