@@ -1,9 +1,18 @@
-import { hash, randomUUID } from "node:crypto";
+import { hash, randomFillSync } from "node:crypto";
+
+const ID_BYTES = 16;
+/** Filled for many ids at once: every call takes two, and `randomUUID` costs several times more. */
+const pool = Buffer.alloc(ID_BYTES * 256);
+let used = pool.length;
 
 export function sha256(text: string): string {
   return hash("sha256", text, "hex");
 }
 
 export function randomId(): string {
-  return randomUUID().replaceAll("-", "");
+  if (used === pool.length) {
+    randomFillSync(pool);
+    used = 0;
+  }
+  return pool.toString("hex", used, (used += ID_BYTES));
 }

@@ -81,7 +81,9 @@ export class Pawly {
   /** Picks the capability that fits the goal, and runs it if the policy allows. */
   async achieve(options: AchieveOptions): Promise<ActionResult> {
     requireText("objective", options?.objective);
-    return this.#through((gate) => gate.pass({ ...options, capability: undefined }, this.#skills));
+    if ((options as Partial<ExecuteOptions>).capability !== undefined)
+      throw new TypeError("achieve picks the capability. To name one, use execute.");
+    return this.#through((gate) => gate.pass(options, this.#skills));
   }
 
   /** Runs the named capability if the policy allows. */

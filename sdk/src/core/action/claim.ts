@@ -44,9 +44,11 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
     });
   }
   const started = advance(book, action, {
-    ...startStep(book, action.record.request.executor, command),
+    ...startStep(book, action.record.request.executor, command, {
+      ...data,
+      charges: chargesOf(bench, call, askedAt),
+    }),
     worked: command.worker,
-    data: { ...data, charges: chargesOf(bench, call, askedAt) },
   });
   reserveCharges(book, started);
   return started;

@@ -98,7 +98,7 @@ function open(bench: Bench, proposal: Proposal, identity: Identity): Action | Pr
     data.grant = grant.terms;
   }
   data.charges = chargesOf(bench, request.call, book.now);
-  const action = begin(book, id, agent, { ...startStep(book, request.executor, proposal), data });
+  const action = begin(book, id, agent, startStep(book, request.executor, proposal, data));
   reserveCharges(book, action);
   return action;
 }

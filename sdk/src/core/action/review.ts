@@ -2,15 +2,7 @@ import { canonicalJson, type JsonObject } from "../json.ts";
 import type { Decision, Reason } from "../policy/decision.ts";
 import { snapshot } from "../protocol/snapshot.ts";
 import { Refusal } from "../refusal.ts";
-import {
-  editedCall,
-  revisionOf,
-  type Action,
-  type Answer,
-  type Approval,
-  type Person,
-  type WorkingCopy,
-} from "./action.ts";
+import { editedCall, revisionOf, type Action, type Answer, type Person, type WorkingCopy } from "./action.ts";
 import { earlierExpiry } from "./claim.ts";
 import { judge, unanswered, type Bench } from "./judge.ts";
 import { answerableBy, mayAnswer, newlyAnswerableBy, type Reviewer } from "./standing.ts";

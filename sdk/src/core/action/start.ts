@@ -10,9 +10,14 @@ export const PAUSED: Problem = {
 };
 
 /** The step into `running`. A hook's tool runs out of sight, so no lease or outcome can follow. */
-export function startStep(book: Book, executor: Executor, { token, lease_ms }: Lease): Step {
+export function startStep<Data extends Step["data"]>(
+  book: Book,
+  executor: Executor,
+  { token, lease_ms }: Lease,
+  data: Data,
+): Step & { data: Data } {
   const claim = { token, lease_ms, lease_ends: book.now + lease_ms };
   return executor === "hook"
-    ? { type: "released", status: "released", claim }
-    : { type: "started", status: "running", claim };
+    ? { type: "released", status: "released", claim, data }
+    : { type: "started", status: "running", claim, data };
 }

@@ -185,14 +185,15 @@ export class Passage {
   async #run(action: ActionView, lease: Lease, ruling: Ruling): Promise<Ending> {
     const { authority } = this.#services;
     const { request, rules, known, skill } = this.#traveller;
-    const claim = { action_id: action.id, token: lease.token };
+    const { id: action_id } = action;
+    const { token } = lease;
 
     const obstacle = skill
       ? ruling.alerts?.find(({ level }) => level === "error")
       : missingSkill(action.capability);
     if (obstacle) {
       const because = { code: obstacle.code, message: obstacle.message };
-      await authority.tell(action, { op: "abandon", ...claim, because });
+      await authority.tell(action, { op: "abandon", action_id, token, because });
       if (action.expires_at) this.#action = { ...action, status: "approved" };
       return refusedEnding(because);
     }
@@ -200,9 +201,17 @@ export class Passage {
     this.#ran = true;
     const letGo = authority.hold(action, lease);
     const routed = request.candidates !== undefined;
-    const report = await runSkill({ ...this.#job(action), actionId: action.id, routed, known, rules });
+    const job = this.#job(action);
+    const report = await runSkill({
+      skill: job.skill,
+      call: job.call,
+      actionId: action_id,
+      routed,
+      known,
+      rules,
+    });
     const record = ({ outcome }: SkillReport, seen: ActionView): ReturnType<typeof authority.tell> =>
-      authority.tell(seen, { op: "finish", ...claim, outcome });
+      authority.tell(seen, { op: "finish", action_id, token, outcome });
     this.#alerts.audit.push(...(await record(report, action)));
     letGo();
     void report.late?.then((late) => record(late, { ...action, version: action.version + 1 }));

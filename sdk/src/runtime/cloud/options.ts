@@ -1,4 +1,4 @@
-import { homedir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { projectOfKey } from "../../core/protocol/keys.ts";
 import { sha256 } from "../crypto.ts";
@@ -23,6 +23,15 @@ export interface CloudSettings {
   spoolDir: string;
 }
 
+/** A container may run as a user that has no home. */
+function home(): string {
+  try {
+    return homedir();
+  } catch {
+    return tmpdir();
+  }
+}
+
 export function settingsOf(options: CloudOptions, agent: string): CloudSettings {
   const { env } = process;
   const apiKey = (options.apiKey ?? env.PAWLY_API_KEY ?? "").trim();
@@ -36,6 +45,6 @@ export function settingsOf(options: CloudOptions, agent: string): CloudSettings 
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a positive number.");
   // By project rather than by key, so that records still go out after the key was rotated.
   const owner = sha256(JSON.stringify([projectOfKey(apiKey) ?? apiKey, agent])).slice(0, 24);
-  const spools = options.spoolDir ?? (env.PAWLY_SPOOL_DIR || join(homedir(), ".pawly", "spool"));
+  const spools = options.spoolDir ?? (env.PAWLY_SPOOL_DIR || join(home(), ".pawly", "spool"));
   return { apiKey, apiUrl, timeoutMs, spoolDir: join(spools, owner) };
 }

@@ -29,7 +29,7 @@ export class MemoryBook implements Book {
   /** The actions that are, or will be, due to a worker. */
   readonly due = new Set<string>();
   #events: ActionEvent[] = [];
-  #pending = 0;
+  readonly #pending = new Set<string>();
 
   constructor(keepsKeyed: boolean) {
     this.#keepsKeyed = keepsKeyed;
@@ -61,16 +61,16 @@ export class MemoryBook implements Book {
     if (event) this.#events.push(event);
     if (action.due !== undefined) this.due.add(action.id);
     else if (previous?.due !== undefined) this.due.delete(action.id);
-    if (this.#kept.get(action.id)?.status === "pending") this.#pending--;
+    if (action.status === "pending" && this.keepsPending) this.#pending.add(action.id);
+    else if (previous?.status === "pending") this.#pending.delete(action.id);
 
     if (isOpen(action.status) && (action.status !== "pending" || this.keepsPending)) {
-      if (action.status === "pending") this.#pending++;
       this.#kept.set(action.id, action);
       return;
     }
     this.#kept.delete(action.id);
     this.#older.delete(action.id);
-    this.#recent.set(action.id, withoutArguments(action));
+    this.#recent.set(action.id, action);
     if (this.#recent.size >= GENERATION) this.#forgetOlder();
   }
 
@@ -93,7 +93,7 @@ export class MemoryBook implements Book {
   }
 
   countPending(): number {
-    return this.#pending;
+    return this.#pending.size;
   }
 
   findGrants(): readonly never[] {
@@ -125,7 +125,7 @@ export class MemoryBook implements Book {
       const standingRejection = action.status === "rejected" && action.twin !== undefined;
       const untold = this.due.has(action.id) && this.due.size <= MOST_UNTOLD;
       if (untold || standingRejection || (this.#keepsKeyed && this.#keysOf.has(action.id))) {
-        this.#kept.set(action.id, action);
+        this.#kept.set(action.id, withoutArguments(action));
       } else {
         this.freeKeys(action.id);
         this.#dropTwin(action);
