@@ -7,6 +7,7 @@ import { agentId, pageQuery, type Page } from "@/lib/platform/fields.ts";
 import { actionPage } from "@/lib/receipts/action-page.ts";
 import { receiptOf, type Receipt } from "@/lib/receipts/receipt.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
+import { briefOf } from "./brief.ts";
 import { ANY_REVIEWER, capabilityKey, columnKey, groupKey } from "./review-row.ts";
 import { RISKS } from "./risk.ts";
 import { noteShown } from "./sightings.ts";
@@ -21,6 +22,8 @@ export const queueFilter = z.object({
 export type QueueFilter = z.infer<typeof queueFilter>;
 
 export const queueQuery = queueFilter.extend({
+  order: z.enum(["oldest", "newest"]).optional(),
+  brief: z.stringbool().optional().describe("Only enough of each request to list it."),
   limit: pageQuery.shape.limit,
   cursor: z
     .string()
@@ -79,22 +82,26 @@ export const listReviews = operation(
   "reviews:read",
   async (
     scope: ProjectScope,
-    { cursor, limit, ...filter }: z.infer<typeof queueQuery>,
+    { cursor, limit, order, brief, ...filter }: z.infer<typeof queueQuery>,
   ): Promise<Page<Receipt> & { total: number }> => {
-    const parameters = [scope.project.id, ...(cursor ?? "0.0").split(".")];
+    const isNewestFirst = order === "newest";
+    const start = cursor ?? `${isNewestFirst ? Number.MAX_SAFE_INTEGER : 0}.0`;
+    const parameters = [scope.project.id, ...start.split(".")];
     const page = await actionPage(scope.platform.db, {
       from: `reviews r CROSS JOIN LATERAL (SELECT * FROM actions WHERE id = r.action_id OFFSET 0) a
-        WHERE a.project_id = $1 AND (r.position, r.seq) > ($2::text::bigint, $3::text::bigint)
+        WHERE a.project_id = $1 AND (r.position, r.seq) ${isNewestFirst ? "<" : ">"} ($2::text::bigint, $3::text::bigint)
         AND ${await queueCondition(scope, filter, parameters)}`,
       parameters,
       sortedBy: ["r.position", "r.seq"],
-      order: "ASC",
+      order: isNewestFirst ? "DESC" : "ASC",
       limit,
     });
     await noteShown(scope, page.items);
     return {
       ...page,
-      items: page.items.map((action) => reviewOf(scope, action)),
+      items: page.items
+        .map((action) => reviewOf(scope, action))
+        .map((item) => (brief ? briefOf(item) : item)),
       ...(await countReviews(scope, filter)),
     };
   },

@@ -1,0 +1,29 @@
+import type { Receipt } from "@/lib/receipts/receipt.ts";
+import type { Json } from "@/sdk/src/core/json.ts";
+
+const MOST_CHARACTERS = 300;
+
+function cut(text: string): string {
+  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+}
+
+function preview(value: Json): Json {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length > MOST_CHARACTERS ? cut(text) : value;
+}
+
+/** A request as a row of a list, which is reread often: without the parts that can be a megabyte. */
+export function briefOf(receipt: Receipt): Receipt {
+  const firstArguments = Object.entries(receipt.args).slice(0, 3);
+  return {
+    ...receipt,
+    args: Object.fromEntries(firstArguments.map(([name, value]) => [cut(name), preview(value)])),
+    objective: receipt.objective && cut(receipt.objective),
+    original_args: undefined,
+    facts: undefined,
+    context: {},
+    constraints: {},
+    secrets: [],
+    execution_envelope: null,
+  };
+}
