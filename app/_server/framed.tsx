@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
-import { attentionOf, IN_DOUBT_QUERY } from "@/components/frame/attention.ts";
+import { pack } from "@/components/data/packed.ts";
 import { Unframed } from "@/components/frame/dead-ends.tsx";
 import { Frame } from "@/components/frame/frame.tsx";
 import { enterProject } from "@/lib/access/user-scopes.ts";
 import { listProjects } from "@/lib/projects/projects.ts";
-import { searchReceipts } from "@/lib/receipts/search-receipts.ts";
-import { countReviews } from "@/lib/reviews/queue.ts";
+import { summariseQueue } from "@/lib/reviews/queue-summary.ts";
 import { homeProjectId, savedTheme, visitorScope } from "./visitor.ts";
 
 /**
@@ -27,7 +26,6 @@ export async function Framed({
   if (!project) return <Unframed>{children}</Unframed>;
 
   const scope = await enterProject(user, project.id);
-  const attention = attentionOf(await countReviews(scope, {}), await searchReceipts(scope, IN_DOUBT_QUERY));
   return (
     <Frame
       key={project.id}
@@ -36,7 +34,7 @@ export async function Framed({
       role={user.role}
       email={user.user.email}
       theme={await savedTheme()}
-      attention={attention}
+      start={pack(await summariseQueue(scope, {}))}
     >
       {children}
     </Frame>

@@ -6,7 +6,7 @@ import type { Receipt } from "@/lib/receipts/receipt.ts";
 import { Headline } from "./headline.tsx";
 import { StatusBadge } from "./status.tsx";
 
-export function ActionHeader({ receipt }: { receipt: Receipt }): ReactNode {
+export function ActionHeader({ receipt, children }: { receipt: Receipt; children?: ReactNode }): ReactNode {
   const { status, agent, created_at, expires_at, link } = receipt;
   return (
     <div className="space-y-2 wrap-anywhere">
@@ -23,6 +23,7 @@ export function ActionHeader({ receipt }: { receipt: Receipt }): ReactNode {
             Expires <Time at={expires_at} />
           </span>
         )}
+        {children}
       </div>
       {link && URL.canParse(link) && <OutsideLink url={new URL(link)} />}
     </div>

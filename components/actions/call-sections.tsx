@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
-import { searchPath } from "@/components/data/paths.ts";
+import { projectPath, searchPath } from "@/components/data/paths.ts";
+import { GrantTerms } from "@/components/grants/grant-terms.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
@@ -7,6 +8,7 @@ import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { joinQuery } from "@/lib/receipts/query-syntax.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
+import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
 import { awaitsClaim } from "@/sdk/src/core/action/action.ts";
 import { MaskedText } from "./masked-text.tsx";
 import { Reasons } from "./reasons.tsx";
@@ -18,8 +20,14 @@ interface CallProps {
   receipt: Receipt;
 }
 
+interface SectionsProps extends CallProps {
+  lines?: ReviewDetail["lines"];
+  /** What follows the reasons. */
+  children?: ReactNode;
+}
+
 /** What was asked and what the policy made of it, in the order that a reviewer needs. */
-export function CallSections({ projectId, receipt }: CallProps): ReactNode {
+export function CallSections({ projectId, receipt, lines, children }: SectionsProps): ReactNode {
   const { args, original_args, secrets } = receipt;
   const part = (title: string, name: "facts" | "context" | "constraints", hint?: string): ReactNode =>
     hasFields(receipt[name]) && (
@@ -42,7 +50,8 @@ export function CallSections({ projectId, receipt }: CallProps): ReactNode {
       ) : (
         <ValueSection title="Arguments" value={args} secrets={inArgs} />
       )}
-      <Reasons decision={receipt.decision} />
+      <Reasons receipt={receipt} lines={lines} />
+      {children}
       <Details projectId={projectId} receipt={receipt} />
       {part("Context", "context")}
       {part("Constraints", "constraints")}
@@ -58,6 +67,15 @@ function Details({ projectId, receipt }: CallProps): ReactNode {
         <Link href={searchPath(projectId, joinQuery("", [{ name, value }]))} className="link">
           <VisibleText text={value} />
         </Link>
+      </Row>
+    );
+  const grantRow = (label: string, terms: Receipt["grant"]): ReactNode =>
+    terms && (
+      <Row label={label}>
+        <Link href={`${projectPath(projectId, "grants")}#${terms.id}`} className="link font-mono text-xs">
+          {terms.id}
+        </Link>
+        <GrantTerms terms={terms} />
       </Row>
     );
   return (
@@ -86,6 +104,8 @@ function Details({ projectId, receipt }: CallProps): ReactNode {
             <Time at={expires_at} precise />
           </Row>
         )}
+        {grantRow("Allowed by grant", receipt.grant)}
+        {grantRow("Grant made", receipt.grant_made)}
         <Row label="Action id">
           <code className="text-xs">{receipt.action_id}</code>
         </Row>

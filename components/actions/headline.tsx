@@ -12,8 +12,12 @@ function Shortened({ text }: { text: string }): ReactNode {
 }
 
 /** The goal comes last: it is the model's own account, and needn't describe what would run. */
+export function headlineOf({ title, capability, objective }: Receipt): string {
+  return title || capability || objective || "No capability";
+}
+
 export function Headline({ receipt }: { receipt: Receipt }): ReactNode {
-  return <Shortened text={receipt.title || receipt.capability || receipt.objective || "No capability"} />;
+  return <Shortened text={headlineOf(receipt)} />;
 }
 
 /** One line that tells similar actions apart: the agent, then the capability or the first arguments. */

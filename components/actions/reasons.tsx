@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
-import type { Decision, Reason } from "@/sdk/src/core/policy/decision.ts";
+import type { Receipt } from "@/lib/receipts/receipt.ts";
+import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
+import type { Reason } from "@/sdk/src/core/policy/decision.ts";
 
 const TITLES = {
   allow: "Why it was allowed",
@@ -9,14 +11,23 @@ const TITLES = {
   deny: "Why it was refused",
 };
 
+interface ReasonsProps {
+  receipt: Receipt;
+  lines?: ReviewDetail["lines"];
+}
+
 /** The reasons that decided. An `auto` entry that a stricter one overruled would only distract. */
-export function Reasons({ decision }: { decision: Decision }): ReactNode {
+export function Reasons({ receipt: { decision }, lines = [] }: ReasonsProps): ReactNode {
   const deciding = decision.reasons.filter(({ effect }) => effect === decision.decision);
   return (
     <Section title={TITLES[decision.decision]}>
       <ul className="card divide-y wrap-anywhere *:px-3 *:py-2">
         {deciding.map((reason, place) => (
-          <ReasonItem key={place} reason={reason} />
+          <ReasonItem
+            key={place}
+            reason={reason}
+            source={lines.find(({ origin, line }) => origin === reason.origin && line === reason.line)?.text}
+          />
         ))}
         {deciding.length === 0 && (
           <li>
@@ -28,18 +39,23 @@ export function Reasons({ decision }: { decision: Decision }): ReactNode {
   );
 }
 
-function ReasonItem({ reason }: { reason: Reason }): ReactNode {
+function ReasonItem({ reason, source }: { reason: Reason; source: string | undefined }): ReactNode {
   const { message, origin, line, entry, approvals = 1, reviewers } = reason;
   return (
     <li>
       <VisibleText text={message} />
+      {source && (
+        <code className="my-1 block rounded bg-canvas px-2 py-1 text-xs leading-5">
+          <VisibleText text={source} />
+        </code>
+      )}
       <div className="flex flex-wrap gap-x-3 text-xs leading-5 text-muted">
         {line !== undefined && (
           <span>
             {origin === "published" ? "Published Pawprint" : "Pawprint"}, line {line}
           </span>
         )}
-        {entry && (
+        {entry && !source && (
           <code>
             <VisibleText text={entry} />
           </code>

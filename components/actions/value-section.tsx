@@ -4,8 +4,10 @@ import { useState, type ReactNode } from "react";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
 import type { MaskedSecret } from "@/sdk/src/core/call.ts";
-import { isJsonObject, type Json } from "@/sdk/src/core/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { FieldName, hasFewFields, JsonValue, RawJson } from "./json-value.tsx";
+import { readingOf } from "./reading.ts";
+import { ReadableText } from "./readable-text.tsx";
 import { secretsIn } from "./secrets.ts";
 
 interface ValueSectionProps {
@@ -36,21 +38,37 @@ export function ValueSection({ title, hint, value, secrets = [] }: ValueSectionP
   return (
     <Section title={title} hint={hint} actions={toggle}>
       {!raw && isJsonObject(value) && hasFields(value) && hasFewFields(value) ? (
-        <Rows>
-          {Object.entries(value).map(([name, inner], place) => {
-            const inside = secretsIn(secrets, name);
-            return (
-              <Row key={place} label={<FieldName name={name} secrets={inside} />}>
-                <JsonValue value={inner} secrets={inside} />
-              </Row>
-            );
-          })}
-        </Rows>
+        <FieldRows fields={value} secrets={secrets} />
       ) : (
         <div className="card px-3 py-2 wrap-anywhere">
           {raw ? <RawJson value={value} /> : <JsonValue value={value} secrets={secrets} />}
         </div>
       )}
     </Section>
+  );
+}
+
+export function FieldRows({
+  fields,
+  secrets,
+}: {
+  fields: JsonObject;
+  secrets: readonly MaskedSecret[];
+}): ReactNode {
+  return (
+    <Rows>
+      {Object.entries(fields).map(([name, value], place) => {
+        const inside = secretsIn(secrets, name);
+        const label = <FieldName name={name} secrets={inside} />;
+        const reading = readingOf(name, fields);
+        return reading && typeof value === "string" ? (
+          <ReadableText key={place} label={label} reading={reading} text={value} secrets={inside} />
+        ) : (
+          <Row key={place} label={label}>
+            <JsonValue value={value} secrets={inside} />
+          </Row>
+        );
+      })}
+    </Rows>
   );
 }

@@ -16,6 +16,14 @@ export function searchPath(projectId: string, q: string, cursor?: string): strin
   return withQuery(projectPath(projectId, "receipts"), { q, cursor });
 }
 
+export function queuePath(
+  projectId: string,
+  view: Record<string, string | undefined>,
+  actionId?: string,
+): string {
+  return withQuery(projectPath(projectId, "reviews", ...(actionId ? [actionId] : [])), view);
+}
+
 export function signInPath(next: string): string {
   return withQuery("/sign-in", { next: next === "/" ? undefined : next });
 }

@@ -2,19 +2,23 @@
 import { useEffect, useState, type ReactNode } from "react";
 import { AccountMenu } from "@/components/account/account-menu.tsx";
 import { get } from "@/components/data/api.ts";
-import { projectApi, withQuery } from "@/components/data/paths.ts";
+import { unpack, type Packed } from "@/components/data/packed.ts";
+import { projectApi } from "@/components/data/paths.ts";
 import { PROJECT_COOKIE, remember, type Theme } from "@/components/data/preferences.ts";
 import { ConnectionBanner } from "@/components/live/connection-banner.tsx";
 import { useReloading } from "@/components/live/use-reloading.ts";
+import { PauseBanner } from "@/components/pauses/pause-banner.tsx";
 import { ProjectSwitcher } from "@/components/projects/project-switcher.tsx";
 import { useAccessWatch } from "@/components/team/use-access-watch.ts";
-import type { Page } from "@/lib/platform/fields.ts";
 import type { ProjectView } from "@/lib/projects/projects.ts";
-import { attentionOf, IN_DOUBT_QUERY } from "./attention.ts";
+import type { QueueSummary } from "@/lib/reviews/queue-summary.ts";
+import { useArrivalNotices } from "./arrival-notices.ts";
 import { Navigation } from "./navigation.tsx";
+import { useCountInTitle } from "./use-count-in-title.ts";
 import { WorkspaceContext, type Workspace } from "./workspace.ts";
 
-interface FrameProps extends Workspace {
+interface FrameProps extends Pick<Workspace, "project" | "role"> {
+  start: Packed<QueueSummary>;
   projects: ProjectView[];
   email: string;
   theme: Theme;
@@ -22,29 +26,21 @@ interface FrameProps extends Workspace {
 }
 
 /** A sidebar beside the page. On a phone, the sidebar's parts become two rows above it. */
-export function Frame({
-  project,
-  role,
-  projects,
-  email,
-  theme,
-  children,
-  ...initial
-}: FrameProps): ReactNode {
-  const [attention, setAttention] = useState(initial.attention);
-  useReloading(project.id, async (signal) => {
-    const { q, limit } = IN_DOUBT_QUERY;
-    const [queue, inDoubt] = await Promise.all([
-      get<{ total: number }>(withQuery(projectApi(project.id, "reviews"), { limit: "1" }), signal),
-      get<Page<unknown>>(withQuery(projectApi(project.id, "receipts"), { q, limit: `${limit}` }), signal),
-    ]);
-    setAttention(attentionOf(queue, inDoubt));
-  });
+export function Frame({ project, role, projects, email, theme, children, start }: FrameProps): ReactNode {
+  const [summary, setSummary] = useState(() => unpack(start));
+  const rereadSummary = useReloading(
+    project.id,
+    async (signal) => setSummary(await get<QueueSummary>(projectApi(project.id, "queue"), signal)),
+    // The tab's title and its notifications matter most while it is in the background.
+    { evenUnseen: true },
+  );
+  useCountInTitle(summary.total);
+  useArrivalNotices(project, summary.mine);
   useEffect(() => remember(PROJECT_COOKIE, project.id), [project.id]);
   useAccessWatch(project.id, role);
 
   return (
-    <WorkspaceContext value={{ project, role, attention }}>
+    <WorkspaceContext value={{ project, role, summary, rereadSummary }}>
       <div className="flex h-dvh flex-col md:flex-row">
         <header className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] gap-1 p-2 md:w-56 md:grid-cols-1 md:grid-rows-[auto_1fr_auto] md:gap-3">
           <a href="#main" className="card fixed -top-20 z-50 px-3 py-2 focus:top-2">
@@ -59,6 +55,7 @@ export function Frame({
           className="flex min-h-0 min-w-0 flex-1 flex-col border-t bg-surface md:border-t-0 md:border-l"
         >
           <ConnectionBanner />
+          <PauseBanner />
           {children}
         </main>
       </div>

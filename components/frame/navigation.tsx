@@ -5,22 +5,23 @@ import {
   KeyRound,
   ReceiptText,
   Settings,
+  Ticket,
   TriangleAlert,
   Users,
   type LucideIcon,
 } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { projectPath, searchPath } from "@/components/data/paths.ts";
+import { projectPath, queuePath } from "@/components/data/paths.ts";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { can, type Permission } from "@/lib/access/permissions.ts";
-import { IN_DOUBT_QUERY, inDoubtCount } from "./attention.ts";
 import { useWorkspace } from "./workspace.ts";
 
 const SECTIONS: { step: string; label: string; icon: LucideIcon; needs: Permission }[] = [
   { step: "reviews", label: "Reviews", icon: Inbox, needs: "reviews:read" },
   { step: "receipts", label: "Receipts", icon: ReceiptText, needs: "receipts:read" },
+  { step: "grants", label: "Grants", icon: Ticket, needs: "reviews:read" },
   { step: "keys", label: "Keys", icon: KeyRound, needs: "keys:manage" },
   { step: "notifications", label: "Notifications", icon: Bell, needs: "notifications:manage" },
   { step: "settings", label: "Settings", icon: Settings, needs: "projects:manage" },
@@ -31,7 +32,7 @@ const ENTRY =
   "hover:bg-hover hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink";
 
 export function Navigation(): ReactNode {
-  const { project, role, attention } = useWorkspace();
+  const { project, role, summary } = useWorkspace();
   const pathname = usePathname();
   return (
     <nav
@@ -49,7 +50,9 @@ export function Navigation(): ReactNode {
           >
             <Icon className="max-md:hidden" />
             <span className="flex-1">{label}</span>
-            {step === "reviews" && attention.pending > 0 && <Badge tone="accent">{attention.pending}</Badge>}
+            {step === "reviews" && summary.total > 0 && (
+              <Badge tone="accent">{summary.total.toLocaleString("en")}</Badge>
+            )}
           </Link>
         );
       })}
@@ -59,11 +62,14 @@ export function Navigation(): ReactNode {
           Team
         </Link>
       )}
-      {attention.inDoubt > 0 && (
-        <Link href={searchPath(project.id, IN_DOUBT_QUERY.q)} className={`${ENTRY} max-md:hidden md:mt-3`}>
+      {summary.in_doubt > 0 && (
+        <Link
+          href={queuePath(project.id, { status: "in_doubt" })}
+          className={`${ENTRY} max-md:hidden md:mt-3`}
+        >
           <TriangleAlert className="text-warn" />
           <span className="flex-1">In doubt</span>
-          <Badge tone="warn">{inDoubtCount(attention)}</Badge>
+          <Badge tone="warn">{summary.in_doubt}</Badge>
         </Link>
       )}
     </nav>

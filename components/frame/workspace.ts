@@ -1,18 +1,14 @@
 import { createContext, use } from "react";
 import type { Role } from "@/lib/access/permissions.ts";
 import type { ProjectView } from "@/lib/projects/projects.ts";
-
-/** What waits for a person in a project. */
-export interface Attention {
-  pending: number;
-  inDoubt: number;
-  moreInDoubt: boolean;
-}
+import type { QueueSummary } from "@/lib/reviews/queue-summary.ts";
 
 export interface Workspace {
   project: ProjectView;
   role: Role;
-  attention: Attention;
+  /** What waits for a person, and what is paused. It is kept up to date. */
+  summary: QueueSummary;
+  rereadSummary: () => void;
 }
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined);

@@ -6,11 +6,15 @@ import { Reloader } from "./reloader.ts";
  * Calls `read` whenever the project's actions may have changed. Returns a function that reads again at once,
  * and drops an answer that is on its way, which could be older than the caller's own write.
  */
-export function useReloading(projectId: string, read: (signal: AbortSignal) => Promise<void>): () => void {
+export function useReloading(
+  projectId: string,
+  read: (signal: AbortSignal) => Promise<void>,
+  { evenUnseen = false } = {},
+): () => void {
   const readLatest = useEffectEvent(read);
   const current = useRef<Reloader>(undefined);
   useEffect(() => {
-    const reloader = (current.current = new Reloader((signal) => readLatest(signal)));
+    const reloader = (current.current = new Reloader((signal) => readLatest(signal), evenUnseen));
     const catchUp = (): void => void reloader.catchUp();
     const stopListening = onNews((news) => {
       if ("project_id" in news && news.project_id === projectId) reloader.markStale();
@@ -23,7 +27,7 @@ export function useReloading(projectId: string, read: (signal: AbortSignal) => P
       document.removeEventListener("visibilitychange", catchUp);
       reloader.cancel();
     };
-  }, [projectId]);
+  }, [projectId, evenUnseen]);
   return () => {
     current.current?.cancel();
     current.current?.markStale();

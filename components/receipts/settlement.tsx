@@ -8,6 +8,7 @@ import { FormDialog } from "@/components/ui/dialog.tsx";
 import { Field } from "@/components/ui/field.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { can } from "@/lib/access/permissions.ts";
+import type { Receipt } from "@/lib/receipts/receipt.ts";
 import { MAX_NOTE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
 
 const CHOICES = [
@@ -15,7 +16,13 @@ const CHOICES = [
   { happened: false, label: "It didn't happen", title: "Settle as not happened", status: "failed" },
 ];
 
-export function Settlement({ actionId, onSettled }: { actionId: string; onSettled: () => void }): ReactNode {
+export function Settlement({
+  actionId,
+  onSettled,
+}: {
+  actionId: string;
+  onSettled: (receipt: Receipt) => void;
+}): ReactNode {
   const { project, role } = useWorkspace();
   const path = projectApi(project.id, "reviews", actionId, "settlement");
   return (
@@ -32,8 +39,7 @@ export function Settlement({ actionId, onSettled }: { actionId: string; onSettle
               description={`The action is recorded as ${status}, on your word. This can't be undone.`}
               submit="Settle"
               onSubmit={async (field) => {
-                await send("POST", path, { happened, note: field("note") });
-                onSettled();
+                onSettled(await send<Receipt>("POST", path, { happened, note: field("note") }));
               }}
             >
               <Field

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { STATUSES } from "@/components/actions/status.tsx";
+import { GrantTerms } from "@/components/grants/grant-terms.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { TONES } from "@/components/ui/tone.ts";
@@ -36,7 +37,11 @@ function labelOf({ type, status }: TimelineEvent): string {
   return status === "completed" ? "Settled as happened" : "Settled as not happened";
 }
 
-function remarkOf({ data: { answer, edits, outcome } }: TimelineEvent): string | undefined {
+function remarkOf({ type, data }: TimelineEvent): string | undefined {
+  const { answer, edits, outcome, comment, escalations = [] } = data;
+  if (comment) return `“${comment}”`;
+  if (type === "escalated")
+    return `To ${escalations.flatMap(({ to, done }) => (done ? to : [])).join(" and ")}`;
   if (answer?.note) return `“${answer.note}”`;
   if (edits) return `Changed ${Object.keys(edits).join(", ")}`;
   return outcome?.duration_ms === undefined
@@ -51,6 +56,7 @@ export function Timeline({ events }: { events: TimelineEvent[] }): ReactNode {
         {events.map((event) => {
           const { icon: Icon, tone } = STATUSES[event.status];
           const remark = remarkOf(event);
+          const grant = event.data.grant ?? event.data.grant_made;
           return (
             <li key={event.seq} className="group flex gap-3">
               <div className="flex flex-col items-center">
@@ -74,6 +80,8 @@ export function Timeline({ events }: { events: TimelineEvent[] }): ReactNode {
                     <VisibleText text={remark} />
                   </p>
                 )}
+                {event.data.grant && <p>Under a standing grant</p>}
+                {grant && <GrantTerms terms={grant} />}
                 <p className="text-xs leading-5 text-muted">
                   <Time at={event.at} precise />
                   {event.source === "agent" && " · reported by the agent"}

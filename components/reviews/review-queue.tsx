@@ -1,108 +1,120 @@
 "use client";
 import clsx from "clsx";
-import { ArrowLeft, Inbox } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { Headline } from "@/components/actions/headline.tsx";
-import type { Packed } from "@/components/data/packed.ts";
-import { projectPath } from "@/components/data/paths.ts";
+import { ArrowLeft, Inbox, SearchX } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState, useTransition, type ReactNode } from "react";
+import { unpack, type Packed } from "@/components/data/packed.ts";
+import { queuePath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { DemoButton } from "@/components/onboarding/demo-button.tsx";
 import { FirstSteps } from "@/components/onboarding/first-steps.tsx";
+import { PauseDialog } from "@/components/pauses/pause-dialog.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
-import { Link } from "@/components/ui/link.tsx";
 import { Page } from "@/components/ui/page.tsx";
+import { ProgressBar } from "@/components/ui/progress-bar.tsx";
 import { Toast } from "@/components/ui/toast.tsx";
 import { useShortcuts } from "@/components/ui/use-shortcuts.ts";
+import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import { DecisionBar } from "./decision-bar.tsx";
-import { DoubtBanner } from "./doubt-banner.tsx";
-import { QueueList } from "./queue-list.tsx";
-import { Ending, ReviewDetail } from "./review-detail.tsx";
+import { Confirmation } from "./confirmation.tsx";
+import { useBulk } from "./decisions/use-bulk.tsx";
+import { MOST_PICKS, usePicks } from "./decisions/use-picks.ts";
+import { RequestPane } from "./detail/request-pane.tsx";
+import { FilterBar } from "./list/filter-bar.tsx";
+import { ListFooter } from "./list/list-footer.tsx";
+import { QueueList } from "./list/queue-list.tsx";
+import { isFiltered, type QueueView } from "./list/queue-view.ts";
+import { NoticesButton } from "./notices-button.tsx";
+import { ShortcutsDialog } from "./shortcuts-dialog.tsx";
 import { useQueue, type QueueStart } from "./use-queue.ts";
 
-export function ReviewQueue({ start }: { start: Packed<QueueStart> }): ReactNode {
+export function ReviewQueue(props: { start: Packed<QueueStart> }): ReactNode {
   const { project, role } = useWorkspace();
-  const queue = useQueue(project.id, start);
-  const { rows, selected, opened } = queue;
-  const [drafts] = useState(() => new Map<string, string>());
-  const [lastAnswered, setLastAnswered] = useState<Receipt>();
+  const router = useRouter();
+  const [start] = useState(() => unpack(props.start));
+  const [changingView, startChangingView] = useTransition();
+  const changeView = (view: QueueView): void =>
+    startChangingView(() => router.push(queuePath(project.id, view)));
+  const queue = useQueue(project.id, start, changeView);
+  const { opened, selectedId } = queue;
+
+  const [toast, setToast] = useState<{ count: number; tone: "good" | "warn"; message: ReactNode }>();
+  const tell = (tone: "good" | "warn", message: ReactNode): void =>
+    setToast((last) => ({ count: (last?.count ?? 0) + 1, tone, message }));
+  const warn = (why: string): void => tell("warn", <VisibleText text={why} />);
+
+  const picks = usePicks(() => warn(`One decision covers at most ${MOST_PICKS} requests.`));
+  const allowedPicks = can(role, "reviews:decide") ? picks : undefined;
+  const bulk = useBulk(queue, allowedPicks, warn);
   const [next, previous] = [() => queue.move(1), () => queue.move(-1)];
   useShortcuts({ j: next, arrowdown: next, k: previous, arrowup: previous });
 
-  const actions = rows.length > 0 && (
+  const onAnswered = (receipt: Receipt): void => {
+    tell("good", <Confirmation projectId={project.id} receipt={receipt} />);
+    picks.drop(receipt.action_id);
+    if (receipt.status === "pending") queue.reread();
+    else queue.decided([receipt.action_id]);
+  };
+
+  const listSide = clsx(opened && "max-lg:hidden");
+  const actions = (
     <>
       {opened && (
         <Button look="quiet" icon={<ArrowLeft />} className="lg:hidden" onClick={queue.close}>
           All requests
         </Button>
       )}
-      {project.is_demo && can(role, "projects:manage") && (
-        <div className={clsx(opened && "max-lg:hidden")}>
-          <DemoButton look="quiet" />
-        </div>
-      )}
+      <div className={clsx("flex", listSide)}>
+        {selectedId && project.is_demo && can(role, "projects:manage") && (
+          <div className="max-sm:hidden">
+            <DemoButton look="quiet" />
+          </div>
+        )}
+        <PauseDialog agent={queue.review?.agent} />
+        <NoticesButton onRefused={warn} />
+        <ShortcutsDialog />
+      </div>
     </>
   );
   return (
     <Page title="Reviews" actions={actions}>
-      <DoubtBanner />
-      {rows.length === 0 ? (
+      {(selectedId || isFiltered(start.view)) && (
+        <div className={listSide}>
+          <FilterBar view={start.view} onChange={changeView} />
+        </div>
+      )}
+      {selectedId ? (
+        <div className="flex min-h-0 flex-1">
+          <div className={clsx("flex w-full shrink-0 flex-col lg:w-72 lg:border-r xl:w-88", listSide)}>
+            <QueueList queue={queue} picks={allowedPicks} />
+            <ListFooter total={queue.total} picks={picks} bulk={bulk} />
+          </div>
+          <div key={selectedId} className={clsx("flex min-w-0 flex-1 flex-col", !opened && "max-lg:hidden")}>
+            <RequestPane queue={queue} onAnswered={onAnswered} onIgnored={warn} />
+          </div>
+        </div>
+      ) : isFiltered(start.view) ? (
+        <EmptyState
+          icon={SearchX}
+          title="No request matches"
+          actions={<Button onClick={() => changeView({})}>Clear the filters</Button>}
+        >
+          One that fits these filters will appear here at once.
+        </EmptyState>
+      ) : (
         <EmptyState icon={Inbox} title="Nothing waits for review" actions={<FirstSteps />}>
           When an agent asks for something that needs a person, it appears here at once.
         </EmptyState>
-      ) : (
-        <div className="flex min-h-0 flex-1">
-          <div
-            className={clsx(
-              "flex w-full shrink-0 flex-col lg:w-72 lg:border-r xl:w-88",
-              opened && "max-lg:hidden",
-            )}
-          >
-            <QueueList projectId={project.id} queue={queue} />
-          </div>
-          {selected && (
-            <div
-              key={selected.action_id}
-              className={clsx("flex min-w-0 flex-1 flex-col", !opened && "max-lg:hidden")}
-            >
-              <ReviewDetail projectId={project.id} receipt={selected} />
-              {selected.status !== "pending" && <Ending projectId={project.id} receipt={selected} />}
-              {can(role, "reviews:decide") && selected.source === "console" && (
-                <DecisionBar
-                  projectId={project.id}
-                  receipt={selected}
-                  opened={opened}
-                  drafts={drafts}
-                  onAnswered={(receipt) => {
-                    setLastAnswered(receipt);
-                    queue.answered(receipt);
-                  }}
-                />
-              )}
-            </div>
-          )}
-        </div>
       )}
-      {lastAnswered && (
-        <Confirmation key={lastAnswered.action_id} projectId={project.id} receipt={lastAnswered} />
+      {bulk.dialog}
+      {changingView && <ProgressBar />}
+      {toast && (
+        <Toast key={toast.count} tone={toast.tone}>
+          {toast.message}
+        </Toast>
       )}
     </Page>
-  );
-}
-
-function Confirmation({ projectId, receipt }: { projectId: string; receipt: Receipt }): ReactNode {
-  return (
-    <Toast tone="good">
-      <span className="flex gap-2">
-        <span className="truncate">
-          You {receipt.status === "rejected" ? "rejected" : "approved"} “<Headline receipt={receipt} />”
-        </span>
-        <Link href={projectPath(projectId, "receipts", receipt.action_id)} className="link shrink-0">
-          Receipt
-        </Link>
-      </span>
-    </Toast>
   );
 }

@@ -1,32 +1,41 @@
 import { usePathname } from "next/navigation";
-import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { get } from "@/components/data/api.ts";
-import { unpack, type Packed } from "@/components/data/packed.ts";
-import { projectApi, projectPath } from "@/components/data/paths.ts";
-import { useReloading } from "@/components/live/use-reloading.ts";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { queuePath } from "@/components/data/paths.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import { find, readQueue, withSelected, type QueuePage } from "./read-queue.ts";
+import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
+import type { QueuePage } from "./list/listing.ts";
+import type { QueueView } from "./list/queue-view.ts";
+import { keepInPlace, withRunsReversed } from "./list/rows.ts";
+import { useListing, type LiveListing } from "./list/use-listing.ts";
+import { useReview, type LiveReview } from "./use-review.ts";
 
 export interface QueueStart {
+  view: QueueView;
   page: QueuePage;
-  /** The request that the address names. */
-  linked?: Receipt;
+  /** The request that the address names, or else the first. */
+  review?: ReviewDetail;
 }
 
-export interface Queue {
+export interface Queue extends LiveReview, Pick<LiveListing, "arrivals" | "look"> {
   rows: Receipt[];
-  selected: Receipt | undefined;
+  total: number;
+  hasMore: boolean;
+  isNewestFirst: boolean;
+  selectedId: string | undefined;
+  /** Whether a decision brought the selection here, and not the reviewer. */
+  movedByItself: boolean;
   /** Whether the address names a request. A narrow screen then shows it in place of the list. */
   opened: boolean;
-  /** How many more wait than are listed. */
-  unlisted: number;
-  loadingMore: boolean;
-  loadMore: () => void;
-  open: (receipt: Receipt) => void;
+  waits: (id: string) => boolean;
+  pathOf: (id: string) => string;
+  open: (id: string) => void;
   close: () => void;
   move: (by: 1 | -1) => void;
-  /** Takes in the reviewer's own answer, and goes on to the next request. */
-  answered: (receipt: Receipt) => void;
+  showNewest: () => void;
+  /** While it holds, requests that others decide keep their rows. */
+  holdStill: (holds: boolean) => void;
+  /** Takes out what this reviewer has decided, and goes on to the next request. */
+  decided: (ids: string[]) => void;
 }
 
 function idIn(pathname: string): string | undefined {
@@ -34,90 +43,109 @@ function idIn(pathname: string): string | undefined {
 }
 
 /** The live queue. Only the reviewer moves the selection: what arrives or leaves never does. */
-export function useQueue(projectId: string, start: Packed<QueueStart>): Queue {
+export function useQueue(projectId: string, start: QueueStart, changeView: (view: QueueView) => void): Queue {
+  const { view } = start;
+  const isNewestFirst = view.order === "newest";
   const linkedId = idIn(usePathname());
-  const [{ page, pages, selectedId, held, rowsBefore }, setState] = useState(() => {
-    const { page, linked } = unpack(start);
-    const selectedId = linkedId ?? page.items[0]?.action_id;
-    const held = find(withSelected(page.items, linked), selectedId);
-    return { page, pages: 1, selectedId, held, rowsBefore: page.items };
-  });
-  const [wantedPages, setWantedPages] = useState(1);
-  const selected = held?.action_id === selectedId ? held : undefined;
-  const rows = withSelected(page.items, selected, rowsBefore);
+  const { listing, arrivals, look, remove } = useListing(projectId, view, start.page);
+  const [selection, setSelection] = useState({ id: linkedId ?? start.review?.action_id, byItself: false });
+  const [isHeld, holdStill] = useState(false);
+  const selectedId = selection.id;
 
-  // An answer or a read ends after later renders, and must see what they did.
-  const latest = useRef({ rows, selectedId, wantedPages });
-  useLayoutEffect(() => {
-    latest.current = { rows, selectedId, wantedPages };
-  });
+  const listed = useMemo(() => {
+    const rows = listing.entries.map(({ row }) => row);
+    return isNewestFirst ? withRunsReversed(rows) : rows;
+  }, [listing, isNewestFirst]);
+  const listedById = useMemo(() => new Map(listed.map((row) => [row.action_id, row])), [listed]);
+  if (!selectedId && listed[0]) setSelection({ ...selection, id: listed[0].action_id });
 
-  const reload = useReloading(projectId, async (signal) => {
-    const pages = latest.current.wantedPages;
-    const page = await readQueue(projectId, pages, signal);
-    const { selectedId: id, rows: rowsBefore } = latest.current;
-    const left =
-      id && !find(page.items, id) ? [await get<Receipt>(projectApi(projectId, "reviews", id), signal)] : [];
-    setState(({ selectedId = page.items[0]?.action_id, held }) => {
-      const fresh = find([...page.items, ...left], selectedId);
-      const isNews = fresh && (fresh.action_id !== held?.action_id || fresh.version > held.version);
-      return { page, pages, selectedId, held: isNews ? fresh : held, rowsBefore };
-    });
+  // The selected request keeps its row whether or not it still waits, and so does one that a link led to.
+  const [shown, setShown] = useState(() => {
+    const isUnlisted = start.review && !listedById.has(start.review.action_id);
+    return {
+      listed,
+      selectedId,
+      isHeld,
+      rows: start.review && isUnlisted ? [start.review, ...listed] : listed,
+    };
   });
+  if (shown.listed !== listed || shown.selectedId !== selectedId || shown.isHeld !== isHeld) {
+    const rows = keepInPlace(listed, shown.rows, (id) => isHeld || id === selectedId);
+    setShown({ listed, selectedId, isHeld, rows });
+  }
+  const { rows } = shown;
+  const place = rows.findIndex(({ action_id }) => action_id === selectedId);
 
-  const select = (receipt: Receipt | undefined, how: "pushState" | "replaceState"): void => {
-    setState((state) => ({ ...state, selectedId: receipt?.action_id, held: receipt }));
-    history[how](null, "", projectPath(projectId, "reviews", ...(receipt ? [receipt.action_id] : [])));
+  const listedVersion =
+    selectedId && listing.fresh.has(selectedId) ? listedById.get(selectedId)?.version : undefined;
+  const live = useReview(
+    projectId,
+    { id: selectedId, listedVersion, nextId: rows[place + 1]?.action_id },
+    start.review,
+  );
+
+  const pathOf = (id?: string): string => queuePath(projectId, view, id);
+  const open = (id: string): void => {
+    setSelection({ id, byItself: false });
+    history[linkedId ? "replaceState" : "pushState"](null, "", pathOf(id));
   };
-
-  const followHistory = useEffectEvent(() => {
-    const id = idIn(location.pathname);
-    if (!id) return;
-    setState((state) => ({ ...state, selectedId: id, held: find(rows, id) }));
-    reload();
-  });
   useEffect(() => {
-    const listener = (): void => followHistory();
-    addEventListener("popstate", listener);
-    return () => removeEventListener("popstate", listener);
+    const followHistory = (): void => {
+      const id = idIn(location.pathname);
+      if (id) setSelection({ id, byItself: false });
+    };
+    addEventListener("popstate", followHistory);
+    return () => removeEventListener("popstate", followHistory);
   }, []);
 
-  const loadMore = (): void => {
-    setWantedPages(pages + 1);
-    latest.current.wantedPages = pages + 1;
-    reload();
+  // An answer ends after later renders, and must see what they did.
+  const latest = useRef<{ waiting: string[]; selectedId: string | undefined }>(undefined);
+  useLayoutEffect(() => {
+    const waiting = rows
+      .map(({ action_id }) => action_id)
+      .filter((id) => id === selectedId || listedById.has(id));
+    latest.current = { waiting, selectedId };
+    return () => (latest.current = undefined);
+  }, [rows, selectedId, listedById]);
+  const decided = (ids: string[]): void => {
+    if (!latest.current) return;
+    const { waiting, selectedId } = latest.current;
+    const remains = (id: string): boolean => !ids.includes(id);
+    remove(ids);
+    setShown((now) => ({ ...now, rows: now.rows.filter(({ action_id }) => remains(action_id)) }));
+    // The reviewer may have moved on meanwhile.
+    if (!selectedId || remains(selectedId)) return;
+    const id = waiting.slice(waiting.indexOf(selectedId) + 1).find(remains) ?? waiting.findLast(remains);
+    setSelection({ id, byItself: true });
+    if (idIn(location.pathname)) history.replaceState(null, "", pathOf(id));
   };
 
   return {
+    ...live,
     rows,
-    selected,
+    total: listing.total,
+    hasMore: listing.hasMore,
+    isNewestFirst,
+    arrivals,
+    selectedId,
+    movedByItself: selection.byItself,
     opened: linkedId !== undefined,
-    unlisted: page.next_cursor ? page.total - page.items.length : 0,
-    loadingMore: wantedPages > pages,
-    loadMore,
-    open: (receipt) => select(receipt, linkedId ? "replaceState" : "pushState"),
-    close: () => history.pushState(null, "", projectPath(projectId, "reviews")),
+    waits: (id) => listedById.has(id),
+    look,
+    pathOf,
+    open,
+    close: () => history.pushState(null, "", pathOf()),
     move: (by) => {
-      const place = rows.findIndex(({ action_id }) => action_id === selectedId) + by;
-      if (rows[place]) select(rows[place], "replaceState");
-      if (place >= rows.length - 1 && page.next_cursor) loadMore();
+      const row = rows[place + by];
+      if (row) open(row.action_id);
     },
-    answered: (receipt) => {
-      const { rows, selectedId } = latest.current;
-      const isOther = ({ action_id }: Receipt): boolean => action_id !== receipt.action_id;
-      const waitsOn = receipt.status === "pending";
-      if (!waitsOn) {
-        setState((state) => ({ ...state, page: { ...state.page, items: state.page.items.filter(isOther) } }));
-      }
-      // Unless the reviewer has moved on meanwhile.
-      if (
-        selectedId === receipt.action_id &&
-        location.pathname.startsWith(projectPath(projectId, "reviews"))
-      ) {
-        const place = rows.findIndex((row) => !isOther(row));
-        select(waitsOn ? receipt : (rows[place + 1] ?? rows[place - 1]), "replaceState");
-      }
-      reload();
+    showNewest: () => {
+      const isLoaded = isNewestFirst || listed.length >= listing.total;
+      const newest = listing.entries.at(isNewestFirst ? 0 : -1);
+      if (isLoaded && newest) open(newest.row.action_id);
+      else changeView({ ...view, order: "newest" });
     },
+    holdStill,
+    decided,
   };
 }

@@ -7,7 +7,7 @@ export const INPUT =
   "[&[readonly]]:bg-canvas [&[readonly]]:text-muted focus-visible:-outline-offset-1 md:min-h-8 md:text-sm";
 
 interface Labels {
-  label: string;
+  label: ReactNode;
   hint?: ReactNode;
 }
 
@@ -19,8 +19,8 @@ function Labelled({ label, hint, control }: LabelledProps): ReactNode {
   const id = useId();
   const hintId = hint ? `${id}-hint` : undefined;
   return (
-    <div className="grid gap-1">
-      <label htmlFor={id} className="font-medium">
+    <div className="grid grid-cols-1 gap-1">
+      <label htmlFor={id} className="font-medium wrap-anywhere">
         {label}
       </label>
       {control({ id, className: INPUT, "aria-describedby": hintId })}
@@ -39,6 +39,26 @@ export function Field({ label, hint, ...input }: Labels & ComponentProps<"input"
 
 export function SelectField({ label, hint, ...select }: Labels & ComponentProps<"select">): ReactNode {
   return <Labelled label={label} hint={hint} control={(shared) => <select {...shared} {...select} />} />;
+}
+
+export function TextField({ label, hint, ...textarea }: Labels & ComponentProps<"textarea">): ReactNode {
+  return (
+    <Labelled
+      label={label}
+      hint={hint}
+      control={(shared) => (
+        <textarea
+          {...shared}
+          spellCheck={false}
+          className={`${INPUT} field-sizing-content max-h-72 min-w-0 font-mono wrap-anywhere`}
+          onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) =>
+            key === "Enter" && (ctrlKey || metaKey) && currentTarget.form?.requestSubmit()
+          }
+          {...textarea}
+        />
+      )}
+    />
+  );
 }
 
 export function NameField(props: Partial<Labels> & ComponentProps<"input">): ReactNode {

@@ -25,7 +25,7 @@ export function Form({ submit, look = "primary", wide, onSubmit, beside, childre
   return (
     <form
       method="post"
-      className="grid gap-4"
+      className="grid grid-cols-1 gap-4"
       onSubmit={(event) => {
         event.preventDefault();
         const data = new FormData(event.currentTarget);

@@ -11,9 +11,9 @@ export const alertIn = (page: Page) => page.getByRole("main").getByRole("alert")
 export const copyable = (page: Page, name: string) =>
   page.getByRole("group", { name, exact: true }).locator("pre");
 
-/** Opens a page of the console and waits for its scripts, whose first act is to read the queue's length. */
+/** Opens a page of the console and waits for its scripts, whose first act is to read the queue's counts. */
 export async function visit(page: Page, url: string) {
-  await Promise.all([page.waitForResponse(/\/reviews\?limit=1$/), page.goto(url)]);
+  await Promise.all([page.waitForResponse(/\/queue$/), page.goto(url)]);
 }
 
 export async function submitCredentials(page: Page, email: string, password: string) {
@@ -25,7 +25,7 @@ export async function submitCredentials(page: Page, email: string, password: str
 
 export async function signIn(page: Page) {
   await Promise.all([
-    page.waitForResponse(/\/reviews\?limit=1$/),
+    page.waitForResponse(/\/queue$/),
     submitCredentials(page, OWNER.email, OWNER.password),
   ]);
 }

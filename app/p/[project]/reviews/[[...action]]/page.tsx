@@ -1,22 +1,40 @@
 import type { ReactNode } from "react";
-import { renderProjectPage, type ProjectProps } from "@/app/_server/render-page.tsx";
+import {
+  parameter,
+  renderProjectPage,
+  type ProjectProps,
+  type SearchParams,
+} from "@/app/_server/render-page.tsx";
 import { pack } from "@/components/data/packed.ts";
-import { projectPath } from "@/components/data/paths.ts";
-import { QUEUE_PAGE_SIZE } from "@/components/reviews/read-queue.ts";
+import { queuePath } from "@/components/data/paths.ts";
+import { QUEUE_PAGE_SIZE } from "@/components/reviews/list/listing.ts";
+import { VIEW_NAMES, type QueueView } from "@/components/reviews/list/queue-view.ts";
 import { ReviewQueue } from "@/components/reviews/review-queue.tsx";
 import { getReview } from "@/lib/reviews/get-review.ts";
-import { listReviews } from "@/lib/reviews/queue.ts";
+import { listReviews, queueQuery } from "@/lib/reviews/queue.ts";
 
 export const metadata = { title: "Reviews" };
 
+/** A mistyped filter is left out, which shows more of the queue and never less. */
+async function viewIn(searchParams: SearchParams): Promise<QueueView> {
+  const view: QueueView = {};
+  for (const name of VIEW_NAMES) {
+    const value = await parameter(searchParams, name);
+    if (value && queueQuery.shape[name].safeParse(value).success) view[name] = value;
+  }
+  return view;
+}
+
 export default async function ReviewsPage({
   params,
-}: ProjectProps<{ action?: string[] }>): Promise<ReactNode> {
-  const { project, action = [] } = await params;
-  return renderProjectPage(project, projectPath(project, "reviews", ...action), async (scope) => {
-    const linked = action.length > 0 ? await getReview(scope, { action_id: action.join("/") }) : undefined;
-    return (
-      <ReviewQueue start={pack({ page: await listReviews(scope, { limit: QUEUE_PAGE_SIZE }), linked })} />
-    );
+  searchParams,
+}: ProjectProps<{ action?: string[] }> & { searchParams: SearchParams }): Promise<ReactNode> {
+  const { project, action } = await params;
+  const view = await viewIn(searchParams);
+  return renderProjectPage(project, queuePath(project, view, action?.join("/")), async (scope) => {
+    const page = await listReviews(scope, { ...queueQuery.parse(view), brief: true, limit: QUEUE_PAGE_SIZE });
+    const action_id = action?.join("/") ?? page.items[0]?.action_id;
+    const review = action_id ? await getReview(scope, { action_id }) : undefined;
+    return <ReviewQueue key={queuePath(project, view)} start={pack({ view, page, review })} />;
   });
 }

@@ -1,28 +1,44 @@
 "use client";
-import { memo, useState, type ReactNode } from "react";
+import { memo, useRef, useState, type ReactNode } from "react";
 import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
 import { ActionHeader } from "@/components/actions/action-header.tsx";
 import { CallSections } from "@/components/actions/call-sections.tsx";
 import { STATUSES } from "@/components/actions/status.tsx";
 import { projectPath } from "@/components/data/paths.ts";
+import { OutcomeSection } from "@/components/receipts/outcome-section.tsx";
+import { counted } from "@/components/ui/counted.ts";
 import { Link } from "@/components/ui/link.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { Column } from "@/components/ui/page.tsx";
+import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
+import type { ReviewDetail as Review } from "@/lib/reviews/get-review.ts";
+import { Comments } from "./comments.tsx";
+import { History } from "./history.tsx";
+import { Limits } from "./limits.tsx";
+import { Presence } from "./presence.tsx";
+import { Standing } from "./standing.tsx";
 
-interface ReviewProps {
+interface DetailProps {
   projectId: string;
-  receipt: Receipt;
+  review: Review;
+  canDecide: boolean;
 }
 
 /** Memoised, since a request may hold a megabyte and the queue around it changes all the time. */
-export const ReviewDetail = memo(function ReviewDetail({ projectId, receipt }: ReviewProps): ReactNode {
-  const [firstRevision] = useState(receipt.revision);
-  const waits = receipt.status === "pending";
-  const approvers = receipt.approvals.map(({ by }) => by.name).join(", ");
+export const ReviewDetail = memo(function ReviewDetail({
+  projectId,
+  review,
+  canDecide,
+}: DetailProps): ReactNode {
+  const article = useRef<HTMLElement>(null);
+  const [firstRevision] = useState(review.revision);
+  const { action_id, status, escalations = [], comments } = review;
+  const waits = status === "pending";
   return (
     <article
+      ref={article}
       aria-label="Request"
       tabIndex={0}
       // With the focus here, the arrows scroll a long request rather than leave it.
@@ -31,27 +47,39 @@ export const ReviewDetail = memo(function ReviewDetail({ projectId, receipt }: R
     >
       <Column>
         <div className="space-y-3">
-          <ActionHeader receipt={receipt} />
-          {waits && receipt.revision !== firstRevision && (
+          <ActionHeader receipt={review}>
+            {waits &&
+              escalations.map(({ to, at, done }, place) => (
+                <span key={place}>
+                  {done ? "Escalated" : "Escalates"} to <VisibleText text={to} /> <Time at={at} />
+                </span>
+              ))}
+            {comments.length > 0 && <span>{counted(comments.length, "comment")}</span>}
+            {(waits || status === "in_doubt") && (
+              <Presence projectId={projectId} actionId={action_id} subject={article} />
+            )}
+          </ActionHeader>
+          {waits && review.revision !== firstRevision && (
             <Notice tone="warn" role="alert">
               A reviewer edited the arguments while you had this open. Read them again.
             </Notice>
           )}
-          {waits && approvers && (
-            <Notice tone="accent" role="status">
-              Approved so far by <VisibleText text={approvers} />. It needs another approval.
-            </Notice>
-          )}
-          <ActionAlerts receipt={receipt} />
+          {waits && <Standing review={review} />}
+          <ActionAlerts receipt={review} />
         </div>
-        <CallSections projectId={projectId} receipt={receipt} />
+        {status === "in_doubt" && review.outcome && <OutcomeSection outcome={review.outcome} />}
+        <CallSections projectId={projectId} receipt={review} lines={review.lines}>
+          {waits && <Limits limits={review.limits} />}
+          <Comments projectId={projectId} review={review} canDecide={canDecide} />
+        </CallSections>
+        <History projectId={projectId} review={review} />
       </Column>
     </article>
   );
 });
 
 /** What became of a request that no longer waits. */
-export function Ending({ projectId, receipt }: ReviewProps): ReactNode {
+export function Ending({ projectId, receipt }: { projectId: string; receipt: Receipt }): ReactNode {
   const { action_id, status, answer } = receipt;
   const { label, tone, icon, meaning } = STATUSES[status];
   return (
