@@ -112,6 +112,7 @@ visitorTest(
     await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
       /Reviews/,
       /Receipts/,
+      /Grants/,
       /In doubt/,
     ]);
     await button(page, /^Project:/).click();

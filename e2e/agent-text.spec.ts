@@ -86,3 +86,37 @@ test("a megabyte of arguments is shown to its end", async ({ page, project }) =>
   ]);
   expect(JSON.parse(await rawArguments(page))).toEqual(args);
 });
+
+test("a command, SQL, a file and an email each read as what they are, whole and as text", async ({
+  page,
+  project,
+}) => {
+  await visit(
+    page,
+    `${project.url}/reviews/${await project.ask("send_note", {
+      command: "make test && echo done\u200B # fine",
+      query: "delete from orders where id = 7",
+      path: "notes.md",
+      content: "# One\n<b>two</b>",
+      subject: "Hello",
+      body: "Dear **reader**, <a href='/x'>click</a>",
+    })}`,
+  );
+  const fields = section(page, "Arguments");
+  await expect(fields.getByRole("term")).toHaveText([
+    "commandShell command",
+    "querySQL",
+    "path",
+    "contentFile content",
+    "subject",
+    "bodyMessage",
+  ]);
+  await expect(fields.getByRole("definition")).toHaveText([
+    "make test && echo doneU+200B # fine",
+    "delete from orders where id = 7",
+    '"notes.md"',
+    "# One↵ <b>two</b>",
+    '"Hello"',
+    "Dear **reader**, <a href='/x'>click</a>",
+  ]);
+});

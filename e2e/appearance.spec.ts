@@ -1,5 +1,6 @@
 import { test, visitorTest } from "./support/fixtures.ts";
 import { inspect } from "./support/inspect.ts";
+import { tourDecisions } from "./support/tour-decisions.ts";
 import { tourNotifications } from "./support/tour-notifications.ts";
 import { tourActions, tourManagement, tourSetUp } from "./support/tour.ts";
 
@@ -11,6 +12,11 @@ visitorTest("set-up and sign-in pass axe, light and dark, and fit a phone", ({ p
 
 test("reviews and receipts pass axe, light and dark, and fit a phone", ({ page, project }) =>
   tourActions(page, project, inspect(page)));
+
+test("the queue's dialogs, grants and a pause pass axe, light and dark, and fit a phone", ({
+  page,
+  project,
+}) => tourDecisions(page, project, inspect(page)));
 
 test("keys, settings and account pass axe, light and dark, and fit a phone", ({ page, project }) =>
   tourManagement(page, project, inspect(page)));

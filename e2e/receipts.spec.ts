@@ -61,14 +61,16 @@ for (const [choice, settled, status] of [
   ["It happened", "Settled as happened", "completed"],
   ["It didn't happen", "Settled as not happened", "failed"],
 ] as const) {
-  test(`an action in doubt is noticed in the queue: ${settled}`, async ({ page, project }) => {
+  test(`an action in doubt is settled in the queue: ${settled}`, async ({ page, project }) => {
     await visit(page, `${project.url}/reviews`);
     const id = await project.ask("charge_card", { amount: 12 });
-    await page.getByRole("link", { name: "1 action is in doubt" }).click();
-    await receipts(page).click();
+    await page.getByRole("link", { name: "In doubt 1" }).click();
+    await expect(button(page, "In doubt 1")).toHaveAttribute("aria-pressed", "true");
+    await expect(section(page, "Error")).toContainText("The bank did not answer.");
     await button(page, choice).click();
     await page.getByLabel("Note").fill("Asked the bank");
     await button(page, "Settle").click();
+    await page.getByRole("link", { name: "Receipt", exact: true }).click();
     await expect(section(page, "Timeline")).toContainText(`${settled} by owner@example.com“Asked the bank”`);
     await expect(page.getByRole("link", { name: "In doubt" })).toBeHidden();
     expect(await project.statusOf(id)).toBe(status);

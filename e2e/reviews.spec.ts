@@ -67,6 +67,7 @@ test("a held key, a double press or a double click decides one request", async (
     await page.keyboard.press("r");
     await page.clock.runFor(300);
   }
+  await expect(alertIn(page)).toContainText("Not decided: this request had only just appeared");
   await page.clock.resume();
 
   await button(page, "Approve").dblclick({ delay: 60 });
@@ -105,7 +106,9 @@ test("a request decided elsewhere stays in its place and says what became of it"
 test("an answer from a page that is out of date is refused in plain words", async ({ page, project }) => {
   const [decided, edited] = [await project.refund(1), await project.ask("close_account", { id: 1 })];
   await page.route("**/v1/changes", () => {});
-  await Promise.all([page.waitForResponse(/reviews\?limit=50/), page.goto(`${project.url}/reviews`)]);
+  await Promise.all([page.waitForResponse(new RegExp(edited)), page.goto(`${project.url}/reviews`)]);
+  // Nothing more is read, as on a page whose connection has stalled.
+  await page.route(/\/v1\/.*\/reviews(\?.*|\/\w+)$/, () => {});
   await project.api("POST", `/reviews/${decided}/decision`, { decision: "reject" });
   await project.api("POST", `/reviews/${edited}/decision`, { decision: "approve", args: { id: 2 } });
 
@@ -123,20 +126,9 @@ test("an edit by another reviewer is pointed out", async ({ page, project }) => 
   await project.api("POST", `/reviews/${id}/decision`, { decision: "approve", args: { id: 2 } });
   await expect(alertIn(page)).toContainText("edited the arguments while you had this open");
   await expect(section(page, "Arguments as edited")).toContainText("id2");
-  await expect(page.getByText("It needs another approval")).toBeVisible();
-});
-
-test("a long queue comes in pages", async ({ page, project }) => {
-  await Promise.all(Array.from({ length: 60 }, (_, amount) => project.refund(amount)));
-  await visit(page, `${project.url}/reviews`);
-  await expect(page.getByRole("link", { name: "Reviews 60" })).toBeVisible();
-  await expect(requests(page)).toHaveCount(50);
-  await button(page, "Show more (10 left)").click();
-  await expect(requests(page)).toHaveCount(60);
-
-  await requests(page).nth(55).click();
-  await project.agent.cancel(page.url().split("/").at(-1)!);
-  await expect(requests(page).nth(55)).toContainText("Cancelled");
+  await expect(
+    page.getByText("Approved so far by owner@example.com. It needs 1 more approval."),
+  ).toBeVisible();
 });
 
 test("a phone shows the list or one request, and decides only what it shows", async ({ page, project }) => {
@@ -145,6 +137,7 @@ test("a phone shows the list or one request, and decides only what it shows", as
   await visit(page, `${project.url}/reviews`);
   await expect(page.locator("[aria-keyshortcuts=A]")).toHaveAttribute("aria-disabled", "false");
   await page.keyboard.press("r");
+  await expect(alertIn(page)).toContainText("Open a request to decide it");
   await requests(page).click();
   await expect(shownTitle(page)).toBeVisible();
   await expect(requests(page)).toBeHidden();
@@ -164,4 +157,51 @@ test("the example agent runs in a project that is marked as a demo", async ({ pa
   await expect(requests(page)).toHaveCount(1);
   await page.getByRole("link", { name: "Receipts" }).click();
   await expect(receipts(page).filter({ hasText: "Refund 42 of 84" })).toContainText("Completed");
+});
+
+test("the guard against a double press leaves alone a request that was loaded or picked", async ({
+  page,
+  project,
+}) => {
+  const ids = [await project.refund(1), await project.refund(2), await project.refund(3)];
+  await visit(page, `${project.url}/reviews`);
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 5_000);
+  await page.keyboard.press("a");
+  await expect(shownTitle(page)).toHaveText("Refund 2 on A-1");
+  await page.keyboard.press("j");
+  await expect(shownTitle(page)).toHaveText("Refund 3 on A-1");
+  await page.keyboard.press("r");
+  await expect(requests(page)).toHaveCount(1);
+  expect(await Promise.all(ids.map(project.statusOf))).toEqual(["approved", "pending", "rejected"]);
+});
+
+test("a request says why it stopped, what came before, and what is left", async ({ page, project }) => {
+  const earlier = await project.ask("credit_invoice", { invoice: "I-1", amount: 300 });
+  await project.api("POST", `/reviews/${earlier}/decision`, { decision: "approve" });
+  await project.agent.resume(earlier);
+  await project.ask("lookup_order", { order_id: "A-9" }, { runId: "run-1" });
+  await project.ask("credit_invoice", { invoice: "I-2", amount: 120 }, { runId: "run-1" });
+  await project.ask("wire_money", {}, { onBehalfOf: "owner@example.com" });
+  await visit(page, `${project.url}/reviews`);
+  await expect(section(page, "Why it stopped")).toContainText(
+    "{ capability: credit_invoice, when: args.amount > 0 }",
+  );
+  await expect(section(page, "Limits")).toContainText("1,580 left after this");
+  await expect(section(page, "Just before").getByRole("link")).toHaveText([/lookup_order/]);
+  await expect(section(page, "Like requests")).toContainText("1 approved");
+  await expect(page.getByRole("article")).toContainText("Escalates to leads in 2 hr");
+
+  await page.keyboard.press("j");
+  await expect(page.getByRole("article")).toContainText("It needs 1 approval from treasury");
+  await expect(page.getByRole("article")).toContainText("No reviewer here is in treasury");
+  await page.keyboard.press("a");
+  await expect(alertIn(page)).toContainText("someone else must approve it");
+});
+
+test("a request that expires on screen says so, and can't be approved", async ({ page, project }) => {
+  await visit(page, `${project.url}/reviews/${await project.ask("hold_seat", {})}`);
+  await expect(page.getByText("Its time ran out")).toBeVisible();
+  await page.keyboard.press("a");
+  await expect(alertIn(page)).toContainText("no longer waits for review");
 });

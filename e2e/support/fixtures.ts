@@ -1,17 +1,31 @@
-import { test as base, type BrowserContext } from "@playwright/test";
-import { ownConsole, startConsole, type Console, type OwnedConsole } from "./console.ts";
+import { test as base, type Browser, type BrowserContext, type Page } from "@playwright/test";
+import { OWNER, ownConsole, startConsole, type Console, type OwnedConsole } from "./console.ts";
 import { signIn } from "./pages.ts";
 import { newProject, type Project } from "./project.ts";
 
 export { expect } from "@playwright/test";
 
+type SignedIn = Awaited<ReturnType<BrowserContext["storageState"]>>;
+
+export const COLLEAGUE = "reviewer@example.com";
+
+async function signedIn(browser: Browser, url: string, email?: string) {
+  const page = await browser.newPage();
+  await page.goto(url);
+  await signIn(page, email);
+  const state = await page.context().storageState();
+  await page.close();
+  return state;
+}
+
 interface ForWorker {
   shared: OwnedConsole;
-  ownerState: Awaited<ReturnType<BrowserContext["storageState"]>>;
+  ownerState: SignedIn;
+  colleagueState: SignedIn;
 }
 
 /** A browser that isn't signed in. Tests share one console, each in its own project, unless they take `fresh`. */
-export const visitorTest = base.extend<{ fresh: Console; project: Project }, ForWorker>({
+export const visitorTest = base.extend<{ fresh: Console; project: Project; colleague: Page }, ForWorker>({
   shared: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -22,16 +36,28 @@ export const visitorTest = base.extend<{ fresh: Console; project: Project }, For
     { scope: "worker" },
   ],
   ownerState: [
+    async ({ browser, shared }, use) => use(await signedIn(browser, shared.url)),
+    { scope: "worker" },
+  ],
+  colleagueState: [
     async ({ browser, shared }, use) => {
-      const page = await browser.newPage();
-      await page.goto(shared.url);
-      await signIn(page);
-      const state = await page.context().storageState();
-      await page.close();
-      await use(state);
+      const { link } = await shared.api("POST", "/v1/invitations", {
+        email: COLLEAGUE,
+        role: "reviewer",
+        projects: "all",
+      });
+      const token = new URL(link).searchParams.get("token");
+      await shared.api("POST", "/v1/join", { token, password: OWNER.password });
+      await use(await signedIn(browser, shared.url, COLLEAGUE));
     },
     { scope: "worker" },
   ],
+  /** A second reviewer, in a browser of their own. */
+  colleague: async ({ browser, colleagueState }, use) => {
+    const page = await browser.newPage({ storageState: colleagueState });
+    await use(page);
+    await page.close();
+  },
   // eslint-disable-next-line no-empty-pattern -- As above.
   fresh: async ({}, use) => {
     const running = await startConsole();

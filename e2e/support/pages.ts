@@ -3,7 +3,8 @@ import { OWNER } from "./console.ts";
 
 export const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name, exact: true });
 export const section = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
-export const requests = (page: Page) => page.getByRole("list", { name: "Requests" }).getByRole("link");
+export const requests = (page: Page) =>
+  page.getByRole("list", { name: "Requests", exact: true }).getByRole("link");
 export const receipts = (page: Page) => page.getByRole("list", { name: "Receipts" }).getByRole("link");
 export const shownTitle = (page: Page) => page.getByRole("article").getByRole("heading").first();
 /** Next keeps an alert of its own outside the page, to announce navigations. */
@@ -23,11 +24,8 @@ export async function submitCredentials(page: Page, email: string, password: str
   await Promise.all([page.waitForResponse(/callback\/credentials/), button(page, "Sign in").click()]);
 }
 
-export async function signIn(page: Page) {
-  await Promise.all([
-    page.waitForResponse(/\/queue$/),
-    submitCredentials(page, OWNER.email, OWNER.password),
-  ]);
+export async function signIn(page: Page, email = OWNER.email) {
+  await Promise.all([page.waitForResponse(/\/queue$/), submitCredentials(page, email, OWNER.password)]);
 }
 
 export async function submitSetUp(page: Page) {
@@ -39,7 +37,11 @@ export async function submitSetUp(page: Page) {
   await expect(page.getByRole("heading", { name: "Connect your first agent" })).toBeVisible();
 }
 
-/** A request can be decided once it has been on screen for a moment. */
+export async function press(page: Page, ...keys: string[]) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+/** A request that a decision brought on screen can be decided once it has been there for a moment. */
 export async function untilDecidable(page: Page) {
   await expect(button(page, "Approve")).toBeEnabled();
 }
@@ -60,7 +62,7 @@ export const MEMBER_PASSWORD = "a member's test password";
 export async function choosePassword(page: Page, submit: string, password = MEMBER_PASSWORD) {
   await expect(button(page, submit)).toBeEnabled();
   await page.getByLabel("Password").fill(password);
-  await Promise.all([page.waitForResponse(/\/reviews\?limit=1$/), button(page, submit).click()]);
+  await Promise.all([page.waitForResponse(/\/queue$/), button(page, submit).click()]);
 }
 
 export async function join(page: Page, link: string) {

@@ -11,13 +11,29 @@ capabilities:
   - lookup_order
   - charge_card
   - close_account
+  - name: credit_invoice
+    title: "Credit {args.amount} on invoice {args.invoice}"
+    input:
+      required: [invoice, amount]
+      properties:
+        invoice: { type: string }
+        amount: { type: number, minimum: 1, maximum: 1000, description: In euros }
+        speed: { enum: [standard, instant] }
+        notify: { type: boolean }
+review: { escalate: { after: 2h, to: leads } }
+limits: [{ name: daily-credit, capability: credit_invoice, sum: args.amount, max: 2000, window: 24h }]
 boundaries:
   auto: [lookup_order, charge_card]
   ask_first:
     - issue_refund
     - send_note
     - { capability: close_account, approvals: 2 }
-  never: [delete_customer]
+    - { capability: credit_invoice, when: args.amount > 0 }
+    - { capability: wire_money, reviewers: treasury }
+    - { capability: hold_seat, expires_after: 1s }
+  never:
+    - delete_customer
+    - { capability: credit_invoice, when: args.amount > 500, reason: Too much to credit }
 `);
 
 /** A new project with a key, and an agent in this process that uses it. */
@@ -33,6 +49,9 @@ export async function newProject(owned: OwnedConsole) {
     const skills = SkillService.local({
       issue_refund: { facts: () => ({ order_total: 84 }), run: ({ amount }) => ({ refunded: amount }) },
       send_note: () => "sent",
+      credit_invoice: (args) => args,
+      wire_money: () => "wired",
+      hold_seat: () => "held",
       close_account: () => "closed",
       lookup_order: ({ order_id, size = 0 }) => {
         if (order_id === "missing") throw new Error("There is no such order.");

@@ -1,5 +1,14 @@
 import { expect, type Page } from "@playwright/test";
-import { alertIn, button, copyable, requests, submitSetUp, untilDecidable, visit } from "./pages.ts";
+import {
+  alertIn,
+  button,
+  copyable,
+  requests,
+  shownTitle,
+  submitSetUp,
+  untilDecidable,
+  visit,
+} from "./pages.ts";
 import type { Console } from "./console.ts";
 import type { Project } from "./project.ts";
 
@@ -44,9 +53,12 @@ export async function tourActions(page: Page, project: Project, stop: Stop) {
   await project.refund(42, { context: { ticket: "T-2" } });
 
   await visit(page, `${project.url}/reviews`);
-  if (await button(page, "Approve").isVisible()) await untilDecidable(page);
   await stop("queue");
+  await requests(page).nth(1).click();
+  await untilDecidable(page);
+  await stop("odd request");
   await requests(page).last().click();
+  await expect(shownTitle(page)).toContainText("Refund 42");
   await untilDecidable(page);
   await stop("request");
   await visit(page, `${project.url}/reviews/${edited}`);

@@ -1,6 +1,6 @@
 "use client";
 import { Check, Pencil, Ticket, X } from "lucide-react";
-import { useRef, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { GrantDialog } from "@/components/grants/grant-dialog.tsx";
 import { useDraft } from "@/components/reviews/drafts.ts";
 import { Button, type ButtonProps } from "@/components/ui/button.tsx";
@@ -34,7 +34,7 @@ function obstacleTo(move: Move, { status, cannot_approve, cannot_grant }: Review
 
 /** Give it the action's id as its `key`, so that neither the focus nor an error passes to the next request. */
 export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: DecisionBarProps): ReactNode {
-  const bar = useRef<HTMLDivElement>(null);
+  const [bar, setBar] = useState<HTMLElement | null>(null);
   const [note, setNote] = useDraft(review.action_id, "note", "");
   const [latest, setLatest] = useState<Move>();
   const { run, busy, error } = useTask();
@@ -46,7 +46,7 @@ export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: De
   const make = (move: Move, isHeldKey = false): void => {
     if (busy) return move === latest ? undefined : onIgnored("Your last answer is still on its way.");
     // On a narrow screen, the list may be showing in the request's place.
-    if (!bar.current?.offsetParent && everWaited) return onIgnored("Open a request to decide it.");
+    if (!bar?.offsetParent && everWaited) return onIgnored("Open a request to decide it.");
     const obstacle = obstacleTo(move, review);
     if (obstacle) return onIgnored(obstacle);
     if (move === "edit" || move === "grant") return setLatest(move);
@@ -86,7 +86,7 @@ export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: De
     onOpenChange: (open) => (open ? make(move) : setLatest(undefined)),
   });
   return (
-    <div ref={bar} className="shrink-0 border-t">
+    <div ref={setBar} className="shrink-0 border-t">
       <div className="mx-auto max-w-3xl space-y-2 px-4 py-3 md:px-8">
         <ErrorNotice message={error} />
         {/* It stays when the request is decided elsewhere: what is being typed must not turn into shortcuts. */}
