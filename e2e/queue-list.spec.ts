@@ -37,7 +37,7 @@ test("a long queue holds still, rereads only what is in view, and leads to a new
   const ids: string[] = (await project.api("GET", "/reviews?limit=300")).items.map(
     ({ action_id }: { action_id: string }) => action_id,
   );
-  const row = (place: number) => page.locator(`a[href$="${ids[place]}"]`);
+  const row = (place: number) => page.locator(`a[href$="/reviews/${ids[place]}"]`);
   await visit(page, `${project.url}/reviews`);
   await requests(page).first().hover();
   await expect(async () => {

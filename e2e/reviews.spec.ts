@@ -15,7 +15,7 @@ test("a rejection reaches the waiting agent with its note", async ({ page, proje
   const waiting = project.agent.resume(id, { waitMs: 30_000 });
   await visit(page, `${project.url}/reviews/${id}`);
   await expect(section(page, "Facts from your application")).toContainText("order_total84");
-  await expect(section(page, "Details")).toContainText("make the customer whole");
+  await expect(section(page, "Goal")).toContainText("make the customer whole");
   await expect(section(page, "Context")).toContainText("T-2");
   await expect(page.getByRole("link", { name: "shop.example" })).toHaveAttribute(
     "href",

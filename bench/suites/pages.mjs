@@ -39,19 +39,22 @@ async function loads(page, url) {
   return [0, 1].map((place) => samples.slice(1).map((sample) => sample[place]));
 }
 
-/** From just before the agent asks until the page shows `textFor(n)`. */
-async function arrivals(page, agent, textFor) {
+/** From just before the agent asks until what `selector` finds shows the text, which may depend on the round. */
+async function arrivals(page, agent, { selector, textFor, tidy }) {
   const samples = [];
-  for (let n = 1; n <= ARRIVALS; n++) {
-    await page.evaluate((text) => {
-      window.arrived = window.painted(() => document.querySelector("main").textContent.includes(text));
-    }, textFor(n));
-    const askedAt = performance.timeOrigin + performance.now();
-    await agent.ask();
-    samples.push(
-      (await page.evaluate(async () => performance.timeOrigin + (await window.arrived))) - askedAt,
+  for (let round = 1; round <= ARRIVALS; round++) {
+    await page.evaluate(
+      ([where, text]) => {
+        const isShown = () => document.querySelector(where)?.textContent.includes(text);
+        window.arrived = window.painted(isShown).then(() => Date.now());
+      },
+      [selector, textFor(round)],
     );
+    const askedAt = Date.now();
+    const { actionId } = await agent.ask();
+    samples.push((await page.evaluate(() => window.arrived)) - askedAt);
     await sleep(REST_MS);
+    await tidy?.(actionId);
   }
   return samples;
 }
@@ -73,7 +76,7 @@ function frameTimes(page) {
   );
 }
 
-async function measure(browser, { cloud, owner, projectId }) {
+async function measure(browser, { api, cloud, owner, project, projectId }) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   const url = `${cloud.apiUrl}/p/${projectId}/reviews`;
   await page.addInitScript(addPainted);
@@ -93,20 +96,23 @@ async function measure(browser, { cloud, owner, projectId }) {
       "worst, ms": Math.max(...samples),
     });
   const agent = refundAgent(cloud);
-  // The count under the list is drawn with its rows.
-  const listed = (before) => (n) => `${(before + n).toLocaleString("en")} request`;
-  add("a new request, in a short queue", await arrivals(page, agent, listed(0)));
+  const reject = async (id) => {
+    await api("POST", `${project}/reviews/${id}/decision`, { decision: "reject" });
+    await sleep(REST_MS);
+  };
+  const standing = await agent.ask();
+  await sleep(REST_MS);
+  const secondRow = { selector: "[aria-posinset='2']", textFor: () => "Refund", tidy: reject };
+  add("a new request's row, in a short queue", await arrivals(page, agent, secondRow));
+  await reject(standing.actionId);
 
   await page.goto("about:blank");
-  // An agent may have 10,000 pending, and the arrivals below need room.
-  const pending = 10_000 - 2 * ARRIVALS;
-  const { close } = await fillQueue(cloud, { pending: pending - ARRIVALS, waiting: 1_000, sdks: 1_000 });
+  // An agent may have 10,000 pending, and the arrivals make up that number.
+  const { close } = await fillQueue(cloud, { pending: 10_000 - ARRIVALS, waiting: 1_000, sdks: 1_000 });
   await page.goto(url);
   await sleep(4 * REST_MS);
-  add("a new request, as the hint that leads to it", await arrivals(page, agent, (n) => `${n} new request`));
-  await page.goto(`${url}?order=newest`);
-  await sleep(4 * REST_MS);
-  add("a new request, listed newest first", await arrivals(page, agent, listed(pending + ARRIVALS)));
+  const hint = { selector: "main", textFor: (round) => `${round} new request` };
+  add("a new request, as the hint that leads to it", await arrivals(page, agent, hint));
   const [readable, decidable] = await loads(page, url);
   add("load, until the first request can be read", readable);
   add("load, until it can be decided", decidable);

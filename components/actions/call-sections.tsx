@@ -28,7 +28,7 @@ interface SectionsProps extends CallProps {
 
 /** What was asked and what the policy made of it, in the order that a reviewer needs. */
 export function CallSections({ projectId, receipt, lines, children }: SectionsProps): ReactNode {
-  const { args, original_args, secrets } = receipt;
+  const { args, original_args, secrets, objective } = receipt;
   const part = (title: string, name: "facts" | "context" | "constraints", hint?: string): ReactNode =>
     hasFields(receipt[name]) && (
       <ValueSection
@@ -50,17 +50,24 @@ export function CallSections({ projectId, receipt, lines, children }: SectionsPr
       ) : (
         <ValueSection title="Arguments" value={args} secrets={inArgs} />
       )}
+      {objective && (
+        <Section title="Goal">
+          <p className="overflow-clip border-l-2 pl-3 wrap-anywhere">
+            <MaskedText text={objective} secrets={secretsIn(secrets, "objective")} />
+          </p>
+        </Section>
+      )}
       <Reasons receipt={receipt} lines={lines} />
       {children}
-      <Details projectId={projectId} receipt={receipt} />
       {part("Context", "context")}
       {part("Constraints", "constraints")}
+      <Details projectId={projectId} receipt={receipt} />
     </>
   );
 }
 
 function Details({ projectId, receipt }: CallProps): ReactNode {
-  const { objective, capability, agent, run_id, on_behalf_of, expires_at, candidates = [] } = receipt;
+  const { capability, agent, run_id, on_behalf_of, expires_at, candidates = [] } = receipt;
   const filterRow = (label: string, name: string, value: string | undefined): ReactNode =>
     value && (
       <Row label={label}>
@@ -81,11 +88,6 @@ function Details({ projectId, receipt }: CallProps): ReactNode {
   return (
     <Section title="Details">
       <Rows>
-        {objective && (
-          <Row label="Goal">
-            <MaskedText text={objective} secrets={secretsIn(receipt.secrets, "objective")} />
-          </Row>
-        )}
         {filterRow("Capability", "capability", capability)}
         {!capability && candidates.length > 0 && (
           <Row label="Nearest">

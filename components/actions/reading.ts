@@ -20,7 +20,10 @@ export function readingOf(field: string, fields: JsonObject): Reading | undefine
   if (/^sql|sql$/.test(name) || (/^(query|statement|command|script)$/.test(name) && SQL_START.test(text)))
     return "sql";
   if (/^((shell|bash)?(command|cmd|script)|commandline|shell|bash)$/.test(name)) return "shell";
-  if (/^(new|old|file)?(contents?|text|str|string)$/.test(name) && beside(/^(file)?path$|^file(name)?$/))
+  if (
+    /^(contents?|(new|old|file)(contents?|text|str|string))$/.test(name) &&
+    beside(/^(file)?path$|^file(name)?$/)
+  )
     return "file";
   if (
     /^(email|html|text)?body(html|text)?$|^(text|html|message|content)$/.test(name) &&

@@ -29,9 +29,15 @@ function member(path: string, name: string): string {
     : `${path}[${JSON.stringify(name)}]`;
 }
 
+/** CEL would read a very large number's digits as an exact integer, which the argument is not. */
+function literal(value: Json): string {
+  const isHuge = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return isHuge ? value.toExponential() : JSON.stringify(value);
+}
+
 /** Leaf by leaf, since values of mixed types can't be compared whole. */
 function equality(path: string, value: Json): string {
-  if (typeof value !== "object" || value === null) return `${path} == ${JSON.stringify(value)}`;
+  if (typeof value !== "object" || value === null) return `${path} == ${literal(value)}`;
   const parts = Object.entries(value).map(([name, inner]) =>
     equality(Array.isArray(value) ? `${path}[${name}]` : member(path, name), inner),
   );
@@ -50,7 +56,10 @@ export function boundedFields(args: JsonObject, secrets: readonly MaskedSecret[]
     const exactly = { words: `exactly ${JSON.stringify(value)}`, clause };
     if (typeof value !== "number" || value <= 0)
       return { name, choices: [exactly, ANYTHING], suggested: exactly };
-    const atMost = { words: `above 0 and at most ${value}`, clause: `${path} > 0 && ${path} <= ${value}` };
+    const atMost = {
+      words: `above 0 and at most ${value}`,
+      clause: `${path} > 0 && ${path} <= ${literal(value)}`,
+    };
     return { name, choices: [exactly, atMost, ANYTHING], suggested: QUANTITY.test(name) ? atMost : exactly };
   });
 }

@@ -70,10 +70,19 @@ export function GrantDialog({ review, answer, ...dialog }: AnswerDialogProps): R
       </div>
       <TextField
         label="Condition"
-        hint="As in a Pawprint's “when”. It must hold for this call."
+        hint={
+          <>
+            As in a Pawprint's “when”. It must hold for this call.{" "}
+            {ownCondition !== undefined && (
+              <button type="button" className="link" onClick={() => setOwnCondition(undefined)}>
+                Back to the suggestion
+              </button>
+            )}
+          </>
+        }
         required
         value={condition}
-        onChange={({ target }) => setOwnCondition(target.value || undefined)}
+        onChange={({ target }) => setOwnCondition(target.value)}
       />
       <div className="grid grid-cols-2 gap-4">
         <Field

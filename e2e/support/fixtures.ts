@@ -10,7 +10,7 @@ type SignedIn = Awaited<ReturnType<BrowserContext["storageState"]>>;
 export const COLLEAGUE = "reviewer@example.com";
 
 async function signedIn(browser: Browser, url: string, email?: string) {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ storageState: undefined });
   await page.goto(url);
   await signIn(page, email);
   const state = await page.context().storageState();

@@ -1,4 +1,5 @@
 "use client";
+import clsx from "clsx";
 import { Check, Pencil, Ticket, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { GrantDialog } from "@/components/grants/grant-dialog.tsx";
@@ -26,7 +27,12 @@ interface DecisionBarProps extends AnswerHandlers {
   onIgnored: (why: string) => void;
 }
 
+function opensDialog(move: Move): move is "edit" | "grant" {
+  return move === "edit" || move === "grant";
+}
+
 function obstacleTo(move: Move, { status, cannot_approve, cannot_grant }: ReviewDetail): string | undefined {
+  if (status === "in_doubt") return "This action has started already. Settle it instead.";
   if (status !== "pending") return "This request no longer waits for review.";
   if (move === "reject") return undefined;
   return move === "grant" ? (cannot_approve?.message ?? cannot_grant) : cannot_approve?.message;
@@ -49,7 +55,7 @@ export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: De
     if (!bar?.offsetParent && everWaited) return onIgnored("Open a request to decide it.");
     const obstacle = obstacleTo(move, review);
     if (obstacle) return onIgnored(obstacle);
-    if (move === "edit" || move === "grant") return setLatest(move);
+    if (opensDialog(move)) return setLatest(move);
     if (isHeldKey) return onIgnored("Not decided: a held key answers only once.");
     if (!seen) {
       hurried();
@@ -73,10 +79,10 @@ export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: De
       aria-disabled={!seen || obstacleTo(move, review) !== undefined}
       disabled={!hydrated}
       busy={busy && latest === move}
-      className="max-sm:grow max-sm:basis-2/5"
+      className={clsx(!opensDialog(move) && "max-sm:grow")}
       {...more}
     >
-      {label} <Kbd>{key}</Kbd>
+      <span className={clsx(opensDialog(move) && "max-sm:sr-only")}>{label}</span> <Kbd>{key}</Kbd>
     </Button>
   );
   const dialogFor = (move: Move): Omit<AnswerDialogProps, "trigger"> => ({

@@ -16,9 +16,12 @@ interface EditControlProps {
 }
 
 function hintOf(field: EditField, { control }: Typed): string {
-  const kind = { text: "Text", number: field.whole ? "Whole number" : "Number", choice: "", json: "JSON" }[
-    control
-  ];
+  const kind = {
+    text: "Text",
+    number: field.whole ? "Whole number" : "Number",
+    choice: "Choice",
+    json: "JSON",
+  }[control];
   const presence = field.required ? "required" : field.value === undefined && "not in this call";
   return [kind, rangeOf(field), presence, field.description].filter(Boolean).join(" · ");
 }

@@ -29,7 +29,7 @@ export function Limits({ limits }: Pick<ReviewDetail, "limits">): ReactNode {
           return (
             <li key={place} className="space-y-1 px-3 py-2 wrap-anywhere">
               <p className="flex flex-wrap justify-between gap-x-3">
-                <VisibleText text={label} />
+                <VisibleText text={label.charAt(0).toUpperCase() + label.slice(1)} />
                 <span className={clsx("font-medium", left < 0 && "text-bad")}>
                   {figure(Math.abs(left))} {left < 0 ? "over" : "left"} after this
                 </span>

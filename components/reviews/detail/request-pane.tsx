@@ -26,12 +26,16 @@ export function RequestPane({ queue, onAnswered, onIgnored }: PaneProps): ReactN
   return (
     <>
       <ReviewDetail projectId={project.id} review={review} canDecide={canDecide} />
-      {review.status === "in_doubt" ? (
-        <div className="mx-auto w-full max-w-3xl shrink-0 px-4 py-3 md:px-8">
-          <Settlement actionId={review.action_id} onSettled={onAnswered} />
+      {review.status !== "pending" && (
+        <div className="shrink-0 border-t">
+          <div className="mx-auto max-h-52 max-w-3xl overflow-y-auto px-4 py-3 md:px-8">
+            {review.status === "in_doubt" ? (
+              <Settlement actionId={review.action_id} onSettled={onAnswered} />
+            ) : (
+              <Ending projectId={project.id} receipt={review} />
+            )}
+          </div>
         </div>
-      ) : (
-        review.status !== "pending" && <Ending projectId={project.id} receipt={review} />
       )}
       {canDecide && (
         <DecisionBar

@@ -83,23 +83,21 @@ export function Ending({ projectId, receipt }: { projectId: string; receipt: Rec
   const { action_id, status, answer } = receipt;
   const { label, tone, icon, meaning } = STATUSES[status];
   return (
-    <div className="mx-auto max-h-40 w-full max-w-3xl shrink-0 overflow-y-auto px-4 py-3 md:px-8">
-      <Notice tone={tone} icon={icon} role="status">
-        <strong className="font-semibold">{label}.</strong> {meaning}{" "}
-        {answer?.by && (
-          <>
-            Answered by <VisibleText text={answer.by.name} />.{" "}
-          </>
-        )}
-        {answer?.note && (
-          <>
-            “<VisibleText text={answer.note} />”{" "}
-          </>
-        )}
-        <Link href={projectPath(projectId, "receipts", action_id)} className="link whitespace-nowrap">
-          View the receipt
-        </Link>
-      </Notice>
-    </div>
+    <Notice tone={tone} icon={icon} role="status">
+      <strong className="font-semibold">{label}.</strong> {meaning}{" "}
+      {answer?.by && (
+        <>
+          Answered by <VisibleText text={answer.by.name} />.{" "}
+        </>
+      )}
+      {answer?.note && (
+        <>
+          “<VisibleText text={answer.note} />”{" "}
+        </>
+      )}
+      <Link href={projectPath(projectId, "receipts", action_id)} className="link whitespace-nowrap">
+        View the receipt
+      </Link>
+    </Notice>
   );
 }

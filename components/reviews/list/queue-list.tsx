@@ -98,7 +98,10 @@ export function QueueList({ queue, picks }: { queue: Queue; picks: Picks | undef
             "absolute self-center rounded-full! shadow-lg!",
             queue.isNewestFirst ? "top-3" : "bottom-3",
           )}
-          onClick={queue.showNewest}
+          onClick={() => {
+            scroller.current?.scrollTo({ top: queue.isNewestFirst ? 0 : scroller.current.scrollHeight });
+            queue.showNewest();
+          }}
         >
           {counted(queue.arrivals, "new request")}
         </Button>
