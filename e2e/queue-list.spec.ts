@@ -72,7 +72,9 @@ test("a large request is not read again when others arrive", async ({ page, proj
   const sizes: Promise<number>[] = [];
   page.on(
     "requestfinished",
-    (sent) => sent.url().includes("/v1/") && sizes.push(sent.sizes().then((size) => size.responseBodySize)),
+    (sent) =>
+      sent.url().includes("/v1/") &&
+      sizes.push(sent.response().then(async (response) => (await response!.text()).length)),
   );
   await visit(page, `${project.url}/reviews/${id}`);
   await project.refund(1);

@@ -1,3 +1,4 @@
+import { visibleJson } from "@/lib/platform/hidden-characters.ts";
 import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import type { Json, JsonObject } from "@/sdk/src/core/json.ts";
 
@@ -24,15 +25,13 @@ const RESERVED =
   /^(true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
 
 function member(path: string, name: string): string {
-  return /^[a-z]\w*$/i.test(name) && !RESERVED.test(name)
-    ? `${path}.${name}`
-    : `${path}[${JSON.stringify(name)}]`;
+  return /^[a-z]\w*$/i.test(name) && !RESERVED.test(name) ? `${path}.${name}` : `${path}[${literal(name)}]`;
 }
 
-/** CEL would read a very large number's digits as an exact integer, which the argument is not. */
+/** On one line, with nothing hidden. CEL would read a huge number's digits as an exact integer, which it is not. */
 function literal(value: Json): string {
   const isHuge = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return isHuge ? value.toExponential() : JSON.stringify(value);
+  return isHuge ? value.toExponential() : visibleJson(value).replaceAll(/\n */g, "");
 }
 
 /** Leaf by leaf, since values of mixed types can't be compared whole. */
@@ -53,7 +52,7 @@ export function boundedFields(args: JsonObject, secrets: readonly MaskedSecret[]
     const isMasked = secrets.some(({ path }) => path[0] === name);
     if (isMasked || clause.length > LONGEST_CLAUSE || /\\ud[89a-f]/.test(clause))
       return { name, choices: [ANYTHING], suggested: undefined };
-    const exactly = { words: `exactly ${JSON.stringify(value)}`, clause };
+    const exactly = { words: `exactly ${literal(value)}`, clause };
     if (typeof value !== "number" || value <= 0)
       return { name, choices: [exactly, ANYTHING], suggested: exactly };
     const atMost = {
@@ -66,6 +65,6 @@ export function boundedFields(args: JsonObject, secrets: readonly MaskedSecret[]
 
 /** It also shuts out arguments that this call doesn't have, such as `force`. */
 export function conditionOf(names: string[], bounds: (Bound | undefined)[]): string {
-  const noOthers = names.length > 0 ? `args.all(name, name in ${JSON.stringify(names)})` : "size(args) == 0";
+  const noOthers = names.length > 0 ? `args.all(name, name in ${literal(names)})` : "size(args) == 0";
   return [...bounds.flatMap((bound) => bound?.clause ?? []), noOthers].join(" && ");
 }
