@@ -28,10 +28,12 @@ function member(path: string, name: string): string {
   return /^[a-z]\w*$/i.test(name) && !RESERVED.test(name) ? `${path}.${name}` : `${path}[${literal(name)}]`;
 }
 
-/** On one line, with nothing hidden. CEL would read a huge number's digits as an exact integer, which it is not. */
+/** A value in CEL, on one line and with nothing hidden. */
 function literal(value: Json): string {
-  const isHuge = typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER;
-  return isHuge ? value.toExponential() : visibleJson(value).replaceAll(/\n */g, "");
+  // The digits of a huge number would be read as an exact integer, which the argument is not.
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return value.toExponential();
+  // The Pawprint's parser takes a bare U+FFFD for a fault of encoding.
+  return visibleJson(value).replaceAll(/\n */g, "").replaceAll("\uFFFD", "\\ufffd");
 }
 
 /** Leaf by leaf, since values of mixed types can't be compared whole. */

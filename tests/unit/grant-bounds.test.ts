@@ -29,7 +29,7 @@ test("the suggested condition holds for the call that it was drawn from", () => 
         expect(suggestedFor(args)(args)).toBe(true);
       },
     ),
-    { numRuns: 300 },
+    { numRuns: 300, examples: [[{ huge: 67239179556592250, odd: ["\u007f\ufffd"] }]] },
   );
 });
 

@@ -29,13 +29,8 @@ export const RowSummary = memo(function RowSummary({ receipt, gone, inRun }: Sum
         )}
       </span>
       <span className="truncate text-xs leading-5 text-muted">
-        {inRun && run_id && (
-          <span className="font-medium text-accent">
-            <span className="sr-only">Run </span>
-            <VisibleText text={run_id} /> ·{" "}
-          </span>
-        )}
         <Byline receipt={receipt} />
+        {inRun && run_id && <VisibleText text={` · ${run_id}`} />}
       </span>
       <span className="flex text-xs leading-5 text-muted">
         {gone ? (
