@@ -205,3 +205,30 @@ test("a request that expires on screen says so, and can't be approved", async ({
   await page.keyboard.press("a");
   await expect(alertIn(page)).toContainText("no longer waits for review");
 });
+
+test("a refusal is shown even after the reviewer has moved on", async ({ page, project }) => {
+  const [first] = [await project.refund(1), await project.refund(2)];
+  await visit(page, `${project.url}/reviews`);
+  await page.route(/decision$/, async (route) => {
+    await page.keyboard.press("j");
+    await expect(shownTitle(page)).toHaveText("Refund 2 on A-1");
+    await project.agent.cancel(first);
+    await route.continue();
+  });
+  await page.keyboard.press("a");
+  await expect(alertIn(page)).toContainText("Your answer to “Refund 1 on A-1” didn't count.");
+});
+
+test("the open request stays while a colleague works through those after it", async ({ page, project }) => {
+  const ids = [];
+  for (let amount = 0; amount < 8; amount++) ids.push(await project.refund(amount));
+  await visit(page, `${project.url}/reviews`);
+  await page.getByLabel("Note").focus();
+  for (const [place, id] of ids.slice(1, -1).entries()) {
+    const readAhead = page.waitForResponse(new RegExp(`reviews/${ids[place + 2]}$`));
+    await project.api("POST", `/reviews/${id}/decision`, { decision: "reject" });
+    await readAhead;
+  }
+  await expect(shownTitle(page)).toHaveText("Refund 0 on A-1");
+  await expect(page.getByLabel("Note")).toBeFocused();
+});

@@ -38,6 +38,7 @@ export function GrantDialog({ review, answer, ...dialog }: AnswerDialogProps): R
     <FormDialog
       {...dialog}
       wide
+      sticky
       title="Approve, and allow the like"
       description="A grant stands in for your approval of later calls. It never passes a limit or a “never” rule."
       submit="Approve and allow"

@@ -37,7 +37,11 @@ export function useReview(
 
   const read = async (wanted: string, signal: AbortSignal): Promise<ReviewDetail> => {
     const fresh = await get<ReviewDetail>(projectApi(projectId, "reviews", wanted), signal);
-    setKept((all) => [fresh, ...all.filter(({ action_id }) => action_id !== wanted)].slice(0, MOST_KEPT));
+    setKept((all) =>
+      [fresh, ...all.filter(({ action_id }) => action_id !== wanted)].filter(
+        ({ action_id }, place) => place < MOST_KEPT || action_id === id,
+      ),
+    );
     return fresh;
   };
   const reload = useReloading(projectId, async (signal) => {
@@ -52,7 +56,7 @@ export function useReview(
     if (nextId && !find(nextId)) await read(nextId, signal);
   });
   const catchUp = useEffectEvent(reload);
-  useEffect(() => catchUp(), [id, listedVersion]);
+  useEffect(() => catchUp(), [id, listedVersion, nextId]);
 
   return {
     review: find(id),

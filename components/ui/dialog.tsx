@@ -1,7 +1,7 @@
 "use client";
 import clsx from "clsx";
 import { Dialog as Radix } from "radix-ui";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { Button, type ButtonLook } from "./button.tsx";
 import { Form, type FieldReader } from "./form.tsx";
 
@@ -13,7 +13,7 @@ interface DialogProps {
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
   wide?: boolean;
-  /** Keeps a stray click from throwing away what it holds, such as a secret that is shown only once. */
+  /** A stray click doesn't close it, and nor does anything else while its form awaits an answer. */
   sticky?: boolean;
   children?: ReactNode;
 }
@@ -63,7 +63,9 @@ export function FormDialog(props: FormDialogProps): ReactNode {
   const [ownOpen, setOwnOpen] = useState(false);
   const [result, setResult] = useState<ReactNode>();
   const { open = ownOpen, onOpenChange = setOwnOpen } = props;
+  const sending = useRef(false);
   const setOpen = (next: boolean): void => {
+    if (props.sticky && sending.current) return;
     if (result) onDone?.();
     setResult(undefined);
     onOpenChange(next);
@@ -89,7 +91,8 @@ export function FormDialog(props: FormDialogProps): ReactNode {
           submit={submit}
           look={look}
           onSubmit={async (field) => {
-            const next = await onSubmit(field);
+            sending.current = true;
+            const next = await onSubmit(field).finally(() => (sending.current = false));
             if (next) setResult(next);
             onOpenChange(Boolean(next));
           }}

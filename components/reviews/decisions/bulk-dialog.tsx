@@ -66,6 +66,7 @@ export function BulkDialog({ decision, ids, onClose, onDecided }: BulkDialogProp
       open
       onOpenChange={(open) => open || onClose()}
       wide
+      sticky
       title={label}
       description="Only these, with the arguments shown here. One that has changed since is left undecided."
       submit={label}

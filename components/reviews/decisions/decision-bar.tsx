@@ -2,15 +2,18 @@
 import clsx from "clsx";
 import { Check, Pencil, Ticket, X } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { headlineOf } from "@/components/actions/headline.tsx";
 import { GrantDialog } from "@/components/grants/grant-dialog.tsx";
 import { useDraft } from "@/components/reviews/drafts.ts";
 import { Button, type ButtonProps } from "@/components/ui/button.tsx";
 import { Kbd } from "@/components/ui/kbd.tsx";
 import { ErrorNotice } from "@/components/ui/notice.tsx";
+import { useEver } from "@/components/ui/use-ever.ts";
 import { useHydrated } from "@/components/ui/use-hydrated.ts";
 import { useShortcuts } from "@/components/ui/use-shortcuts.ts";
 import { useTask } from "@/components/ui/use-task.ts";
 import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
+import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { RemarkBox } from "../remark-box.tsx";
 import { EditDialog } from "./edit-dialog.tsx";
 import { useAnswer, type AnswerDialogProps, type AnswerHandlers, type Verdict } from "./use-answer.ts";
@@ -47,7 +50,7 @@ export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: De
   const { seen, hurried } = useSeen(cameByItself);
   const hydrated = useHydrated();
   const answer = useAnswer(review, note, handlers);
-  const [everWaited] = useState(review.status === "pending");
+  const everWaited = useEver(review.status === "pending");
 
   const make = (move: Move, isHeldKey = false): void => {
     if (busy) return move === latest ? undefined : onIgnored("Your last answer is still on its way.");
@@ -62,7 +65,13 @@ export function DecisionBar({ review, cameByItself, onIgnored, ...handlers }: De
       return onIgnored(TOO_SOON);
     }
     setLatest(move);
-    run(() => answer({ decision: move }));
+    run(() =>
+      answer({ decision: move }).catch((thrown: unknown) => {
+        if (bar?.isConnected) throw thrown;
+        // The reviewer has moved on, and would never see an error shown here.
+        onIgnored(`Your answer to “${headlineOf(review).slice(0, 80)}” didn't count. ${messageOf(thrown)}`);
+      }),
+    );
   };
   useShortcuts({
     a: ({ repeat }) => make("approve", repeat),

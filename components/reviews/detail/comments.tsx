@@ -1,5 +1,5 @@
 "use client";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { send } from "@/components/data/api.ts";
 import { projectApi } from "@/components/data/paths.ts";
 import { useDraft } from "@/components/reviews/drafts.ts";
@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button.tsx";
 import { ErrorNotice } from "@/components/ui/notice.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Time } from "@/components/ui/time.tsx";
+import { useEver } from "@/components/ui/use-ever.ts";
 import { useTask } from "@/components/ui/use-task.ts";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
@@ -26,7 +27,7 @@ export function Comments({
   const [text, setText] = useDraft(action_id, "comment", "");
   const { run, busy, error } = useTask();
   // The box stays if the request is decided meanwhile, so that typing doesn't turn into shortcuts.
-  const [canWrite] = useState(canDecide && (status === "pending" || status === "in_doubt"));
+  const canWrite = useEver(canDecide && (status === "pending" || status === "in_doubt"));
   if (!canWrite && comments.length === 0) return null;
   const post = async (): Promise<void> => {
     await send("POST", projectApi(projectId, "reviews", action_id, "comments"), { text });
