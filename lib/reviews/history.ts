@@ -3,6 +3,7 @@ import type { ProjectScope } from "@/lib/access/scope.ts";
 import { actionPage } from "@/lib/receipts/action-page.ts";
 import { receiptOf, receiptSchema, type Receipt } from "@/lib/receipts/receipt.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
+import { briefOf } from "./brief.ts";
 import { capabilityKey, REVIEW_RESULTS, runKey, type ReviewResult } from "./review-row.ts";
 
 const SHOWN = 5;
@@ -32,7 +33,7 @@ export async function actionsBefore({ platform, project }: ProjectScope, action:
     order: "DESC",
     limit: SHOWN,
   });
-  return items.map((item) => receiptOf(item));
+  return items.map((item) => briefOf(receiptOf(item)));
 }
 
 const ALIKE =
@@ -59,5 +60,5 @@ export async function likeRequests(
     order: "DESC",
     limit: SHOWN,
   });
-  return { counts, latest: items.map((item) => receiptOf(item)) };
+  return { counts, latest: items.map((item) => briefOf(receiptOf(item))) };
 }
