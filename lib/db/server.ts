@@ -6,6 +6,7 @@ import { logFault } from "@/lib/platform/log.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { inTransaction, onlyRow, SESSION_SETTINGS, type Database, type Sql } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
+import { SerialClient } from "./serial-client.ts";
 
 const OLDEST_VERSION = 15;
 
@@ -27,6 +28,7 @@ export function clientConfig(url: string): pg.ClientConfig {
 export async function openServer(url: string): Promise<Database> {
   const pool = new pg.Pool({
     ...clientConfig(url),
+    Client: SerialClient,
     query_timeout: 60_000,
     onConnect: async (client) => void (await client.query(SERVER_SETTINGS)),
   });

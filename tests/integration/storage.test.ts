@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { tendEmbeddedDatabase } from "@/lib/jobs/tend-embedded-database.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
@@ -37,6 +38,24 @@ test("stopping answers held requests instead of hanging on them", async () => {
   });
   await stop();
   expect(await held.text()).toContain("retry:");
+});
+
+test.runIf(onPostgres)("a transaction's queries reach pg one at a time", async () => {
+  const { db, localUrl } = (await start()).platform;
+  await setUpConsole(localUrl);
+  const { query } = pg.Client.prototype;
+  const busy = new Set();
+  let overlaps = 0;
+  const spy = vi.spyOn(pg.Client.prototype, "query").mockImplementation(function (...given) {
+    if (busy.has(this)) overlaps++;
+    const result = query.apply(this, given);
+    if (result) busy.add(this);
+    return result?.finally(() => busy.delete(this));
+  });
+  onTestFinished(() => spy.mockRestore());
+  const include = { user: true, projects: true, groups: true };
+  await db.transaction(({ prisma }) => prisma.membership.findMany({ include }));
+  expect(overlaps).toBe(0);
 });
 
 describe.skipIf(onPostgres)("the embedded database", () => {
