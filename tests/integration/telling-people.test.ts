@@ -120,6 +120,40 @@ describe("email", () => {
     expect([...new Set(await readers())]).toEqual([lee, OWNER.email]);
   });
 
+  test("tells each group once when two Pawprints escalate at different times", async () => {
+    const groups = [await member("dee", "reviewer", "desk"), await member("lee", "reviewer", "leads")];
+    const escalating = (after, to) => `${PAWPRINT}review: { escalate: { after: ${after}, to: ${to} } }`;
+    await world.project.publish("shop", escalating("2s", "leads"));
+    const hook = await addChannel(world.project, "webhook", { events: ["review.escalated"] });
+    await agent({ pawprint: escalating("1s", "desk") }).execute(refund(900));
+    const named = () => hook.events().flatMap(({ data }) => data.escalated_to);
+    await expect.poll(named).toContain("leads");
+    expect((await readers()).filter((reader) => groups.includes(reader))).toEqual(groups);
+    expect(named().sort()).toEqual(["desk", "leads"]);
+  });
+
+  test("waits for the operator when the server wants a sign-in", async () => {
+    smtp.refuse = () => 530;
+    await agent().execute(refund(40));
+    await expect
+      .poll(() => deliveriesOf(world.project))
+      .toMatchObject([{ status: "waiting", response_status: 530 }]);
+    smtp.refuse = () => undefined;
+    await letPass(world.platform, world.project, "10 seconds");
+    expect(await readers()).toEqual([OWNER.email]);
+  });
+
+  test("has no personal data in its subject or its reasons either", async () => {
+    const pawprint = `${PAWPRINT}protection: { level: confidential }`;
+    await agent({ pawprint }).execute({
+      ...REFUND,
+      args: { order_id: "customer@example.org", amount: "customer@example.org" },
+      objective: "refund customer@example.org",
+    });
+    await expect.poll(() => smtp.mails).toHaveLength(1);
+    expect(JSON.stringify(smtp.mails)).not.toContain("customer@");
+  });
+
   test("tells of an action in doubt", async () => {
     const skills = { safe_reply: () => Promise.reject(new OutcomeUnknown("No answer")) };
     const { actionId } = await agent({ skills }).execute({ capability: "safe_reply" });

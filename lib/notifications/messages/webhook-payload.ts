@@ -1,6 +1,6 @@
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
-import { groupsEscalatedTo } from "../audience.ts";
+import { groupsBroughtIn, loadEscalationSteps } from "../escalations.ts";
 import { loadActions } from "../load-actions.ts";
 import type { Leased } from "../outbox/lease.ts";
 import { pageUrl } from "./message.ts";
@@ -32,6 +32,8 @@ export async function webhookPayload(
 
   const { at, agent, capability, status, version, actor, data } = JSON.parse(row.content) as ActionEvent;
   const { run_id = null, executor } = action.record.request;
+  const step =
+    type === "review.escalated" && (await loadEscalationSteps(platform.db, projectId, [actionId])).get(seq);
   return {
     type,
     timestamp: at,
@@ -46,7 +48,7 @@ export async function webhookPayload(
       executor,
       url: pageUrl(platform, projectId, "reviews", actionId),
       ...(type === "review.requested" && { expires_at: data.expires_at }),
-      ...(type === "review.escalated" && { escalated_to: groupsEscalatedTo(data) }),
+      ...(step && { escalated_to: groupsBroughtIn(step) }),
       ...(type === "action.decided" && { decided_by: actor ?? null, note: data.answer?.note ?? null }),
     },
   };

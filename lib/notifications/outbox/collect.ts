@@ -3,6 +3,7 @@ import { onlyRow, type Database, type Queryable } from "@/lib/db/database.ts";
 import type { NotificationChannel } from "@/lib/db/generated/client.ts";
 import type { EventType } from "@/sdk/src/core/action/event.ts";
 import { concerns, statusAwaited } from "../audience.ts";
+import { loadEscalationSteps } from "../escalations.ts";
 import { loadActions } from "../load-actions.ts";
 import { TOPIC_OF } from "../topics.ts";
 import { enqueue, enqueueForPeople, type Notification } from "./enqueue.ts";
@@ -100,11 +101,15 @@ async function addressed(
     projectId,
     events.map(({ actionId }) => actionId),
   );
+  const escalated = events
+    .filter(({ topic }) => topic === "review.escalated")
+    .map(({ actionId }) => actionId);
+  const steps = await loadEscalationSteps(db, projectId, escalated);
   return events.flatMap((event) => {
     const action = actions.get(event.actionId);
     if (action?.status !== statusAwaited(event.topic)) return [];
     return people
-      .filter((person) => concerns(event.topic, action, person))
+      .filter((person) => concerns(event.topic, action, person, steps.get(event.seq)))
       .map(({ name }) => ({ ...event, recipient: name }));
   });
 }

@@ -7,6 +7,9 @@ import { emailOf } from "../messages/email-text.ts";
 import { oneLine } from "../messages/inert-text.ts";
 import { ANSWERED_ALREADY, skipped, type Result, type Sender } from "./sender.ts";
 
+/** RFC 4954. Servers give it in answer to a recipient too, though it says nothing about them. */
+const SIGN_IN_REQUIRED = 530;
+
 export const sendEmail: Sender = async (platform, { projectId }, delivery) => {
   if (!canSendMail(platform)) return { outcome: "try_again", detail: NO_MAIL_SERVER };
   const to = delivery.recipient ?? "";
@@ -33,7 +36,8 @@ function failureOf(error: unknown): Result {
     response,
   } = error as { responseCode?: number; command?: string; response?: string };
   // Any other 5xx, such as a wrong password, is the operator's to mend, and the mail should then go out.
-  const lasting = responseCode >= 500 && (command === "RCPT TO" || command === "DATA");
+  const lasting =
+    responseCode >= 500 && responseCode !== SIGN_IN_REQUIRED && (command === "RCPT TO" || command === "DATA");
   return {
     outcome: lasting ? "refused" : "try_again",
     responseStatus: responseCode || undefined,
