@@ -74,6 +74,19 @@ test("a project is created, renamed, switched to and remembered", async ({ page,
   await expect(switcher).toContainText("First");
 });
 
+test("a project that someone else renames changes its name in an open tab", async ({
+  page,
+  project,
+  shared,
+}) => {
+  await visit(page, `${project.url}/reviews`);
+  await project.refund(1);
+  await expect(requests(page)).toHaveCount(1);
+  await shared.api("PATCH", `/v1/projects/${project.id}`, { name: "Renamed elsewhere" });
+  await expect(button(page, /^Project:/)).toContainText("Renamed elsewhere");
+  await expect(requests(page)).toHaveCount(1);
+});
+
 test("a user token works until it is revoked", async ({ page, shared }) => {
   await visit(page, `${shared.url}/account`);
   await button(page, "New token").click();

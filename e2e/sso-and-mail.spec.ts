@@ -87,6 +87,18 @@ test("a provider that is down is named as the cause", async ({ page }) => {
   await expect(alertIn(page)).toContainText("can't reach the single sign-on provider");
 });
 
+test("a provider that calls itself by another name is refused", async ({ page }) => {
+  oidc.accounts.set("owner", { email: OWNER.email, email_verified: true });
+  oidc.serve(running.url, "/another-tenant");
+  try {
+    await signInAs(page, "owner");
+    await expect(alertIn(page)).toContainText("was not accepted");
+    await expect.poll(running.output).toContain("/another-tenant, but PAWLY_OIDC_ISSUER is");
+  } finally {
+    oidc.serve(running.url);
+  }
+});
+
 for (const check of ["state", "nonce", "pkce.code_verifier"]) {
   test(`an answer is refused in a browser that lacks its ${check}`, async ({ context, page }) => {
     oidc.accounts.set("owner", { email: OWNER.email, email_verified: true });

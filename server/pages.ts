@@ -1,6 +1,7 @@
 import type { Server } from "node:http";
 import next from "next";
 import { PEER_HEADER } from "@/lib/access/throttle.ts";
+import { peerOf } from "@/lib/http/peer.ts";
 import type { Handler } from "@/lib/http/router.ts";
 import { consoleUrl, sharePlatformWithPages, type Platform } from "@/lib/platform/platform.ts";
 
@@ -12,7 +13,7 @@ export async function servePages(platform: Platform, httpServer: Server, dev: bo
   await app.prepare();
   const handle = app.getRequestHandler();
   return (request, response) => {
-    request.headers[PEER_HEADER] = request.socket.remoteAddress;
+    request.headers[PEER_HEADER] = peerOf(platform.config, request);
     return handle(request, response);
   };
 }

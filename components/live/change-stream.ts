@@ -1,7 +1,7 @@
 import { request } from "@/components/data/api.ts";
 import { pause } from "./pause.ts";
 
-export type News = { project_id: string } | { connected: boolean };
+export type News = { project_id: string } | { renamed: string } | { connected: boolean };
 
 const RETRY_MS = 1_000;
 /** The console sends a heartbeat every five seconds. */

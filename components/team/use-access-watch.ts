@@ -1,3 +1,4 @@
+import { useRouter } from "next/navigation";
 import { useEffect } from "react";
 import { get } from "@/components/data/api.ts";
 import { onNews } from "@/components/live/news.ts";
@@ -8,6 +9,7 @@ import type { ProjectView } from "@/lib/projects/projects.ts";
 
 /** A change of role or projects ends the stream, so each new connection checks that the page still fits. */
 export function useAccessWatch(projectId: string, role: Role): void {
+  const router = useRouter();
   useEffect(() => {
     const left = new AbortController();
     const check = async (): Promise<void> => {
@@ -19,6 +21,7 @@ export function useAccessWatch(projectId: string, role: Role): void {
       else if (account.role !== role) location.reload();
     };
     const stopListening = onNews((news) => {
+      if ("renamed" in news) router.refresh();
       // If it fails, so has the stream, and the next connection checks again.
       if ("connected" in news && news.connected) check().catch(() => {});
     });
@@ -26,5 +29,5 @@ export function useAccessWatch(projectId: string, role: Role): void {
       stopListening();
       left.abort();
     };
-  }, [projectId, role]);
+  }, [projectId, role, router]);
 }

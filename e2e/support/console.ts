@@ -28,12 +28,13 @@ export async function startConsole(settings: Record<string, string> = {}) {
       },
     });
   let running = launch("0");
-  const setUpLink = new URL(await running.printed(/http:\S+setup\?token=\S+(?=\n)/));
+  const setUpLink = new URL(await running.printed(/https?:\S+setup\?token=\S+(?=\n)/));
   return {
     url: setUpLink.origin,
     setUpLink,
     dataDir,
     spoolDir,
+    output: () => running.output(),
     kill: (signal?: NodeJS.Signals) => running.kill(signal),
     startAgain: async () => {
       running = launch(setUpLink.port);

@@ -15,9 +15,10 @@ export async function startOidcProvider() {
   const accounts = new Map<string, { email: string; email_verified: boolean }>();
   const health = { down: false };
 
-  const serve = (consoleUrl: string) => {
+  /** With `path`, it names another issuer than the one in `settings`, as another tenant's documents would. */
+  const serve = (consoleUrl: string, path = "") => {
     const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-    const provider = new Provider(issuer, {
+    const provider = new Provider(issuer + path, {
       clients: [{ ...CLIENT, redirect_uris: [`${consoleUrl}/api/auth/callback/oidc`] }],
       claims: { openid: ["sub"], email: ["email", "email_verified"] },
       findAccount: (_context, sub) => ({ accountId: sub, claims: () => ({ sub, ...accounts.get(sub) }) }),
@@ -30,13 +31,15 @@ export async function startOidcProvider() {
       renderError: (context, error) => void (context.body = error),
     });
     const callback = provider.callback();
-    server.on("request", (request, response) =>
-      health.down
-        ? response.writeHead(503).end()
-        : request.url!.startsWith("/interaction/")
-          ? interact(provider, request, response)
-          : callback(request, response),
-    );
+    server
+      .removeAllListeners("request")
+      .on("request", (request, response) =>
+        health.down
+          ? response.writeHead(503).end()
+          : request.url!.startsWith("/interaction/")
+            ? interact(provider, request, response)
+            : callback(request, response),
+      );
   };
   return {
     settings: {

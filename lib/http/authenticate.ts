@@ -17,6 +17,7 @@ import {
 } from "@/lib/access/user-scopes.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { peerOf } from "./peer.ts";
 
 /** Comes before the body is read, so that nobody without the right can make the console parse 8 MB. */
 export async function authenticate(
@@ -25,7 +26,7 @@ export async function authenticate(
   access: Access,
   projectId: string | undefined,
 ): Promise<PublicScope | AgentScope | UserScope> {
-  if (access === "public") return publicScope(platform, request.socket.remoteAddress ?? "");
+  if (access === "public") return publicScope(platform, peerOf(platform.config, request));
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
   if (access === "agent") return scopeOfKey(platform, bearer);
 
@@ -38,7 +39,9 @@ export async function authenticate(
 /** A browser sends its cookie with another site's requests too, and says in `Origin` whose they are. */
 async function scopeOfBrowser(platform: Platform, { method, headers }: IncomingMessage): Promise<UserScope> {
   const scope = await scopeOfCookie(platform, parseCookies(headers.cookie ?? "")[SESSION_COOKIE]);
-  const ours = [platform.publicUrl, `http://${headers.host}`, `https://${headers.host}`];
+  const ours = [platform.publicUrl, `https://${headers.host}`];
+  // Anyone on the network can write the plain http pages of a host that is served over https.
+  if (platform.publicUrl !== `https://${headers.host}`) ours.push(`http://${headers.host}`);
   if (method !== "GET" && (headers.origin === undefined || !ours.includes(headers.origin))) {
     refuse(
       "cross_site",

@@ -30,8 +30,13 @@ export function apiHandler(platform: Platform, endpoints: readonly Endpoint[]): 
       const [path = "/", query = ""] = url.split(/\?(.*)/s);
       const { data: endpoint, params } = findRoute(router, method, path) ?? refuseUnknown(method, path);
       const parameters = decodeParameters(params);
-      const scope = await authenticate(platform, request, endpoint.run.access, parameters.project_id);
+      const admit = (): ReturnType<typeof authenticate> =>
+        authenticate(platform, request, endpoint.run.access, parameters.project_id);
+      const admitted = await admit();
+      const arrivedWhole = request.complete;
       const input = await readInput(request, endpoint, parameters, query);
+      // A sender can hold its body back for minutes, until after it has lost the right.
+      const scope = arrivedWhole ? admitted : await admit();
       const output = await endpoint.run(scope, input, endpoint.held ? whenDisconnected(response) : undefined);
       if (endpoint.response === "events") await sendEvents(response, output as AsyncIterable<unknown>);
       else sendJson(response, 200, output);

@@ -17,6 +17,12 @@ const allowedHost = z.string().transform((entry, context) => {
   return host ?? z.NEVER;
 });
 
+const hostList = z
+  .string()
+  .default("")
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .pipe(z.array(allowedHost));
+
 const environment = z.object({
   PORT: z.coerce.number(PORT_RULE).int(PORT_RULE).min(0, PORT_RULE).max(65_535, PORT_RULE).default(3000),
   PAWLY_HOST: z.string().default("127.0.0.1"),
@@ -45,11 +51,11 @@ const environment = z.object({
   PAWLY_OIDC_CLIENT_ID: z.string().optional(),
   PAWLY_OIDC_CLIENT_SECRET: z.string().optional(),
   PAWLY_OIDC_LABEL: z.string().default("Sign in with single sign-on"),
-  PAWLY_ALLOWED_HOSTS: z
-    .string()
-    .default("")
-    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-    .pipe(z.array(allowedHost)),
+  PAWLY_ALLOWED_HOSTS: hostList,
+  PAWLY_TRUSTED_PROXIES: hostList.refine(
+    (hosts) => hosts.every(({ range, port }) => range && port === undefined),
+    "takes addresses and ranges, with no names or ports",
+  ),
   PAWLY_SMTP_URL: z.url({ protocol: /^smtps?$/, error: "must start with smtp:// or smtps://" }).optional(),
   PAWLY_MAIL_FROM: z.string().optional(),
 });
@@ -74,6 +80,8 @@ export interface Config {
   oidc?: OidcConfig;
   /** Where outgoing requests may go besides public https addresses. */
   allowedHosts: AllowedHost[];
+  /** Whose `X-Forwarded-For` is believed. */
+  trustedProxies: AllowedHost[];
   mail?: { url: string; from: string };
 }
 
@@ -106,6 +114,7 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     setupToken: data.PAWLY_SETUP_TOKEN,
     oidc: readOidc(data),
     allowedHosts: data.PAWLY_ALLOWED_HOSTS,
+    trustedProxies: data.PAWLY_TRUSTED_PROXIES,
     mail:
       data.PAWLY_SMTP_URL && data.PAWLY_MAIL_FROM
         ? { url: data.PAWLY_SMTP_URL, from: data.PAWLY_MAIL_FROM }

@@ -15,11 +15,11 @@ function columnText(maxLength: number): z.ZodString {
 export const id = z.string().regex(/^[\w-]{1,100}$/, "must be 1 to 100 letters, digits, _ or -");
 export const displayName = z.string().trim().pipe(columnText(100));
 export const agentId = columnText(MAX_NAME_LENGTH);
+/** Checked before it is lowered, which would turn the Kelvin sign into the k of someone else's address. */
 export const email = z
   .string()
   .trim()
-  .toLowerCase()
-  .pipe(z.email({ pattern: z.regexes.html5Email }).max(254));
+  .pipe(z.email({ pattern: z.regexes.html5Email }).max(254).toLowerCase());
 export const note = z.string().max(MAX_NOTE_LENGTH);
 export const instant = z.iso.datetime({ offset: true });
 

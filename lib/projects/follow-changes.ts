@@ -9,9 +9,9 @@ const SPACING_MS = 100;
 const RECHECK_MS = 5_000;
 
 /** Undefined is a heartbeat. */
-export type ChangeStream = AsyncIterable<{ project_id: string } | undefined>;
+export type ChangeStream = AsyncIterable<{ project_id: string } | { renamed: string } | undefined>;
 
-/** Names each project as its actions change. It carries no data: a page then reads what it may see. */
+/** Names each project as its actions or its name change. It carries no data: a page then reads what it may see. */
 export const followChanges = operation("projects:read", (scope: UserScope, _input: object, disconnected) =>
   Promise.resolve<ChangeStream>(changes(scope, disconnected)),
 );
@@ -20,15 +20,19 @@ async function* changes(scope: UserScope, disconnected: AbortSignal | undefined)
   const access = topics.access(scope.user.id);
   const alarm = new Alarm(scope.platform, [topics.projects, access], disconnected);
   const followed = new Map<string, string>();
+  let names = new Map<string, string>();
   try {
     for (let checkedAt = 0, rung = [topics.projects]; !alarm.ended; rung = await alarm.next(RECHECK_MS)) {
       if (rung.includes(access) || rung.includes(topics.projects) || Date.now() - checkedAt >= RECHECK_MS) {
         const { role } = await scope.recheck();
-        const reached = (await listProjects(scope, {})).items.map(({ id }) => id);
+        const { items } = await listProjects(scope, {});
+        const reached = items.map(({ id }) => id);
         // A client that may still listen reconnects, with what it may see now.
         if (role !== scope.role || [...followed.values()].some((id) => !reached.includes(id))) return;
         checkedAt = Date.now();
         yield undefined;
+        for (const { id, name } of items) if ((names.get(id) ?? name) !== name) yield { renamed: id };
+        names = new Map(items.map(({ id, name }) => [id, name]));
         // Whatever happened in a project before it was followed counts as a change.
         for (const id of reached.filter((id) => !followed.has(topics.project(id)))) {
           followed.set(topics.project(id), id);

@@ -52,12 +52,17 @@ export const createProject = operation(
   },
 );
 
-export const renameProject = operation("projects:manage", (scope: ProjectScope, { name }: ProjectInput) =>
-  scope.platform.db.transaction(async (tx) => {
-    const { id, name: was } = scope.project;
-    await recordChange(tx, id, { type: "project_renamed", actor: personOf(scope), data: { name, was } });
-    return viewOf(await tx.prisma.project.update({ where: { id }, data: { name } }));
-  }),
+export const renameProject = operation(
+  "projects:manage",
+  async (scope: ProjectScope, { name }: ProjectInput) => {
+    const project = await scope.platform.db.transaction(async (tx) => {
+      const { id, name: was } = scope.project;
+      await recordChange(tx, id, { type: "project_renamed", actor: personOf(scope), data: { name, was } });
+      return viewOf(await tx.prisma.project.update({ where: { id }, data: { name } }));
+    });
+    scope.platform.signals.send([topics.projects]);
+    return project;
+  },
 );
 
 export const listProjects = operation(

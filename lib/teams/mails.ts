@@ -1,6 +1,7 @@
 import { canSendMail, sendMail, type Mail } from "@/lib/mail/send-mail.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { RESET_MINUTES } from "./reset-link.ts";
 
 export const MAIL_OUTCOMES = ["sent", "failed", "not_set_up"] as const;
@@ -12,7 +13,8 @@ export async function tryToMail(platform: Platform, mail: Mail): Promise<(typeof
     await sendMail(platform, mail);
     return "sent";
   } catch (error) {
-    logFault(`Mailing "${mail.subject}" failed`, error);
+    // A mail filter's refusal may quote the link that it took offence at.
+    logFault(`Mailing "${mail.subject}" failed`, messageOf(error).replace(/token(=|%3D)\S+/gi, "token=…"));
     return "failed";
   }
 }

@@ -48,7 +48,7 @@ export const projectEndpoints: Endpoint[] = [
     method: "GET",
     path: "/v1/changes",
     summary:
-      "Follow changes: an event `{ project_id }` for each project at first, then whenever its actions change.",
+      "Follow changes: an event `{ project_id }` for each project at first, then whenever its actions change, and `{ renamed }` with its id when its name does.",
     response: "events",
     held: true,
     run: followChanges,

@@ -1,5 +1,7 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { buildSync } from "esbuild";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { resetLink } from "@/lib/teams/reset-link.ts";
 import { apiClient, OWNER, setUpConsole } from "../support/api.ts";
 import { startTestConsole } from "../support/console.ts";
@@ -186,6 +188,18 @@ describe("invitations by mail", () => {
     expect([mail, (await accept(project.url, link)).status]).toEqual(["failed", 200]);
   });
 
+  test("stay out of the log when a mail filter quotes their link", async () => {
+    const log = vi.spyOn(console, "error").mockImplementation(() => {});
+    onTestFinished(() => (log.mockRestore(), void (smtp.objectTo = () => undefined)));
+    smtp.objectTo = (text) => `Blocked for its link ${/https:\S+/.exec(text)}`;
+    const { mail, link } = (await invite(project)).body;
+    expect([mail, String(log.mock.calls)]).toEqual([
+      "failed",
+      expect.stringContaining("Blocked for its link"),
+    ]);
+    expect(String(log.mock.calls)).not.toContain(tokenIn(link));
+  });
+
   test.each([
     ["the mailed link", (email) => accept(project.url, smtp.mailsTo(email).at(-1).text, NEW)],
     ["the command's link", (email) => reset(linkFor(email))],
@@ -207,4 +221,14 @@ describe("invitations by mail", () => {
     expect([await browser.status(), (await api.send("GET", "/v1/account")).status]).toEqual([401, 401]);
     expect(await trySignIn(platform, email)).toBe("wrong_credentials");
   });
+});
+
+test("under an https address, the same host's plain http pages can't write with the cookie", async () => {
+  const { cookie } = await signedIn((await joinedMember(project)).email);
+  const statusFrom = async (origin) => {
+    const headers = { cookie, origin, host: "pawly.example" };
+    const sent = request(`${project.url}/v1/tokens`, { method: "POST", headers }).end('{"name":"Mine"}');
+    return (await once(sent, "response"))[0].resume().statusCode;
+  };
+  expect([await statusFrom(PUBLIC_URL), await statusFrom("http://pawly.example")]).toEqual([200, 403]);
 });

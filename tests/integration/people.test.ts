@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reviewersOf } from "@/lib/access/reviewers.ts";
 import { scopeOfToken } from "@/lib/access/user-scopes.ts";
@@ -49,6 +51,30 @@ describe("roles", () => {
     });
     await world.project.api.ok("DELETE", admin.path);
     await expect(createToken(stale, { name: "Late" })).rejects.toMatchObject({ code: "unauthenticated" });
+  });
+
+  test.each([
+    ["a removal", "DELETE", undefined, 401],
+    ["a demotion", "PATCH", { role: "viewer" }, 403],
+    ["the loss of the project", "PATCH", { projects: [] }, 404],
+  ])("a request whose body is held back until after %s is refused", async (_name, method, body, status) => {
+    const { project, platform } = world;
+    const developer = await member(world, "developer");
+    // The last read before the body's.
+    const entered = vi.spyOn(platform.db.prisma.project, "findFirst");
+    onTestFinished(() => entered.mockRestore());
+    const held = request(`${project.url}${project.path}/keys`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${developer.token}` },
+    });
+    const answered = once(held, "response");
+    held.write("{");
+    await expect.poll(() => entered.mock.calls).toHaveLength(1);
+    await entered.mock.results[0].value;
+    await project.api.ok(method, developer.path, body);
+    held.end('"name":"Kept"}');
+    const [response] = await answered;
+    expect(response.resume().statusCode).toBe(status);
   });
 
   test("the last owner stays, also when two leave or demote each other at once", async () => {
@@ -145,4 +171,14 @@ test("removal ends every way in, keeps the receipts, and hides the way back from
     email: person.email,
     link: null,
   });
+});
+
+test("a project's new name is announced on open streams, by a signal", async () => {
+  const { project } = world;
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now(), shouldAdvanceTime: false });
+  onTestFinished(() => void vi.useRealTimers());
+  const viewer = await member(world, "viewer");
+  const stream = await openStream(project.url, viewer.token);
+  await project.api.ok("PATCH", project.path, { name: "Renamed" });
+  await expect.poll(() => stream.text).toContain(`{"renamed":"${project.id}"}`);
 });

@@ -29,6 +29,13 @@ test("only a member or an open invitation gets in, with a verified email", async
   expect(await world.platform.db.prisma.ssoIdentity.count()).toBe(0);
 });
 
+test("an address that only becomes a member's in lower case is someone else's", async () => {
+  await invite(world.project, { email: "kate@example.com" });
+  // The Kelvin sign.
+  expect(await signIn("\u212Aate@example.com")).toBe("sso_unverified");
+  expect(await signIn("Kate@Example.com")).toMatchObject({ email: "kate@example.com" });
+});
+
 test("it uses an invitation up, also from two tabs at once", async () => {
   const { email, link } = (await invite(world.project, { role: "developer" })).body;
   const [first, second] = await Promise.all([signIn(email), signIn(email)]);

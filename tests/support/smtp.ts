@@ -26,6 +26,8 @@ export async function startSmtpServer() {
     onData(stream, { envelope }, done) {
       const to = envelope.rcptTo.map(({ address }) => address);
       simpleParser(stream).then(({ subject = "", text = "", headerLines }) => {
+        const objection = smtp.objectTo(text);
+        if (objection) return done(Object.assign(new Error(objection), { responseCode: 554 }));
         const headers = Object.fromEntries(headerLines.map(({ key, line }) => [key, line]));
         smtp.mails.push({ to, subject, text, headers });
         done();
@@ -44,6 +46,8 @@ export async function startSmtpServer() {
     mailsTo: (address: string) => smtp.mails.filter(({ to }) => to.includes(address)),
     /** Replace it to refuse a recipient with an SMTP code: 451 for now, 550 for good. */
     refuse: (_address: string): number | undefined => undefined,
+    /** Replace it to refuse a mail for its text, in these words. */
+    objectTo: (_text: string): string | undefined => undefined,
     stop: () => new Promise<void>((resolve) => server.close(resolve)),
   };
   return smtp;

@@ -20,6 +20,7 @@ test.each([
   [{ PAWLY_URL: "https://example.com/pawly" }, "PAWLY_URL must have no path"],
   [{ DATABASE_URL: "mysql://db" }, "DATABASE_URL must start with postgresql://"],
   [{ DATABASE_URL: "postgres://db" }, "PAWLY_SECRET is required"],
+  [{ PAWLY_TRUSTED_PROXIES: "proxy.example" }, "PAWLY_TRUSTED_PROXIES takes addresses and ranges"],
   [{ PAWLY_SECRET: "short" }, "PAWLY_SECRET must have at least"],
   [{ PAWLY_OIDC_ISSUER: "https://sso.example" }, "needs all three"],
   [{ PAWLY_OIDC_ISSUER: "http://localhost.example" }, "PAWLY_OIDC_ISSUER must start with https://"],
