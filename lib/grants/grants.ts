@@ -5,11 +5,11 @@ import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Grant } from "@/lib/db/generated/client.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { lockLedger } from "@/lib/ledger/head.ts";
-import { recordChange } from "@/lib/ledger/record-change.ts";
 import { grantTermsSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { instant, wholePage, type Page } from "@/lib/platform/fields.ts";
 import type { GrantDefinition } from "./live-grants.ts";
+import { revoke } from "./revoke.ts";
 
 const LISTED_FOR_MS = 7 * 24 * 60 * 60_000;
 
@@ -73,13 +73,7 @@ export const revokeGrant = operation(
       await lockLedger(tx, project.id);
       const grant = await tx.prisma.grant.findFirst({ where: { id: grant_id, projectId: project.id } });
       if (!grant) refuse("not_found", "This project has no such grant.");
-      if (grant.revokedAt) return grant;
-      await recordChange(tx, project.id, {
-        type: "grant_revoked",
-        actor: personOf(scope),
-        data: { grant_id, agent: grant.agent },
-      });
-      return tx.prisma.grant.update({ where: { id: grant_id }, data: { revokedAt: new Date() } });
+      return grant.revokedAt ? grant : revoke(tx, personOf(scope), grant);
     });
     platform.signals.send([topics.project(project.id)]);
     return viewOf(scope, revoked, await reviewersOf(platform.db, project.id));

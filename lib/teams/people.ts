@@ -5,6 +5,7 @@ import { operation, type UserScope } from "@/lib/access/scope.ts";
 import { teamOperation, type MemberChange } from "@/lib/access/team-change.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Prisma } from "@/lib/db/generated/client.ts";
+import { revokeGrantsOf } from "@/lib/grants/revoke.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { wholePage, type Page } from "@/lib/platform/fields.ts";
 import {
@@ -70,6 +71,7 @@ export const removeMember = teamOperation(
     await keepAnOwner(change, member);
     await change.record("member_removed", { person: named(member), role: member.role });
     await withdrawInvitations(change, { inviterId: userId }, "inviter_removed");
+    await revokeGrantsOf(change.tx, change.actor, userId);
     await prisma.membership.delete({ where: { userId } });
     await prisma.ssoIdentity.deleteMany({ where: { userId } });
     await replaceCredentials(change, userId, null);

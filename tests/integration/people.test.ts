@@ -182,3 +182,24 @@ test("a project's new name is announced on open streams, by a signal", async () 
   await project.api.ok("PATCH", project.path, { name: "Renamed" });
   await expect.poll(() => stream.text).toContain(`{"renamed":"${project.id}"}`);
 });
+
+test("removal revokes their standing grants, which would otherwise come back with them", async () => {
+  const { project } = world;
+  const reviewer = await member(world, "reviewer");
+  const { pawly } = cloudAgent(project, { pawprint: "id: a\nboundaries: { ask_first: [issue_refund] }" });
+  for (const [{ api }, amount] of [
+    [reviewer, 1],
+    [project, 2],
+  ]) {
+    const { actionId } = await pawly.execute({ ...REFUND, args: { amount } });
+    const grant = { condition: `args.amount == ${amount}` };
+    await api.ok("POST", `${project.path}/reviews/${actionId}/decision`, { decision: "approve", grant });
+  }
+  await project.api.ok("DELETE", reviewer.path);
+  const { items } = await project.api.ok("GET", `${project.path}/grants`);
+  expect(items.map(({ status }) => status)).toEqual(["active", "revoked"]);
+  expect((await newestActivity(project, 2)).map(({ type }) => type).sort()).toEqual([
+    "grant_revoked",
+    "member_removed",
+  ]);
+});
