@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { reviewersOf } from "@/lib/access/reviewers.ts";
+import { reviewersOf, withStandingApprovals, type ProjectReviewers } from "@/lib/access/reviewers.ts";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { commit, type Batch } from "@/lib/actions/commit.ts";
 import { checkGrant, grantInput, makeGrant } from "@/lib/grants/make-grant.ts";
@@ -10,7 +10,7 @@ import type { Receipt } from "@/lib/receipts/receipt.ts";
 import { ACTION_STATUSES, editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { requireCurrent } from "@/sdk/src/core/action/clock.ts";
 import { judgeEdit, requireReviewable, review } from "@/sdk/src/core/action/review.ts";
-import { newlyAnswerableBy, type Reviewer } from "@/sdk/src/core/action/standing.ts";
+import { newlyAnswerableBy } from "@/sdk/src/core/action/standing.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { reviewOf } from "./queue.ts";
 import { shownVersions, type ShownVersions } from "./sightings.ts";
@@ -56,11 +56,10 @@ export type BulkResult = z.infer<typeof bulkSchema>;
 export const decide = operation(
   "reviews:decide",
   async (scope: ProjectScope, input: Decision): Promise<Receipt> => {
-    const reviewer = await reviewerOf(scope);
-    const shown = await shownVersions(scope, [input]);
+    const decider = await deciderOf(scope, [input]);
     const job = {
       needs: { ids: [input.action_id] },
-      run: (batch: Batch) => apply(batch, reviewer, shown, input),
+      run: (batch: Batch) => apply(batch, decider, input),
     };
     return reviewOf(scope, await commit(scope.platform, scope.project.id, job));
   },
@@ -70,12 +69,11 @@ export const decide = operation(
 export const decideMany = operation(
   "reviews:decide",
   async (scope: ProjectScope, { items, ...shared }: z.infer<typeof bulkInput>): Promise<BulkResult> => {
-    const reviewer = await reviewerOf(scope);
-    const shown = await shownVersions(scope, items);
+    const decider = await deciderOf(scope, items);
     const decideOne = (item: (typeof items)[number]): Promise<BulkResult["items"][number]> =>
       commit(scope.platform, scope.project.id, {
         needs: { ids: [item.action_id] },
-        run: (batch) => apply(batch, reviewer, shown, { ...shared, ...item }),
+        run: (batch) => apply(batch, decider, { ...shared, ...item }),
       }).then(
         ({ status }) => ({ action_id: item.action_id, status }),
         (error: unknown) =>
@@ -87,21 +85,28 @@ export const decideMany = operation(
   },
 );
 
-async function reviewerOf({ platform, project, user }: ProjectScope): Promise<Reviewer> {
-  const { people } = await reviewersOf(platform.db, project.id);
-  return (
-    people.find(({ id }) => id === user.id) ??
-    refuse("forbidden", "You are no longer a reviewer in this project.")
-  );
+/** Who is deciding, among whom, and what they were shown. */
+interface Decider {
+  userId: string;
+  reviewers: ProjectReviewers;
+  shown: ShownVersions;
+}
+
+async function deciderOf(scope: ProjectScope, items: Parameters<typeof shownVersions>[1]): Promise<Decider> {
+  const reviewers = await reviewersOf(scope.platform.db, scope.project.id);
+  return { userId: scope.user.id, reviewers, shown: await shownVersions(scope, items) };
 }
 
 async function apply(
   { book, rulesFor }: Batch,
-  reviewer: Reviewer,
-  shown: ShownVersions,
+  { userId, reviewers, shown }: Decider,
   { action_id, grant, ...input }: Decision,
 ): Promise<Action> {
-  const action = requireCurrent(book, action_id);
+  const stored = requireCurrent(book, action_id);
+  // An approval's event carries the approvals, so those that lapsed leave the record with it.
+  const action = input.decision === "approve" ? withStandingApprovals(stored, reviewers) : stored;
+  const reviewer = reviewers.forRequest(action).people.find(({ id }) => id === userId);
+  if (!reviewer) refuse("forbidden", "You are no longer a reviewer in this project.");
   // Its revision didn't change, so nothing else would tell a repeat of the first approval from a second one.
   const sentBack =
     action.returned !== undefined && action.returned === action.asked && input.decision === "approve";

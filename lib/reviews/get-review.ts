@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { reviewersOf, type ProjectReviewers } from "@/lib/access/reviewers.ts";
+import { reviewersOf, withStandingApprovals, type ProjectReviewers } from "@/lib/access/reviewers.ts";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { personSchema, problemSchema } from "@/lib/ledger/schemas.ts";
@@ -41,9 +41,10 @@ export type ReviewDetail = z.infer<typeof reviewDetailSchema>;
 export const getReview = operation(
   "reviews:read",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReviewDetail> => {
-    const action = await findAction(scope, action_id);
+    const stored = await findAction(scope, action_id);
+    const reviewers = (await reviewersOf(scope.platform.db, scope.project.id)).forRequest(stored);
+    const action = withStandingApprovals(stored, reviewers);
     await noteShown(scope, [action]);
-    const reviewers = await reviewersOf(scope.platform.db, scope.project.id);
     const timeline = await timelineOf(scope, action);
     return {
       ...reviewOf(scope, action),

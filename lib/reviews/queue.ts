@@ -61,8 +61,15 @@ async function mine(
   const me = people.find(({ id }) => id === user.id);
   if (!me) return "false";
   const ways = [`r.groups && ${list([ANY_REVIEWER, ...groups.filter(me.speaksFor).map(groupKey)])}`];
-  if (can(role, "reviews:decide_for_missing_group"))
+  if (can(role, "reviews:decide_for_missing_group")) {
     ways.push(`NOT r.groups <@ ${list(groups.map(groupKey))}`);
+    // A group whose only member is the person who asked.
+    for (const group of groups) {
+      const [only, another] = people.filter(({ speaksFor }) => speaksFor(group));
+      if (only && !another)
+        ways.push(`r.groups && ${list([groupKey(group)])} AND r.barred && ${list([columnKey(only.name)])}`);
+    }
+  }
   return `(${ways.join(" OR ")}) AND NOT r.barred && ${list([user.id, user.email].map(columnKey))}`;
 }
 

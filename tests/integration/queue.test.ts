@@ -29,6 +29,7 @@ describe("the list", () => {
       cursor = page.next_cursor;
     }
     expect(seen).toBe("bcxmny");
+    expect(await listed(world.project, "order=newest")).toBe("ynmxcb");
   });
 
   test("is filtered by agent, capability, risk and status, and counted to match", async () => {
@@ -116,6 +117,28 @@ describe("groups", () => {
         undefined,
       ]);
     }
+  });
+
+  test("one that holds only the person who asked goes to the admins too", async () => {
+    const lone = await addMember(world.platform, world.project, "reviewer", "lone@example.com");
+    await addGroup(world.platform, "solo", [lone]);
+    const theirs = await ask(pawprint("reviewers: solo"), { onBehalfOf: "lone@example.com" });
+    const others = await ask(pawprint("reviewers: solo"), { args: { n: "y" } });
+    expect(await mine(lone, world.project)).toEqual(["y", "x"]);
+    expect([await refusal(world.project, others), await refusal(world.project, theirs)]).toEqual([
+      "wrong_reviewer",
+      undefined,
+    ]);
+  });
+
+  test("a removed reviewer's part of a quorum lapses", async () => {
+    const [removed, colleague] = [await member(), await member()];
+    const actionId = await ask(pawprint("approvals: 2"));
+    const { approvals } = await removed.approve(actionId);
+    await world.platform.db.prisma.membership.delete({ where: { userId: approvals[0].by.id } });
+    expect((await get(colleague, `/reviews/${actionId}`)).needs).toMatchObject([{ approvals: 2 }]);
+    expect((await colleague.approve(actionId)).status).toBe("pending");
+    expect((await world.project.approve(actionId)).status).toBe("approved");
   });
 
   test("a request on your own behalf is not yours", async () => {

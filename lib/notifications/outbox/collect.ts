@@ -95,7 +95,7 @@ async function addressed(
   { projectId }: NotificationChannel,
   events: Notification[],
 ): Promise<Notification[]> {
-  const { people } = await reviewersOf(db, projectId);
+  const reviewers = await reviewersOf(db, projectId);
   const actions = await loadActions(
     db,
     projectId,
@@ -108,8 +108,9 @@ async function addressed(
   return events.flatMap((event) => {
     const action = actions.get(event.actionId);
     if (action?.status !== statusAwaited(event.topic)) return [];
-    return people
-      .filter((person) => concerns(event.topic, action, person, steps.get(event.seq)))
+    return reviewers
+      .forRequest(action)
+      .people.filter((person) => concerns(event.topic, action, person, steps.get(event.seq)))
       .map(({ name }) => ({ ...event, recipient: name }));
   });
 }
