@@ -76,7 +76,6 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
       // Derived, so that the link stays the same across restarts and instances.
       setupToken: config.setupToken ?? sign(secret, "set-up token").slice(0, 32),
       localUrl: listening.url,
-      publicUrl: config.publicUrl,
       root,
       stopping: stopper.signal,
       state: new Map(),

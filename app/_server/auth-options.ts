@@ -18,7 +18,7 @@ function codeToShow(error: unknown): string {
 }
 
 export function authOptions(platform: Platform, headers: Headers): NextAuthOptions {
-  const secure = platform.publicUrl?.startsWith("https:") ?? false;
+  const secure = platform.config.publicUrl?.startsWith("https:") ?? false;
   const scope = publicScope(platform, headers.get(PEER_HEADER) ?? "");
   const userAgent = headers.get("user-agent") ?? "";
   const { oidc } = platform.config;

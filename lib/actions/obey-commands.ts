@@ -50,7 +50,7 @@ export const obeyCommands = agentOperation(
       },
     });
     const policy = await policyNews(platform.db, projectId, input, state);
-    return { replies, policy, public_url: platform.publicUrl };
+    return { replies, policy, public_url: platform.config.publicUrl };
   },
 );
 

@@ -39,9 +39,9 @@ export async function authenticate(
 /** A browser sends its cookie with another site's requests too, and says in `Origin` whose they are. */
 async function scopeOfBrowser(platform: Platform, { method, headers }: IncomingMessage): Promise<UserScope> {
   const scope = await scopeOfCookie(platform, parseCookies(headers.cookie ?? "")[SESSION_COOKIE]);
-  const ours = [platform.publicUrl, `https://${headers.host}`];
+  const ours = [platform.config.publicUrl, `https://${headers.host}`];
   // Anyone on the network can write the plain http pages of a host that is served over https.
-  if (platform.publicUrl !== `https://${headers.host}`) ours.push(`http://${headers.host}`);
+  if (platform.config.publicUrl !== `https://${headers.host}`) ours.push(`http://${headers.host}`);
   if (method !== "GET" && (headers.origin === undefined || !ours.includes(headers.origin))) {
     refuse(
       "cross_site",

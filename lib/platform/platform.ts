@@ -12,7 +12,6 @@ export interface Platform {
   setupToken: string;
   /** Where this instance listens. */
   localUrl: string;
-  publicUrl: string | undefined;
   /** The folder that holds package.json. */
   root: string;
   /** Aborts when the console begins to stop. Held requests and streams end on it. */
@@ -36,8 +35,8 @@ export function perConsole<State>(
 }
 
 /** Where people reach the console, for links. Never from a request's Host header, which its sender chooses. */
-export function consoleUrl({ publicUrl, localUrl }: Platform): string {
-  return publicUrl ?? localUrl;
+export function consoleUrl({ config, localUrl }: Platform): string {
+  return config.publicUrl ?? localUrl;
 }
 
 /** A keyed hash under the console's secret. `purpose` keeps one use's values from serving another. */

@@ -10,7 +10,7 @@ import type { Action } from "@/sdk/src/core/action/action.ts";
 import { whyUngrantable } from "@/sdk/src/core/action/grant.ts";
 import { approversOf, unanswered } from "@/sdk/src/core/action/judge.ts";
 import { groupsFor, newlyAnswerableBy, type Reviewer } from "@/sdk/src/core/action/standing.ts";
-import { isRefusal } from "@/sdk/src/core/refusal.ts";
+import { attempt, isRefusal } from "@/sdk/src/core/refusal.ts";
 import { actionsBefore, likeRequests, likeSchema } from "./history.ts";
 import { policyContext, policyContextSchema } from "./policy-context.ts";
 import { reviewOf } from "./queue.ts";
@@ -90,11 +90,7 @@ function standingOf(
 ): Pick<ReviewDetail, "cannot_approve" | "cannot_grant"> {
   if (action.status !== "pending") return {};
   if (!me) return { cannot_approve: { code: "forbidden", message: "Your role can't decide requests." } };
-  try {
-    newlyAnswerableBy(action, me);
-    return { cannot_grant: whyUngrantable(action.record.decision, me) };
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    return { cannot_approve: error.problem, cannot_grant: error.message };
-  }
+  const answerable = attempt(() => newlyAnswerableBy(action, me));
+  if (isRefusal(answerable)) return { cannot_approve: answerable.problem, cannot_grant: answerable.message };
+  return { cannot_grant: whyUngrantable(action.record.decision, me) };
 }

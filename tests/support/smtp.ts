@@ -52,4 +52,3 @@ export async function startSmtpServer() {
   };
   return smtp;
 }
-export type TestSmtp = Awaited<ReturnType<typeof startSmtpServer>>;

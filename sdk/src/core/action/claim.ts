@@ -17,8 +17,9 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
 
   if (book.isPaused(agent)) throw new Refusal(PAUSED.code, PAUSED.message);
 
-  const working = rules.workingCopy({ ...action.working.call, facts: command.facts }, action.working.edits);
-  const call = editedCall(working);
+  const { edits } = action.working;
+  const asked = { ...action.working.call, facts: command.facts };
+  const call = editedCall({ call: asked, edits });
   const askedAt = Date.parse(action.created_at);
   const decision = judge(bench, call, askedAt);
   const facts = command.facts && rules.protect(call.capability, command.facts);
@@ -40,7 +41,7 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
       type: "review_requested",
       status: "pending",
       data: { ...data, expires_at, headline, approvals: standing },
-      working,
+      working: rules.workingCopy(asked, edits),
     });
   }
   const started = advance(book, action, {

@@ -63,11 +63,12 @@ export class Rules {
 
   /** Filled in from the masked values, since a title can hold a customer's name. */
   recordedHeadline(call: Call): Headline | undefined {
-    if (this.policy.handling(call.capability).summariesOnly) return undefined;
-    const { title, link } = this.policy.headline(this.#protectCall(call));
-    if (title === undefined && link === undefined) return undefined;
+    const { policy, shield } = this;
+    if (!policy.hasHeadline(call.capability) || policy.handling(call.capability).summariesOnly)
+      return undefined;
     // A reviewer's edit may have put a secret into it.
-    return this.policy.headline(this.#protectCall({ ...call, args: this.shield.mask(call.args).value }));
+    const headline = policy.headline(this.#protectCall({ ...call, args: shield.mask(call.args).value }));
+    return headline.title === undefined && headline.link === undefined ? undefined : headline;
   }
 
   workingCopy(call: Call, edits?: JsonObject): WorkingCopy {

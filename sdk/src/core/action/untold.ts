@@ -1,3 +1,4 @@
+import { DAY_MS } from "../pawprint/duration.ts";
 import type { HearCommand } from "../protocol/commands.ts";
 import { awaitsClaim, type Action, type ActionStatus } from "./action.ts";
 import type { Book } from "./book.ts";
@@ -10,7 +11,7 @@ export const OFFER_MS = 30_000;
 /** How long a caller that said it would wait has before a worker steps in. It may have died. */
 export const CALLER_FIRST_MS = 1_000;
 /** How long an identical call still gets the result of an action that a worker ran unheard. */
-const UNHEARD_MS = 24 * 60 * 60_000;
+const UNHEARD_MS = DAY_MS;
 
 /** From when the action is due to a worker, after an event of this type. */
 export function dueAfter(type: EventType, action: Action, now: number): number | undefined {
@@ -31,7 +32,7 @@ export function attractsTwins({ status, record, worked, updated_at }: Action, no
   return worked === true && now - Date.parse(updated_at) < UNHEARD_MS;
 }
 
-export function hasEnded(status: ActionStatus): boolean {
+function hasEnded(status: ActionStatus): boolean {
   return !awaitsClaim(status) && status !== "running";
 }
 

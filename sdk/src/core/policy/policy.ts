@@ -90,6 +90,13 @@ export class Policy {
     return this.#planFor(capability).handling;
   }
 
+  hasHeadline(capability: string): boolean {
+    return this.#books.some((book) => {
+      const declared = book.declared(capability);
+      return declared?.title ?? declared?.link;
+    });
+  }
+
   /** The rendered `title` and `link`. The published Pawprint's come first, since an agent can't write those. */
   headline(call: Call): { title?: string; link?: string } {
     const declared = this.#books.map((book) => book.declared(call.capability));
