@@ -7,6 +7,8 @@ export default {
   allowedDevOrigins: ["127.0.0.1"],
   // `npm run typecheck` does this; a user's first start needn't wait for it.
   typescript: { ignoreBuildErrors: true },
+  // Next would otherwise stream the title apart from its page, and the tab would lose it while a page refreshes.
+  htmlLimitedBots: /.*/,
   turbopack: { root: import.meta.dirname },
   headers: () => [
     {
