@@ -23,7 +23,10 @@ const HOLDERS = {
   "activity:read": ADMINS,
   "notifications:manage": ["developer", ...ADMINS],
   "keys:manage": ["developer", ...ADMINS],
+  "pawprints:read": ROLES,
   "pawprints:publish": ["developer", ...ADMINS],
+  "skills:read": ROLES,
+  "skills:manage": ["developer", ...ADMINS],
 } as const satisfies Record<string, readonly Role[]>;
 
 export type Permission = keyof typeof HOLDERS;
