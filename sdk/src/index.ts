@@ -43,6 +43,8 @@ export {
 export { achieve, decide, run, runActions, type RunOptions } from "./runtime/entry-points/helpers.ts";
 export { wrapExecutor, type ExecutorCall } from "./runtime/entry-points/wrap-executor.ts";
 
+export { classify, type Classification } from "./core/classify/classify.ts";
+export type { RiskLevel } from "./core/classify/verbs.ts";
 export { PawprintError } from "./core/pawprint/errors.ts";
 export { lintPawprint, type LintWarning } from "./core/pawprint/lint.ts";
 export { parsePawprint } from "./core/pawprint/parse.ts";
