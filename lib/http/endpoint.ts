@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { AgentScope, Operation, ProjectScope, PublicScope, UserScope } from "@/lib/access/scope.ts";
 import type { ErrorCode } from "@/lib/platform/errors.ts";
+import type { Upload } from "@/lib/platform/transfer.ts";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -13,31 +14,44 @@ type ParametersOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & ParametersOf<Rest>
   : object;
 
-interface Declaration<Path extends string, Input, Output> {
+interface Declaration<Path extends string, Input, Output, Uploads> {
   method: Method;
   /** With `{name}` for each parameter. */
   path: Path;
   summary: string;
-  /** The query string of a GET, and otherwise the JSON body. */
+  /** The query string of a GET or an upload, and otherwise the JSON body. */
   input?: z.ZodType<Input>;
-  /** `"events"` for server-sent events. */
-  response: z.ZodType<Output> | "events";
+  /** The body is a file, which the operation reads as a stream. */
+  upload?: Uploads;
+  /** `"events"` for server-sent events, and `"download"` for an operation that returns a `Download`. */
+  response: z.ZodType<Output> | "events" | "download";
   /** It can stay open for long, so its operation is told when the client has gone. */
   held?: true;
   /** Beyond those that any request can get. */
   errors?: ErrorCode[];
-  run: Operation<ScopeAt<Path>, NoInfer<Input> & ParametersOf<Path>, NoInfer<Output>>;
+  run: Operation<
+    ScopeAt<Path>,
+    NoInfer<Input & (Uploads extends true ? Upload : object)> & ParametersOf<Path>,
+    NoInfer<Output>
+  >;
 }
 
-export interface Endpoint extends Omit<Declaration<string, object, unknown>, "run"> {
+export interface Endpoint extends Omit<Declaration<string, object, unknown, boolean>, "run"> {
   run: Operation<unknown, object, unknown>;
 }
 
 /** Declares one request of the API. The router, the OpenAPI document and the access tests all read these. */
-export function endpoint<Path extends string, Input extends object = object, Output = unknown>(
-  declaration: Declaration<Path, Input, Output>,
-): Endpoint {
+export function endpoint<
+  Path extends string,
+  Input extends object = object,
+  Output = unknown,
+  Uploads extends boolean = false,
+>(declaration: Declaration<Path, Input, Output, Uploads>): Endpoint {
   return declaration as unknown as Endpoint;
+}
+
+export function takesJsonBody({ method, upload }: Endpoint): boolean {
+  return method !== "GET" && !upload;
 }
 
 export function parameterNames(path: string): string[] {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { rolesWith } from "@/lib/access/permissions.ts";
 import type { Access } from "@/lib/access/scope.ts";
 import { ERRORS, type ErrorCode } from "@/lib/platform/errors.ts";
-import { parameterNames, type Endpoint } from "./endpoint.ts";
+import { parameterNames, takesJsonBody, type Endpoint } from "./endpoint.ts";
 import { parameterSchema } from "./read-input.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -10,6 +10,11 @@ type JsonSchema = z.core.JSONSchema.BaseSchema;
 const errorSchema = z
   .object({ error: z.object({ code: z.string(), message: z.string() }) })
   .meta({ id: "Error" });
+
+const STREAMED = {
+  events: { "text/event-stream": { schema: { type: "string" } } },
+  download: { "*/*": { schema: { type: "string", format: "binary" } } },
+};
 
 /** Turns zod schemas into JSON Schema, gathering those that have an id as the document's components. */
 class Components {
@@ -57,12 +62,10 @@ export function openApiDocument(
 }
 
 function describe(endpoint: Endpoint, components: Components): object {
-  const { method, path, summary, input, response, run } = endpoint;
-  const query = method === "GET" && input ? components.convert(input) : {};
-  const content =
-    response === "events"
-      ? { "text/event-stream": { schema: { type: "string" } } }
-      : components.json(response);
+  const { path, summary, input, upload, response, run } = endpoint;
+  const query = input && !takesJsonBody(endpoint) ? components.convert(input) : {};
+  const content = typeof response === "string" ? STREAMED[response] : components.json(response);
+  const body = upload ? STREAMED.download : input && takesJsonBody(endpoint) && components.json(input);
   return {
     summary,
     ...describeAccess(run.access),
@@ -75,7 +78,7 @@ function describe(endpoint: Endpoint, components: Components): object {
       })),
       ...Object.entries(query.properties ?? {}).map(([name, schema]) => ({ name, in: "query", schema })),
     ],
-    requestBody: method !== "GET" && input ? { required: true, content: components.json(input) } : undefined,
+    requestBody: body ? { required: true, content: body } : undefined,
     responses: { 200: { description: "Done.", content }, ...describeErrors(errorsOf(endpoint), components) },
   };
 }
@@ -86,10 +89,11 @@ function describeAccess(access: Access): object {
   return { security: [{ userToken: [] }], description: `Roles: ${rolesWith(access).join(", ")}.` };
 }
 
-function errorsOf({ method, path, input, errors = [], run }: Endpoint): ErrorCode[] {
+function errorsOf(endpoint: Endpoint): ErrorCode[] {
+  const { path, input, errors = [], run } = endpoint;
   const codes = [...errors];
   if (input) codes.push("invalid_request");
-  if (input && method !== "GET") codes.push("invalid_json", "body_too_large");
+  if (input && takesJsonBody(endpoint)) codes.push("invalid_json", "body_too_large");
   if (run.access === "agent")
     codes.push("invalid_key", "key_expired", "key_revoked", "forbidden", "wrong_agent");
   else if (run.access !== "public") codes.push("unauthenticated", "forbidden");

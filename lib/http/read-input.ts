@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { refuse } from "@/lib/platform/errors.ts";
 import { agentId, describeIssues, id } from "@/lib/platform/fields.ts";
 import { MAX_BODY_BYTES } from "@/sdk/src/core/protocol/limits.ts";
-import type { Endpoint } from "./endpoint.ts";
+import { takesJsonBody, type Endpoint } from "./endpoint.ts";
 
 // Fatal, so that a damaged body is refused rather than stored with other characters than were sent.
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -16,7 +16,7 @@ export function parameterSchema(name: string): z.ZodString {
 /** The checked query or body, with the path's parameters. */
 export async function readInput(
   request: IncomingMessage,
-  { method, input }: Endpoint,
+  endpoint: Endpoint,
   parameters: Record<string, string>,
   query: string,
 ): Promise<object> {
@@ -24,10 +24,15 @@ export async function readInput(
     if (!parameterSchema(name).safeParse(value).success)
       refuse("not_found", `The path's ${name} is not a valid one.`);
   }
-  if (!input) return parameters;
-  const given = method === "GET" ? Object.fromEntries(new URLSearchParams(query)) : await readJson(request);
+  const { input, upload } = endpoint;
+  // An operation that stops reading must leave the connection open for its answer.
+  const fixed = upload ? { ...parameters, body: request.iterator({ destroyOnReturn: false }) } : parameters;
+  if (!input) return fixed;
+  const given = takesJsonBody(endpoint)
+    ? await readJson(request)
+    : Object.fromEntries(new URLSearchParams(query));
   const { data, error } = input.safeParse(given);
-  return error ? refuse("invalid_request", describeIssues(error)) : { ...data, ...parameters };
+  return error ? refuse("invalid_request", describeIssues(error)) : { ...data, ...fixed };
 }
 
 async function readJson(request: IncomingMessage): Promise<unknown> {

@@ -1,6 +1,8 @@
 import type { ServerResponse } from "node:http";
+import { pipeline } from "node:stream/promises";
 import { ERRORS, isErrorCode, type ErrorCode } from "@/lib/platform/errors.ts";
 import { logFault } from "@/lib/platform/log.ts";
+import type { Download } from "@/lib/platform/transfer.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
@@ -26,6 +28,19 @@ export function sendFailure(response: ServerResponse, error: unknown): void {
   if (response.headersSent) response.end();
   else if (code) sendError(response, code, (error as Error).message);
   else sendError(response, "internal", "The console could not finish this request. Its log has the cause.");
+}
+
+/** A failure midway breaks the connection, so that a part of a file is never taken for the whole. */
+export async function sendDownload(response: ServerResponse, file: Download): Promise<void> {
+  response.writeHead(200, {
+    "content-type": file.contentType,
+    "content-disposition": `attachment; filename="${file.filename.replaceAll(/[^\w.-]/g, "_")}"`,
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+  });
+  await pipeline(file.body, response).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
+  });
 }
 
 /** Server-sent events. Undefined is sent as a comment, which keeps proxies from closing a quiet stream. */

@@ -2,18 +2,18 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { addRoute, createRouter, findRoute } from "rou3";
 import { refuse } from "@/lib/platform/errors.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import type { Download } from "@/lib/platform/transfer.ts";
 import { authenticate } from "./authenticate.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { readInput } from "./read-input.ts";
-import { sendEvents, sendFailure, sendJson } from "./respond.ts";
+import { sendDownload, sendEvents, sendFailure, sendJson } from "./respond.ts";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 /** Serves the endpoints: authenticate, parse, call one operation, answer. */
 export function apiHandler(platform: Platform, endpoints: readonly Endpoint[]): Handler {
   const router = createRouter<Endpoint>();
-  for (const endpoint of endpoints)
-    addRoute(router, endpoint.method, endpoint.path.replaceAll(/\{(\w+)\}/g, ":$1"), endpoint);
+  for (const endpoint of endpoints) addRoute(router, endpoint.method, routeOf(endpoint.path), endpoint);
 
   const refuseUnknown = (method: string, path: string): never => {
     const allowed = [...new Set(endpoints.map(({ method }) => method))].filter((other) =>
@@ -39,11 +39,16 @@ export function apiHandler(platform: Platform, endpoints: readonly Endpoint[]): 
       const scope = arrivedWhole ? admitted : await admit();
       const output = await endpoint.run(scope, input, endpoint.held ? whenDisconnected(response) : undefined);
       if (endpoint.response === "events") await sendEvents(response, output as AsyncIterable<unknown>);
+      else if (endpoint.response === "download") await sendDownload(response, output as Download);
       else sendJson(response, 200, output);
     } catch (error) {
       sendFailure(response, error);
     }
   };
+}
+
+function routeOf(path: string): string {
+  return path.replaceAll(":", "\\:").replaceAll(/\{(\w+)\}/g, ":$1");
 }
 
 function decodeParameters(encoded: Record<string, string> = {}): Record<string, string> {
