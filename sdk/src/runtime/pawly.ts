@@ -8,9 +8,11 @@ import {
   callOf,
   checkOptions,
   type CallOptions,
+  type GateRequest,
   type WaitOptions,
 } from "../core/gate/request.ts";
 import { resultOf, type ActionResult } from "../core/gate/result.ts";
+import type { Runner } from "../core/gate/services.ts";
 import { work, type WorkOptions } from "../core/gate/work.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Decision } from "../core/policy/decision.ts";
@@ -130,12 +132,12 @@ export class Pawly {
     options: WrapOptions | ((...parameters: Parameters) => WrapOptions) = {},
   ): (...parameters: Parameters) => Promise<Awaited<Result>> {
     requireText("capability", capability);
-    return guard(
-      async (request, runner) => this.#through((gate) => gate.pass(request, runner)),
-      capability,
-      tool,
-      options,
-    );
+    return guard((request, runner) => this.pass(request, runner), capability, tool, options);
+  }
+
+  /** @internal The gate, for whatever brings its own tool. */
+  async pass(request: GateRequest, runner: Runner): Promise<ActionResult> {
+    return this.#through((gate) => gate.pass(request, runner));
   }
 
   /**

@@ -18,14 +18,17 @@ export class Waiters<Thing extends Versioned> {
     return this.#byId.size;
   }
 
-  wait({ id, version }: Versioned, until: number): Promise<Thing | undefined> {
+  wait({ id, version }: Versioned, until: number, signal?: AbortSignal): Promise<Thing | undefined> {
     return new Promise((resolve) => {
       const waiters = this.#byId.get(id) ?? new Set();
-      const timer = after(until - Date.now(), () => waiter.wake(undefined));
+      const giveUp = (): void => waiter.wake(undefined);
+      const timer = after(until - Date.now(), giveUp);
+      signal?.addEventListener("abort", giveUp);
       const waiter: Waiter<Thing> = {
         version,
         wake: (thing) => {
           clearTimeout(timer);
+          signal?.removeEventListener("abort", giveUp);
           waiters.delete(waiter);
           if (waiters.size === 0) this.#byId.delete(id);
           resolve(thing);

@@ -126,7 +126,15 @@ export class Gate {
     };
     const ruling = await services.authority.ask(proposal);
     if (ruling.error) throw new Refusal(ruling.error.code, ruling.error.message);
-    const traveller = { request, original, known, rules, skill, waitMs: draft.options.waitMs };
+    const traveller = {
+      request,
+      original,
+      known,
+      rules,
+      skill,
+      waitMs: draft.options.waitMs,
+      signal: runner.signal,
+    };
     return new Passage(services, this.#originals, traveller).follow(ruling, lease);
   }
 

@@ -19,6 +19,7 @@ const RECLAIM_PAUSE_MS = 100;
 const LONGEST_RECLAIM_PAUSE_MS = 1_000;
 /** An action that a pause holds can expire or be cancelled meanwhile. */
 const LOOK_AGAIN_MS = 10_000;
+const ABORTED: Problem = { code: "aborted", message: "The caller gave this call up before it started." };
 
 /** One caller's hold on a call, from the authority's first answer on. */
 export interface Traveller {
@@ -30,6 +31,7 @@ export interface Traveller {
   rules: Rules;
   skill: Skill | undefined;
   waitMs: number | undefined;
+  signal?: AbortSignal;
   /** Set under `work()`, which stands in for a caller that has gone. */
   worker?: boolean;
 }
@@ -101,6 +103,8 @@ export class Passage {
         return refusedEnding(ruling.error ?? { code: "no_decision", message: "No decision could be had." });
       }
       if (ruling.granted) return this.#run(action, lease, ruling);
+      const { signal } = this.#traveller;
+      if (signal?.aborted) return recordedEnding(action, authority);
 
       if (action.status === "approved" && action.source === this.#ownSource) {
         // A token that was given up must never be used again, so each attempt has its own.
@@ -110,7 +114,7 @@ export class Passage {
       }
       const until = this.#waitsUntil(action);
       const waits = (action.status === "pending" || action.status === "running") && Date.now() < until;
-      const next = waits ? await authority.next(action, until) : undefined;
+      const next = waits ? await authority.next(action, until, signal) : undefined;
       if (!next) return recordedEnding(action, authority);
       ruling = { action: next };
     }
@@ -118,6 +122,7 @@ export class Passage {
 
   /** A caller with time left sits out an outage or a pause. Resolves to whether to claim again. */
   async #waitOut({ code }: Problem, until: number): Promise<boolean> {
+    if (this.#traveller.signal?.aborted) return false;
     if (Date.now() >= until || (code !== UNREACHABLE && code !== PAUSED.code)) return false;
     await pause(Math.min(RECLAIM_PAUSE_MS * ++this.#reclaims, LONGEST_RECLAIM_PAUSE_MS));
     return this.#services.authority.awaitResumption(
@@ -170,6 +175,7 @@ export class Passage {
     const mismatch = action.edits && rules.policy.checkArguments(call.capability, call.args);
     if (mismatch) throw new Refusal("invalid_arguments", mismatch);
     this.#traveller.known = maskCall(call, rules.shield).known;
+    if (action.edits) await skill.checkEdit?.(call.args);
     const facts = await fetchFacts(skill, call);
     const known = (this.#traveller.known = maskCall({ ...call, facts }, rules.shield).known);
     return this.#services.authority.ask({
@@ -184,12 +190,12 @@ export class Passage {
 
   async #run(action: ActionView, lease: Lease, ruling: Ruling): Promise<Ending> {
     const { authority } = this.#services;
-    const { request, rules, known, skill } = this.#traveller;
+    const { request, rules, known, skill, signal } = this.#traveller;
     const { id: action_id } = action;
     const { token } = lease;
 
     const obstacle = skill
-      ? ruling.alerts?.find(({ level }) => level === "error")
+      ? (ruling.alerts?.find(({ level }) => level === "error") ?? (signal?.aborted ? ABORTED : undefined))
       : missingSkill(action.capability);
     if (obstacle) {
       const because = { code: obstacle.code, message: obstacle.message };

@@ -34,11 +34,15 @@ export interface Skill {
   run(args: JsonObject, context: JsonObject, run: SkillRun): unknown;
   /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
   facts?(args: JsonObject, context: JsonObject): unknown;
+  /** Throws a Refusal if the arguments, as a reviewer edited them, don't fit a schema of the skill's own. */
+  checkEdit?(args: JsonObject): Promise<void>;
 }
 
 /** The skills that a caller can run, and the name under which the console knows that kind of caller. */
 export interface Runner {
   executor: Executor;
+  /** Once it aborts, the caller stops waiting and starts nothing. An open review stays open. */
+  signal?: AbortSignal;
   find(capability: string): Skill | undefined | Promise<Skill | undefined>;
 }
 
@@ -79,8 +83,8 @@ export interface Authority {
   hold(action: ActionView, lease: Lease): () => void;
   /** Resolves once the word is safe, on disk or with the console. */
   tell(action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]>;
-  /** The action once it differs from this view. Undefined at `until`, or if nothing could change it. */
-  next(action: ActionView, until: number): Promise<ActionView | undefined>;
+  /** The action once it differs from this view. Undefined at `until`, on an abort, or if nothing could change it. */
+  next(action: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined>;
   /** Resolves when a pause may have ended, or at `until`. False if this Pawly has closed. */
   awaitResumption(until: number): Promise<boolean>;
   /** Says that an ending was dealt with. */

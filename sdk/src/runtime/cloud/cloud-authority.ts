@@ -122,10 +122,10 @@ export class CloudAuthority implements Authority {
     return undelivered ? [undelivered, ...alerts] : alerts;
   }
 
-  async next(seen: ActionView, until: number): Promise<ActionView | undefined> {
-    if (this.#here.has(seen.id)) return this.#here.next(seen, until);
+  async next(seen: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
+    if (this.#here.has(seen.id)) return this.#here.next(seen, until, signal);
     const { agent, journal, known } = this.#options;
-    const action = await this.#watcher.next(seen, until);
+    const action = await this.#watcher.next(seen, until, signal);
     if (!action && known.failure && known.failure.code !== UNREACHABLE) {
       throw new Refusal(known.failure.code, known.failure.message);
     }

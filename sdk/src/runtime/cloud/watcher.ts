@@ -56,9 +56,9 @@ export class Watcher {
     if (!this.#running && !this.#closed) void this.#watch();
   }
 
-  async next(action: ActionView, until: number): Promise<ActionView | undefined> {
+  async next(action: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
     if (this.#closed) return undefined;
-    const changed = this.#waiters.wait(action, until);
+    const changed = this.#waiters.wait(action, until, signal);
     this.keepFresh();
     const main = this.#main;
     if (main) {

@@ -99,13 +99,13 @@ export class LocalAuthority implements Authority, Sharer {
     return (await this.#send(word)).alerts ?? [];
   }
 
-  async next(seen: ActionView, until: number): Promise<ActionView | undefined> {
+  async next(seen: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
     const action = this.#book.find(seen.id);
     if (action && action.version !== seen.version) return viewOf(action);
     // It may have been asked for through a Pawly with no reviewer.
     const canChange =
       seen.status === "running" || (action?.working !== undefined && this.askReviewer(seen.id));
-    return canChange ? this.waiters.wait(seen, until) : undefined;
+    return canChange ? this.waiters.wait(seen, until, signal) : undefined;
   }
 
   awaitResumption(): Promise<boolean> {

@@ -1,0 +1,42 @@
+import type { ActionResult } from "../core/gate/result.ts";
+
+/** The code of an approval whose edit the tool's own schema refuses. */
+export const INVALID_EDIT = "invalid_edit";
+
+/** What a model must be told of a call besides its result. Undefined if it simply ran as it was asked. */
+export function noticeOf(result: ActionResult): string | undefined {
+  const { status, actionReceipt } = result;
+  const { copy, review, skills } = actionReceipt;
+  if (status !== "completed" && status !== "failed") return whyNoResult(result);
+  const sentences = [
+    review?.edits &&
+      `A reviewer changed this call before it ran, setting ${JSON.stringify(review.edits)}. That decision ` +
+        "is final: report the changed values, and do not call again with the original ones.",
+    review?.note && `The reviewer's note: ${review.note}`,
+    copy && "This call already ran, and was not run again.",
+    ...skills.alerts.map(({ message }) => message),
+    status === "failed" && `The tool failed: ${result.error?.message}`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
+}
+
+function whyNoResult({ status, error, actionReceipt }: ActionResult): string {
+  const { review, next_step } = actionReceipt;
+  const why = error?.message;
+  switch (status) {
+    case "needs_review":
+      return review?.url
+        ? `${why} It is pending at ${review.url}. Tell the user, and go on with something else. Once it is ` +
+            "approved, the same call with the same arguments runs it, once."
+        : `${why} Tell the user that it needs a person's approval.`;
+    case "simulated":
+      return "This was a simulation: the call is allowed, but it did not run.";
+    case "running":
+    case "in_doubt":
+      return `${why}`;
+    case "configuration_required":
+      return `This call did not run. ${why} ${next_step}`;
+    default:
+      return `This call did not run. ${why} Tell the user, and do not look for another way to do the same.`;
+  }
+}

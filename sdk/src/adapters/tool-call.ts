@@ -1,0 +1,101 @@
+import type { Executor } from "../core/action/action.ts";
+import type { ActionResult } from "../core/gate/result.ts";
+import type { Skill, SkillRun } from "../core/gate/services.ts";
+import { canonicalJson, type JsonObject } from "../core/json.ts";
+import { snapshot } from "../core/protocol/snapshot.ts";
+import { attempt, messageOf, Refusal } from "../core/refusal.ts";
+import { sha256 } from "../runtime/crypto.ts";
+import type { Pawly } from "../runtime/pawly.ts";
+import type { Fields } from "../runtime/skills/skill.ts";
+import type { WrapOptions } from "../runtime/wrap.ts";
+import { INVALID_EDIT, noticeOf } from "./notice.ts";
+
+/** The options of one guarded call. `waitMs` defaults to the whole review. */
+export interface ToolCallOptions extends Omit<WrapOptions, "idempotencyKey"> {
+  /** What the application knows about the call, for the Pawprint's `facts`. If it throws, nothing runs. */
+  facts?: (args: Fields, context: Fields) => unknown;
+}
+
+/** A model's call of one tool. */
+export interface ToolCall {
+  name: string;
+  /** As the model wrote them, before any schema has transformed them. */
+  args: object;
+  /** The framework's id for the call. A replay under the same id doesn't run again. */
+  callId?: string;
+  /** Any object that stays the same while the agent answers one message. */
+  turn?: object;
+  /** Ends the wait, and keeps the tool from starting. The review stays open for the same call. */
+  signal?: AbortSignal;
+  /** Defaults to `wrapper`. */
+  executor?: Executor;
+  /** Throws if edited arguments don't fit the tool's own schema. */
+  check?: (args: JsonObject) => unknown;
+  /** Runs the tool with the approved arguments. */
+  run: (args: JsonObject, run: SkillRun) => unknown;
+}
+
+export interface ToolOutcome extends ActionResult {
+  /** What the model must be told: why there is no result, or what is special about this one. */
+  notice?: string;
+  /** What the tool threw, if it did so in this very call. */
+  failure?: { thrown: unknown };
+}
+
+/** For each turn, the keys of the calls that a reviewer rejected or edited, by the call's text. */
+const overruled = new WeakMap<object, Map<string, string>>();
+
+/** Takes a tool call through the gate. It throws only on a programmer's mistake. */
+export async function passToolCall(
+  pawly: Pawly,
+  call: ToolCall,
+  { facts, waitMs = Infinity, ...options }: ToolCallOptions = {},
+): Promise<ToolOutcome> {
+  const { name, args, callId, turn, signal, executor = "wrapper", check } = call;
+  let failure: ToolOutcome["failure"];
+  const skill: Skill = {
+    facts,
+    checkEdit: check && ((edited) => checkEdit(check, edited)),
+    run: async (approved, _context, run) => {
+      try {
+        return await call.run(approved, run);
+      } catch (thrown) {
+        failure = { thrown };
+        throw thrown;
+      }
+    },
+  };
+
+  const text = callId ? textOf(call, options) : "";
+  // Some models number their calls from zero each time, so an id alone doesn't name a call.
+  const ownKey = callId ? sha256(callId + text) : undefined;
+  const idempotencyKey = (turn && overruled.get(turn)?.get(text)) ?? ownKey;
+  const result = await pawly.pass(
+    { ...options, waitMs, capability: name, args, idempotencyKey },
+    { executor, signal, find: () => skill },
+  );
+
+  const { status, error, actionId, actionReceipt } = result;
+  // Nothing could ever run that approval, and the next identical call would join it.
+  if (error?.code === INVALID_EDIT && actionId) await pawly.cancel(actionId, { note: error.message });
+  if (turn && idempotencyKey && (status === "rejected" || actionReceipt.review?.edits))
+    overruled.set(turn, (overruled.get(turn) ?? new Map<string, string>()).set(text, idempotencyKey));
+  return { ...result, notice: noticeOf(result), failure };
+}
+
+/** Arguments that JSON can't hold have no text, and the gate refuses them. */
+function textOf({ name, args }: ToolCall, { onBehalfOf }: WrapOptions): string {
+  const copy = attempt(() => snapshot(args, "args"));
+  return canonicalJson([name, onBehalfOf ?? null, copy instanceof Refusal ? null : copy]);
+}
+
+async function checkEdit(check: (args: JsonObject) => unknown, edited: JsonObject): Promise<void> {
+  try {
+    await check(snapshot(edited, "args"));
+  } catch (error) {
+    throw new Refusal(
+      INVALID_EDIT,
+      `The reviewer's edit does not fit the tool's schema: ${messageOf(error)}`,
+    );
+  }
+}
