@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { bundleSdk } from "./bundle-sdk.mjs";
 
 export const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 
@@ -77,8 +78,7 @@ async function step({ label, inputs, stamp, work }) {
 async function bundle(options) {
   const { build, stop } = await import("esbuild");
   const common = { bundle: true, packages: "external", platform: "node", format: "esm", target: "node20.19" };
-  await build({ absWorkingDir: root, logLevel: "error", ...common, ...options });
-  await stop();
+  return build({ absWorkingDir: root, logLevel: "error", ...common, ...options }).finally(stop);
 }
 
 const LOCK = "package-lock.json";
@@ -104,7 +104,7 @@ export function buildSdk() {
     label: "Building the SDK",
     inputs: [
       LOCK,
-      "scripts/steps.mjs",
+      "scripts",
       "sdk/src",
       "sdk/package.json",
       "sdk/tsconfig.json",
@@ -115,7 +115,7 @@ export function buildSdk() {
     work: async () => {
       rmSync(join(root, "sdk/dist"), { recursive: true, force: true });
       const entryPoints = { index: "sdk/src/index.ts", cli: "sdk/src/cli/main.ts" };
-      await bundle({ entryPoints, outdir: "sdk/dist", splitting: true });
+      await bundleSdk(root, bundle, entryPoints);
       runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck", "--stripInternal"], { quiet: true });
       mkdirSync(join(root, "dist"), { recursive: true });
       runNpm(["pack", "--workspace", "sdk", "--pack-destination", "dist"]);
@@ -133,6 +133,8 @@ export function buildServer() {
         entryPoints: { server: "server/main.ts", "reset-password": "server/reset-password.ts" },
         outdir: "dist",
         splitting: true,
+        // For the libraries that the SDK's core loads on demand.
+        banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
       }),
   });
 }

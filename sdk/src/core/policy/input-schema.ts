@@ -1,7 +1,7 @@
-import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv";
-import { Ajv2020 } from "ajv/dist/2020.js";
+import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
 import type { MaskedSecret } from "../call.ts";
 import type { JsonObject } from "../json.ts";
+import { loadAjv } from "../on-demand/libraries.cjs";
 import { ValueError } from "../pawprint/errors.ts";
 import { didYouMean, nearest, suggestFrom } from "../pawprint/suggest.ts";
 import { formatPath, startsWith, touchesSecret, type Path } from "./paths.ts";
@@ -55,7 +55,7 @@ function compile(schema: JsonObject): ValidateFunction {
       : 'Put fields under "properties"; start your own keys with "x-".';
     throw new ValueError(`Unknown JSON Schema keyword "${keyword}".`, suggestion, keyword);
   };
-  const Dialect = /draft-0\d/.test(String(schema.$schema)) ? Ajv : Ajv2020;
+  const Dialect = loadAjv()[/draft-0\d/.test(String(schema.$schema)) ? "Ajv" : "Ajv2020"];
   const ajv: Ajv = new Dialect({ ...OPTIONS, logger: { warn, log: warn, error: warn } });
   try {
     return ajv.compile(schema);

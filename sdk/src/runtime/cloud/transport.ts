@@ -1,5 +1,4 @@
-import http from "node:http";
-import https from "node:https";
+import type http from "node:http";
 import { text } from "node:stream/consumers";
 import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
@@ -19,14 +18,17 @@ export interface PostOptions {
 /** JSON over one kept-alive connection. `node:http` rather than `fetch`: it is faster, and can be unref'd. */
 export class Transport {
   readonly #settings: CloudSettings;
-  readonly #client: typeof http | typeof https;
+  readonly #client: Pick<typeof http, "Agent" | "request">;
   readonly #agent: http.Agent;
   readonly #background: boolean;
 
   /** A request in the `background` doesn't keep the process alive. */
   constructor(settings: CloudSettings, { background }: { background: boolean }) {
     this.#settings = settings;
-    this.#client = /^https:/i.test(settings.apiUrl) ? https : http;
+    // Not imported, so that a program with no console doesn't wait for them to load.
+    this.#client = process.getBuiltinModule(
+      /^https:/i.test(settings.apiUrl) ? "node:https" : "node:http",
+    ) as typeof http;
     this.#agent = new this.#client.Agent({ keepAlive: true });
     this.#background = background;
   }

@@ -1,0 +1,51 @@
+// Node takes several times longer to load these libraries as hundreds of files, so the SDK carries them inside.
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+
+const ON_DEMAND = "sdk/src/core/on-demand";
+
+/** These stay files of their own, or they would be read before they are needed. */
+const keepOnDemandApart = {
+  name: "on-demand",
+  setup(build) {
+    build.onResolve({ filter: /\/(libraries|ajv)\.cjs$/ }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: `./${basename(path)}`, external: true },
+    );
+  },
+};
+
+/** What the SDK lists as a dependency or a peer stays outside. Its `devDependencies` go in, with their licences. */
+export async function bundleSdk(root, bundle, entryPoints) {
+  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "sdk/package.json"), "utf8"));
+  const common = {
+    outdir: "sdk/dist",
+    packages: "bundle",
+    external: ["node:*", ...Object.keys({ ...dependencies, ...peerDependencies })],
+    // Picks each library's ES modules, of which only the used parts are kept.
+    platform: "neutral",
+    mainFields: ["module", "main"],
+    plugins: [keepOnDemandApart],
+    metafile: true,
+  };
+  const builds = [
+    await bundle({ ...common, entryPoints, splitting: true }),
+    await bundle({
+      ...common,
+      entryPoints: [`${ON_DEMAND}/libraries.cjs`, `${ON_DEMAND}/ajv.cjs`],
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+    }),
+  ];
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const packages = new Set(
+    inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  const notices = [...packages].sort().map((folder) => noticeOf(join(root, folder)));
+  writeFileSync(join(root, "sdk/dist/THIRD-PARTY-LICENSES.txt"), notices.join("\n\n"));
+}
+
+function noticeOf(folder) {
+  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+  return `${name} ${version}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+}
