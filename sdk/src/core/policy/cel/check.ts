@@ -26,7 +26,7 @@ const HABITS: [RegExp, string][] = [
   [/\d,\d{3}|[$€£]\d/, "Write numbers with digits only."],
 ];
 
-/** Parses and type-checks an expression as it was written. Throws a ValueError. */
+/** Parses and type-checks an expression as it was written. Throws a ValueError. @internal */
 export function checkExpression(source: string, result: ResultType): ASTNode {
   const { written } = celEnvironments();
   const { types, expected, example } = RESULTS[result];
