@@ -90,11 +90,17 @@ export class YamlText {
     const [from, to] = [startOf(part), this.#end(part)];
     const [before, after] = [parts[index - 1], parts[index + 1]];
     if (collection.flow) {
-      const own = this.#commaAfter(to);
-      const earlier = before && own === undefined ? this.#commaAfter(this.#end(before)) : undefined;
-      if (earlier === undefined) return this.#splice(...this.#cut(from, own === undefined ? to : own + 1));
-      if (this.#lineStart(from) <= earlier) return this.#splice([earlier, to, ""]);
-      return this.#splice([earlier, earlier + 1, ""], ...this.#cut(from, to));
+      const [earlier, own] = [before && this.#commaAfter(this.#end(before)), this.#commaAfter(to)];
+      const line = this.#lineStart(from);
+      if (earlier !== undefined && earlier >= line) {
+        return this.#splice(
+          [line, line, this.#commentLines(from, to, this.#indent(from))],
+          [earlier, to, ""],
+        );
+      }
+      if (own !== undefined) return this.#splice(...this.#cut(from, own + 1));
+      const comma: Change[] = earlier === undefined ? [] : [[earlier, earlier + 1, ""]];
+      return this.#splice(...comma, ...this.#cut(from, to));
     }
     if (isSeq(collection)) {
       const gap = before ? this.#end(before) : collection.range[0];
