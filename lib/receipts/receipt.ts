@@ -7,6 +7,7 @@ import {
   escalationSchema,
   grantTermsSchema,
   outcomeSchema,
+  personSchema,
   secretSchema,
   versionsSchema,
 } from "@/lib/ledger/schemas.ts";
@@ -61,6 +62,10 @@ export const receiptSchema = z
     alerts: z.array(
       z.object({ level: z.enum(["info", "warning", "error"]), code: z.string(), message: z.string() }),
     ),
+    erased: z
+      .object({ at: instant, reason: z.enum(["request", "retention"]), by: personSchema.optional() })
+      .optional()
+      .describe("Set once its content is gone. Its status, agent, capability and times remain."),
     created_at: instant,
     updated_at: instant,
   })
@@ -108,6 +113,7 @@ export function receiptOf(action: Action, working?: WorkingCopy): Receipt {
     outcome: record.outcome,
     late_outcome: record.late_outcome,
     alerts: [...(record.decision.alerts ?? []), ...contradiction(action), ...staleFacts(action)],
+    erased: action.erased,
     created_at: action.created_at,
     updated_at: action.updated_at,
   };

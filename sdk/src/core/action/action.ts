@@ -145,6 +145,13 @@ export interface Claim {
   lease_ends: number;
 }
 
+/** When and why an ended action's content was removed. Retention is nobody's doing, so it has no `by`. */
+export interface Erasure {
+  at: string;
+  reason: "request" | "retention";
+  by?: Person;
+}
+
 export interface Action {
   id: string;
   agent: string;
@@ -173,6 +180,8 @@ export interface Action {
   worked?: boolean;
   /** The agent's own number for the last event that it reported. People's events come in between. */
   reported?: number;
+  /** Set once its content is gone. Its record is then the stand-in that `erasedAction` makes. */
+  erased?: Erasure;
 }
 
 export function isOpen(status: ActionStatus): boolean {

@@ -12,7 +12,7 @@ const SILENCE_MS = 60 * 60_000;
  */
 export function report(book: Book, agent: string, reported: ActionEvent): void {
   const action = book.find(reported.action_id);
-  if (action && (action.source !== "agent" || action.agent !== agent)) return;
+  if (action && (action.erased || action.source !== "agent" || action.agent !== agent)) return;
   if (action && (action.reported ?? action.version) >= reported.version) return;
   if (!action && !(reported.data.request && reported.data.decision)) {
     throw new Refusal("unknown_action", `The first event of ${reported.action_id} has not arrived.`);
