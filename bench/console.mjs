@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -9,6 +9,20 @@ async function onServer(statement) {
   const client = new pg.Client(process.env.BENCH_DATABASE_URL);
   await client.connect();
   await client.query(statement).finally(() => client.end());
+}
+
+async function launch(env) {
+  const server = spawn(process.execPath, ["dist/server.js"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const kill = () => server.kill();
+  process.once("exit", kill);
+  let link;
+  for await (const line of createInterface(server.stdout)) if ((link = /http\S+/.exec(line)?.[0])) break;
+  const stop = async () => {
+    process.off("exit", kill);
+    kill();
+    await once(server, "exit");
+  };
+  return { link, pid: server.pid, stop };
 }
 
 /** The built console, set up, on a database of its own: embedded, or new on BENCH_DATABASE_URL's server. */
@@ -25,12 +39,8 @@ async function startConsole({ postgres }) {
       ? Object.assign(new URL(process.env.BENCH_DATABASE_URL), { pathname: name }).href
       : "",
   };
-  const server = spawn(process.execPath, ["dist/server.js"], { env, stdio: ["ignore", "pipe", "inherit"] });
-  const kill = () => server.kill();
-  process.once("exit", kill);
-  let link;
-  for await (const line of createInterface(server.stdout)) if ((link = /http\S+/.exec(line)?.[0])) break;
-  const { origin, searchParams } = new URL(link);
+  let server = await launch(env);
+  const { origin, port, searchParams } = new URL(server.link);
 
   let token;
   const api = async (method, path, body) => {
@@ -55,10 +65,18 @@ async function startConsole({ postgres }) {
     projectId: made.project_id,
     project: `/v1/projects/${made.project_id}`,
     cloud: { apiUrl: origin, apiKey: made.api_key, spoolDir: scratchFolder() },
+    pid: () => server.pid,
+    /** Runs history.ts with these arguments. The console is stopped meanwhile, and comes back on its port. */
+    fillHistory: async (...args) => {
+      await server.stop();
+      execFileSync(process.execPath, ["--import", "tsx", "bench/history.ts", ...args.map(String)], {
+        env,
+        stdio: "inherit",
+      });
+      server = await launch({ ...env, PORT: port });
+    },
     stop: async () => {
-      process.off("exit", kill);
-      kill();
-      await once(server, "exit");
+      await server.stop();
       if (postgres) await onServer(`DROP DATABASE ${name}`);
     },
   };
