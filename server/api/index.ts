@@ -12,6 +12,7 @@ import { notificationEndpoints } from "./notifications.ts";
 import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
 import { reviewEndpoints } from "./reviews.ts";
+import { skillEndpoints } from "./skills.ts";
 import { teamEndpoints } from "./teams.ts";
 
 let document: object | undefined;
@@ -43,5 +44,6 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...notificationEndpoints,
   ...reviewEndpoints,
   ...receiptEndpoints,
+  ...skillEndpoints,
   ...agentEndpoints,
 ];

@@ -24,6 +24,7 @@ const WHO_MAY = {
   "POST /v1/agent/commands": "key",
   "POST /v1/agent/watch": "key",
   "POST /v1/agent/work": "key",
+  "POST /v1/agent/skills/report": "key",
   "GET /v1/sessions": ROLES,
   "DELETE /v1/sessions/{session_id}": ROLES,
   "GET /v1/tokens": ROLES,
