@@ -30,6 +30,16 @@ const LABELS: Record<Exclude<EventType, "settled">, string> = {
   failed: "Failed",
   in_doubt: "Outcome unknown",
   late_outcome: "Outcome reported late",
+  undo_started: "Undo started",
+  undone: "Undone",
+  undo_failed: "Undo failed",
+};
+
+/** An undo leaves the action's status as it was, so its steps borrow their icons. */
+const UNDO_LOOKS: Partial<Record<EventType, TimelineEvent["status"]>> = {
+  undo_started: "running",
+  undone: "cancelled",
+  undo_failed: "failed",
 };
 
 function labelOf({ type, status }: TimelineEvent): string {
@@ -54,7 +64,7 @@ export function Timeline({ events }: { events: TimelineEvent[] }): ReactNode {
     <Section title="Timeline">
       <ol className="pt-1">
         {events.map((event) => {
-          const { icon: Icon, tone } = STATUSES[event.status];
+          const { icon: Icon, tone } = STATUSES[UNDO_LOOKS[event.type] ?? event.status];
           const remark = remarkOf(event);
           const grant = event.data.grant ?? event.data.grant_made;
           return (

@@ -7,6 +7,7 @@ import {
   outcomeSchema,
   problemSchema,
   requestSchema,
+  undoSchema,
   versionsSchema,
 } from "@/lib/ledger/schemas.ts";
 import { agentId, fields, id, instant, note, shownFields } from "@/lib/platform/fields.ts";
@@ -51,6 +52,7 @@ export const commandSchema: z.ZodType<Command> = z
     z.object({ op: z.literal("renew"), action_id: id, token }),
     z.object({ op: z.literal("finish"), action_id: id, token, outcome: outcomeSchema }),
     z.object({ op: z.literal("abandon"), action_id: id, token, because: problemSchema }),
+    z.object({ op: z.literal("undo"), action_id: id, token, undo: undoSchema }),
     z.object({ op: z.literal("cancel"), action_id: id, note: note.optional() }),
     z.object({
       op: z.literal("hear"),
@@ -85,6 +87,7 @@ const viewSchema: z.ZodType<ActionView> = z
     answer: answerSchema.optional(),
     expires_at: instant.optional(),
     outcome: outcomeSchema.optional(),
+    undo: undoSchema.optional(),
     grant: grantTermsSchema.optional(),
     untold: z.boolean().optional(),
     request: requestSchema.optional(),

@@ -6,6 +6,7 @@ import {
   EXECUTORS,
   type ActionRequest,
   type Outcome,
+  type Undo,
 } from "@/sdk/src/core/action/action.ts";
 import { EVENT_TYPES, type ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
@@ -87,6 +88,10 @@ export const outcomeSchema: z.ZodType<Outcome> = z
   })
   .meta({ id: "Outcome" });
 
+export const undoSchema: z.ZodType<Undo> = z
+  .object({ status: z.enum(["started", "completed", "failed"]), error: problemSchema.optional() })
+  .meta({ id: "Undo" });
+
 export const requestSchema: z.ZodType<ActionRequest> = z
   .object({
     executor: z.enum(EXECUTORS).default("skill"),
@@ -142,6 +147,7 @@ export const eventSchema: z.ZodType<ActionEvent> = z
         .optional(),
       outcome: outcomeSchema.optional(),
       late_outcome: outcomeSchema.optional(),
+      undo: undoSchema.optional(),
     }),
   })
   .meta({ id: "ActionEvent" });

@@ -9,6 +9,7 @@ import {
   outcomeSchema,
   personSchema,
   secretSchema,
+  undoSchema,
   versionsSchema,
 } from "@/lib/ledger/schemas.ts";
 import { instant, shownFields } from "@/lib/platform/fields.ts";
@@ -59,6 +60,7 @@ export const receiptSchema = z
     grant_made: grantTermsSchema.optional().describe("The standing grant that was made from it."),
     outcome: outcomeSchema.optional(),
     late_outcome: outcomeSchema.optional(),
+    undo: undoSchema.optional().describe("Set once its session has rolled it back."),
     alerts: z.array(
       z.object({ level: z.enum(["info", "warning", "error"]), code: z.string(), message: z.string() }),
     ),
@@ -112,7 +114,13 @@ export function receiptOf(action: Action, working?: WorkingCopy): Receipt {
     grant_made: record.grant_made,
     outcome: record.outcome,
     late_outcome: record.late_outcome,
-    alerts: [...(record.decision.alerts ?? []), ...contradiction(action), ...staleFacts(action)],
+    undo: record.undo,
+    alerts: [
+      ...(record.decision.alerts ?? []),
+      ...contradiction(action),
+      ...staleFacts(action),
+      ...rollback(action),
+    ],
     erased: action.erased,
     created_at: action.created_at,
     updated_at: action.updated_at,
@@ -125,6 +133,18 @@ function staleFacts({ status, working }: Action): Alert[] {
     "The facts, and any of them in the title, were fetched before the edit. " +
     "If they differ for the edited call, it comes back for review.";
   return [{ level: "warning", code: "facts_stale", message }];
+}
+
+function rollback({ record: { undo } }: Action): Alert[] {
+  if (!undo) return [];
+  if (undo.status === "completed")
+    return [{ level: "info", code: "undone", message: "Undone: its session rolled back after this ran." }];
+  if (undo.status === "started") {
+    const message = "Its session began to undo this, and has not said how that ended.";
+    return [{ level: "warning", code: "undo_started", message }];
+  }
+  const message = `Its session rolled back, but undoing this failed: ${undo.error?.message ?? "no reason was given."}`;
+  return [{ level: "error", code: "undo_failed", message }];
 }
 
 function contradiction({ status, record }: Action): Alert[] {

@@ -7,6 +7,8 @@ export type {
   PawprintSource,
 } from "./runtime/pawly.ts";
 export { BlockedError, type WrapOptions } from "./runtime/wrap.ts";
+export type { Session, SessionOptions } from "./runtime/session/session.ts";
+export type { RollbackEntry } from "./runtime/session/visit.ts";
 
 export { AuditService, type CloudAuditOptions } from "./runtime/audit/audit-service.ts";
 export type { AuditSink } from "./runtime/audit/sink.ts";

@@ -6,15 +6,11 @@ import { snapshot } from "../core/protocol/snapshot.ts";
 import { attempt, messageOf, Refusal } from "../core/refusal.ts";
 import { sha256 } from "../runtime/crypto.ts";
 import type { Pawly } from "../runtime/pawly.ts";
-import type { Fields } from "../runtime/skills/skill.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
 import { INVALID_EDIT, noticeOf } from "./notice.ts";
 
 /** The options of one guarded call. `waitMs` defaults to the whole review. */
-export interface ToolCallOptions extends Omit<WrapOptions, "idempotencyKey"> {
-  /** What the application knows about the call, for the Pawprint's `facts`. If it throws, nothing runs. */
-  facts?: (args: Fields, context: Fields) => unknown;
-}
+export type ToolCallOptions = Omit<WrapOptions, "idempotencyKey">;
 
 /** A model's call of one tool. */
 export interface ToolCall {
@@ -49,12 +45,13 @@ const overruled = new WeakMap<object, Map<string, string>>();
 export async function passToolCall(
   pawly: Pawly,
   call: ToolCall,
-  { facts, waitMs = Infinity, ...options }: ToolCallOptions = {},
+  { facts, undo, waitMs = Infinity, ...options }: ToolCallOptions = {},
 ): Promise<ToolOutcome> {
   const { name, args, callId, turn, signal, executor = "wrapper", check } = call;
   let failure: ToolOutcome["failure"];
   const skill: Skill = {
     facts,
+    undo,
     checkEdit: check && ((edited) => checkEdit(check, edited)),
     run: async (approved, _context, run) => {
       try {

@@ -16,6 +16,7 @@ import { LocalAuthority } from "./local/local-authority.ts";
 import { sharedMemory } from "./local/memory.ts";
 import type { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
+import { sessions } from "./session/current.ts";
 
 export interface Parts {
   agent: string;
@@ -87,7 +88,16 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
   }
 
   return {
-    services: { agent, authority, journal, router: policy.router, fileRules, digest: sha256, randomId },
+    services: {
+      agent,
+      authority,
+      journal,
+      router: policy.router,
+      fileRules,
+      digest: sha256,
+      randomId,
+      session: () => sessions.getStore(),
+    },
     ...atHand,
     flush: async () => (await connection?.flush()) ?? true,
     close: async () => {

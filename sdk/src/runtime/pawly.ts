@@ -23,6 +23,7 @@ import type { AuditService } from "./audit/audit-service.ts";
 import { loadPawprint } from "./load-pawprint.ts";
 import { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
+import type { Session, SessionOptions } from "./session/session.ts";
 import { SkillService } from "./skills/skill-service.ts";
 import { guard, type WrapOptions } from "./wrap.ts";
 
@@ -138,6 +139,18 @@ export class Pawly {
   /** @internal The gate, for whatever brings its own tool. */
   async pass(request: GateRequest, runner: Runner): Promise<ActionResult> {
     return this.#through((gate) => gate.pass(request, runner));
+  }
+
+  /**
+   * Runs `work`. If it throws, the calls that it completed are undone, last first, those still in review are
+   * withdrawn, and the error is thrown on.
+   */
+  async session<Result>(
+    work: (session: Session) => Result,
+    options: SessionOptions = {},
+  ): Promise<Awaited<Result>> {
+    const { runSession } = await import("./session/session.ts");
+    return runSession(work, options);
   }
 
   /**

@@ -2,6 +2,7 @@ import type { CallOptions, GateRequest } from "../core/gate/request.ts";
 import type { ActionReceipt, ActionResult, Status } from "../core/gate/result.ts";
 import type { Runner } from "../core/gate/services.ts";
 import type { JsonObject } from "../core/json.ts";
+import type { Fields, SkillDefinition } from "./skills/skill.ts";
 
 /** A guarded function did not run, or its outcome is unknown. */
 export class BlockedError extends Error {
@@ -20,7 +21,10 @@ export class BlockedError extends Error {
   }
 }
 
-export type WrapOptions = Omit<CallOptions, "args">;
+export interface WrapOptions extends Omit<CallOptions, "args">, Pick<SkillDefinition, "undo"> {
+  /** What the application knows about the call, for the Pawprint's `facts`. If it throws, nothing runs. */
+  facts?: (args: Fields, context: Fields) => unknown;
+}
 
 export type Pass = (request: GateRequest, runner: Runner) => Promise<ActionResult>;
 
@@ -46,14 +50,16 @@ export function guard<Parameters extends unknown[], Result>(
         throw thrown;
       }
     };
+    const { facts, undo, ...given } =
+      (typeof options === "function" ? options(...parameters) : options) ?? {};
     const result = await pass(
       {
         waitMs: Infinity,
-        ...(typeof options === "function" ? options(...parameters) : options),
+        ...given,
         capability,
         args: named ? (parameters[0] as object) : { parameters },
       },
-      { executor: "wrapper", find: () => ({ run }) },
+      { executor: "wrapper", find: () => ({ run, facts, undo }) },
     );
     if (result.status === "completed") return result.result as Awaited<Result>;
     if (result.status === "failed") throw failure ? failure.thrown : new Error(result.error?.message);

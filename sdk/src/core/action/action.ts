@@ -59,6 +59,12 @@ export interface Outcome {
   duration_ms?: number;
 }
 
+/** How far a rollback got with an action. It stays `started` if the process died meanwhile. */
+export interface Undo {
+  status: "started" | "completed" | "failed";
+  error?: Problem;
+}
+
 /** The Pawprints behind a decision: the file by its SHA-256, the published one by its version. */
 export interface PolicyVersions {
   file?: string;
@@ -128,6 +134,7 @@ export interface ActionRecord {
   outcome?: Outcome;
   /** What the skill reported after a person had settled the action. */
   late_outcome?: Outcome;
+  undo?: Undo;
 }
 
 /** The exact call, for the reviewer and for `resume`. It is deleted when the action ends. */

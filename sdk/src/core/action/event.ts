@@ -22,6 +22,9 @@ export const EVENT_TYPES = [
   "in_doubt",
   "settled",
   "late_outcome",
+  "undo_started",
+  "undone",
+  "undo_failed",
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 

@@ -6,9 +6,7 @@ import { advance, denial } from "./step.ts";
 
 /** Records what the claim's holder saw. Delivering the same outcome again changes nothing. */
 export function finish(book: Book, action: Action, token: string, outcome: Outcome): Action {
-  if (action.claim?.token !== token) {
-    throw new Refusal("not_claim_holder", `This caller does not hold the claim on ${action.id}.`);
-  }
+  requireHolder(action, token);
   const { status } = outcome;
   if (action.status === "running" || (action.status === "in_doubt" && status !== "in_doubt")) {
     if (status === "failed") returnCharges(book, action, "failed");
@@ -20,6 +18,12 @@ export function finish(book: Book, action: Action, token: string, outcome: Outco
     status: action.status,
     data: { late_outcome: outcome },
   });
+}
+
+export function requireHolder(action: Action, token: string): void {
+  if (action.claim?.token !== token) {
+    throw new Refusal("not_claim_holder", `This caller does not hold the claim on ${action.id}.`);
+  }
 }
 
 export function wasSettledByPerson({ status, record }: Action): boolean {

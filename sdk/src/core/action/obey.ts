@@ -9,6 +9,7 @@ import type { Identity } from "./identity.ts";
 import { propose } from "./propose.ts";
 import { report } from "./report.ts";
 import type { Rules } from "./rules.ts";
+import { recordUndo } from "./undo.ts";
 import { awaitFor, hear } from "./untold.ts";
 import { fullViewOf, viewOf } from "./view.ts";
 
@@ -58,6 +59,9 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
     }
     case "finish":
       finish(book, action, command.token, command.outcome);
+      return {};
+    case "undo":
+      recordUndo(book, action, command);
       return {};
     case "abandon":
       abandon(book, action, command.token, command.because);

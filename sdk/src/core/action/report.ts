@@ -18,7 +18,7 @@ export function report(book: Book, agent: string, reported: ActionEvent): void {
     throw new Refusal("unknown_action", `The first event of ${reported.action_id} has not arrived.`);
   }
 
-  const { request, decision, policy, headline, revision, edits, facts, charges, outcome, answer } =
+  const { request, decision, policy, headline, revision, edits, facts, charges, outcome, undo, answer } =
     reported.data;
   // What is left out would name a person, or set a clock that is the agent's own to keep.
   const kept = {
@@ -31,13 +31,16 @@ export function report(book: Book, agent: string, reported: ActionEvent): void {
     facts,
     charges,
     outcome,
+    undo,
     answer: answer && { note: answer.note },
   };
   const data = Object.fromEntries(Object.entries(kept).filter(([, value]) => value !== undefined));
   const late =
     action &&
     wasSettledByPerson(action) &&
-    ({ type: "late_outcome", status: action.status, data: { late_outcome: outcome } } as const);
+    (undo
+      ? { status: action.status }
+      : ({ type: "late_outcome", status: action.status, data: { late_outcome: outcome } } as const));
   const version = (action?.version ?? 0) + 1;
   const event: ActionEvent = {
     ...reported,

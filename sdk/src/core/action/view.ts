@@ -10,6 +10,7 @@ import type {
   GrantTerms,
   Outcome,
   PolicyVersions,
+  Undo,
 } from "./action.ts";
 import { revisionOf } from "./action.ts";
 import { isUntold } from "./untold.ts";
@@ -29,6 +30,7 @@ export interface ActionView {
   answer?: Answer;
   expires_at?: string;
   outcome?: Outcome;
+  undo?: Undo;
   grant?: GrantTerms;
   /** An ending that the agent has not yet said it heard. */
   untold?: boolean;
@@ -54,6 +56,7 @@ export function viewOf(action: Action): ActionView {
     answer: record.answer,
     expires_at: record.expires_at,
     outcome: record.outcome,
+    undo: record.undo,
     grant: record.grant,
     untold: isUntold(action) || undefined,
   };

@@ -7,6 +7,12 @@ const NO_REVIEWER =
   "No reviewer is set up. Pass `review: ReviewService.terminal()`, or use `PolicyService.cloud()` for the " +
   "console's queue.";
 
+const WAS_ROLLED_BACK: Problem = {
+  code: "rolled_back",
+  message:
+    "This call ran earlier, and its session was then rolled back. To run it again, use a new idempotency key.",
+};
+
 const NEXT_STEPS: Record<string, string> = {
   missing_pawprint:
     'Pass the path of a Pawprint, as in `new Pawly("./worker.yaml")` (`pawly init` writes one), or publish one ' +
@@ -32,6 +38,7 @@ export function recordedEnding(action: ActionView, authority: Authority): Ending
   switch (status) {
     case "completed":
     case "released":
+      if (action.undo) return { status: "blocked", error: WAS_ROLLED_BACK, copy: true };
       return { status: "completed", result: outcome?.withheld ? undefined : outcome?.result, copy: true };
     case "failed": {
       const settled = { code: "did_not_happen", message: `A person found that this did not happen.${note}` };

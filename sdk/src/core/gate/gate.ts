@@ -21,6 +21,7 @@ import {
 import { resultOf, type ActionResult } from "./result.ts";
 import type { GateServices, Ruling, Runner } from "./services.ts";
 import { turnAway } from "./turn-away.ts";
+import type { Witness } from "./witness.ts";
 import type { Attended } from "./work.ts";
 
 /** Every entry point comes through here: route, check arguments, decide, review, claim, run, record. */
@@ -32,7 +33,14 @@ export class Gate {
     this.#services = services;
   }
 
-  async pass(options: GateRequest, runner: Runner): Promise<ActionResult> {
+  pass(options: GateRequest, runner: Runner): Promise<ActionResult> {
+    const session = this.#services.session();
+    return session
+      ? session.track((witness) => this.#pass(session.adopt(options), runner, witness))
+      : this.#pass(options, runner);
+  }
+
+  async #pass(options: GateRequest, runner: Runner, witness?: Witness): Promise<ActionResult> {
     checkOptions(options);
     const capability = options.capability?.slice(0, MAX_NAME_LENGTH) ?? "";
     const draft: Draft = {
@@ -42,7 +50,7 @@ export class Gate {
       call: { capability, args: {}, context: {}, constraints: {} },
     };
     try {
-      return await this.#propose(draft, runner);
+      return await this.#propose(draft, runner, witness);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       return turnAway(this.#services, draft, error.problem);
@@ -51,6 +59,12 @@ export class Gate {
 
   resume(actionId: string, options: WaitOptions, runner: Runner): Promise<ActionResult> {
     checkWait(options);
+    const resume = (witness?: Witness): Promise<ActionResult> =>
+      this.#resume(actionId, options, runner, witness);
+    return this.#services.session()?.track(resume) ?? resume();
+  }
+
+  #resume(actionId: string, options: WaitOptions, runner: Runner, witness?: Witness): Promise<ActionResult> {
     const { authority } = this.#services;
     return this.#about(actionId, async () => {
       await authority.rules();
@@ -62,6 +76,7 @@ export class Gate {
       if (!ruling.action?.request) return this.#answer(actionId, ruling);
       const passage = await this.#takeUp(ruling.action, ruling.action.request, runner, {
         waitMs: options.waitMs,
+        witness,
       });
       return passage.follow(ruling, newLease(this.#services));
     });
@@ -91,7 +106,7 @@ export class Gate {
     this.#originals.clear();
   }
 
-  async #propose(draft: Draft, runner: Runner): Promise<ActionResult> {
+  async #propose(draft: Draft, runner: Runner, witness: Witness | undefined): Promise<ActionResult> {
     const services = this.#services;
     // The copy is taken before anything is awaited, but a bad one is reported only once it can be recorded.
     const taken = attempt(() => (draft.call = callOf(draft.options)));
@@ -102,7 +117,7 @@ export class Gate {
     const skill = await runner.find(original.capability);
     // The skill that runs is judged, or `list_en_on_port` would pass for a `list_*`.
     if (skill?.name && !haveSameWords(skill.name, original.capability)) original.capability = skill.name;
-    const obstacle = await prepare(original, skill, rules);
+    const obstacle = witness?.obstacle() ?? (await prepare(original, skill, rules));
 
     const { call, known } = maskCall(original, rules.shield);
     const lease = newLease(services);
@@ -134,6 +149,7 @@ export class Gate {
       skill,
       waitMs: draft.options.waitMs,
       signal: runner.signal,
+      witness,
     };
     return new Passage(services, this.#originals, traveller).follow(ruling, lease);
   }
@@ -143,7 +159,7 @@ export class Gate {
     action: ActionView,
     request: ActionRequest,
     runner: Runner,
-    manner: Pick<Traveller, "waitMs" | "worker">,
+    manner: Pick<Traveller, "waitMs" | "worker" | "witness">,
   ): Promise<Passage> {
     const runsHere = request.executor === runner.executor;
     if (!runsHere && action.status === "approved") {

@@ -13,6 +13,7 @@ import { resultOf, type ActionResult, type Alerts, type Ending } from "./result.
 import { runSkill, type SkillReport } from "./run-skill.ts";
 import { UNREACHABLE, type GateServices, type Ruling, type Skill } from "./services.ts";
 import { pause } from "./timing.ts";
+import { deedOf, withdraw, type Witness } from "./witness.ts";
 import type { Attended } from "./work.ts";
 
 const RECLAIM_PAUSE_MS = 100;
@@ -34,6 +35,7 @@ export interface Traveller {
   signal?: AbortSignal;
   /** Set under `work()`, which stands in for a caller that has gone. */
   worker?: boolean;
+  witness?: Witness;
 }
 
 export function newLease({ authority, randomId }: GateServices): Lease {
@@ -68,7 +70,14 @@ export class Passage {
   }
 
   async follow(ruling: Ruling, lease: Lease): Promise<ActionResult> {
-    this.#mindSecrets(ruling.action);
+    const first = ruling.action;
+    this.#mindSecrets(first);
+    if (first && awaitsClaim(first.status)) {
+      this.#traveller.witness?.waits(first, () => {
+        this.#originals.forget(first.id);
+        return withdraw(this.#services.authority, first);
+      });
+    }
     const ending = await this.#reachEnding(ruling, lease).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
       const { rules, known } = this.#traveller;
@@ -190,34 +199,36 @@ export class Passage {
 
   async #run(action: ActionView, lease: Lease, ruling: Ruling): Promise<Ending> {
     const { authority } = this.#services;
-    const { request, rules, known, skill, signal } = this.#traveller;
+    const { request, rules, known, skill, signal, witness } = this.#traveller;
     const { id: action_id } = action;
     const { token } = lease;
 
+    const tooLate = witness?.obstacle();
     const obstacle = skill
-      ? (ruling.alerts?.find(({ level }) => level === "error") ?? (signal?.aborted ? ABORTED : undefined))
+      ? (tooLate ??
+        ruling.alerts?.find(({ level }) => level === "error") ??
+        (signal?.aborted ? ABORTED : undefined))
       : missingSkill(action.capability);
     if (obstacle) {
       const because = { code: obstacle.code, message: obstacle.message };
       await authority.tell(action, { op: "abandon", action_id, token, because });
       if (action.expires_at) this.#action = { ...action, status: "approved" };
+      if (action.expires_at && tooLate) await withdraw(authority, action);
       return refusedEnding(because);
     }
 
     this.#ran = true;
+    witness?.starts(action_id);
     const letGo = authority.hold(action, lease);
     const routed = request.candidates !== undefined;
-    const job = this.#job(action);
-    const report = await runSkill({
-      skill: job.skill,
-      call: job.call,
-      actionId: action_id,
-      routed,
-      known,
-      rules,
-    });
-    const record = ({ outcome }: SkillReport, seen: ActionView): ReturnType<typeof authority.tell> =>
-      authority.tell(seen, { op: "finish", action_id, token, outcome });
+    const given = this.#job(action);
+    const job = { skill: given.skill, call: given.call, actionId: action_id, routed, known, rules };
+    const report = await runSkill(job);
+    const record = (report: SkillReport, seen: ActionView): ReturnType<typeof authority.tell> => {
+      const told = authority.tell(seen, { op: "finish", action_id, token, outcome: report.outcome });
+      witness?.ran(deedOf({ authority, action: seen, token, job, report, told }));
+      return told;
+    };
     this.#alerts.audit.push(...(await record(report, action)));
     letGo();
     void report.late?.then((late) => record(late, { ...action, version: action.version + 1 }));

@@ -31,6 +31,8 @@ export interface SkillReport {
   /** For the caller. */
   ending: Ending;
   alert?: Alert;
+  /** Unmasked, for the skill's own `undo`. */
+  returned?: unknown;
   /** The real report of a skill that outlived its time limit. */
   late?: Promise<SkillReport>;
 }
@@ -95,7 +97,9 @@ async function invoke(job: SkillJob, run: SkillRun): Promise<SkillReport> {
       ending: { status, error: { code, message } },
     };
   }
-  return completed(job, result, elapsed());
+  const report = completed(job, result, elapsed());
+  report.returned = result;
+  return report;
 }
 
 function completed({ call, rules, known }: SkillJob, result: unknown, duration_ms: number): SkillReport {

@@ -5,16 +5,10 @@ import type { Rules } from "../action/rules.ts";
 import type { ActionView } from "../action/view.ts";
 import type { Alert } from "../call.ts";
 import type { JsonObject } from "../json.ts";
-import type {
-  AbandonCommand,
-  Command,
-  FinishCommand,
-  HearCommand,
-  Lease,
-  Reply,
-} from "../protocol/commands.ts";
+import type { Command, HearCommand, Lease, Reply, Word } from "../protocol/commands.ts";
 import type { Problem } from "../refusal.ts";
 import type { Router } from "../routing/router.ts";
+import type { Overseer } from "./witness.ts";
 
 /** What a skill gets after its arguments and context. */
 export interface SkillRun {
@@ -36,6 +30,8 @@ export interface Skill {
   facts?(args: JsonObject, context: JsonObject): unknown;
   /** Throws a Refusal if the arguments, as a reviewer edited them, don't fit a schema of the skill's own. */
   checkEdit?(args: JsonObject): Promise<void>;
+  /** Takes back a completed run, when its session rolls back. */
+  undo?(args: JsonObject, context: JsonObject, done: { actionId: string; result: unknown }): unknown;
 }
 
 /** The skills that a caller can run, and the name under which the console knows that kind of caller. */
@@ -82,7 +78,7 @@ export interface Authority {
   /** Keeps the claim until the returned function is called. */
   hold(action: ActionView, lease: Lease): () => void;
   /** Resolves once the word is safe, on disk or with the console. */
-  tell(action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]>;
+  tell(action: ActionView, word: Word): Promise<readonly Alert[]>;
   /** The action once it differs from this view. Undefined at `until`, on an abort, or if nothing could change it. */
   next(action: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined>;
   /** Resolves when a pause may have ended, or at `until`. False if this Pawly has closed. */
@@ -110,4 +106,6 @@ export interface GateServices {
   fileRules: Rules | undefined;
   digest: Digest;
   randomId(): string;
+  /** The session that the caller is in. */
+  session(): Overseer | undefined;
 }

@@ -1,4 +1,4 @@
-import type { ActionRequest, ActionStatus, Outcome } from "../action/action.ts";
+import type { ActionRequest, ActionStatus, Outcome, Undo } from "../action/action.ts";
 import type { ActionEvent } from "../action/event.ts";
 import type { ActionView } from "../action/view.ts";
 import type { JsonObject } from "../json.ts";
@@ -46,6 +46,23 @@ export interface AbandonCommand {
   because: Problem;
 }
 
+/** The caller that ran an action tells of its rollback. */
+export interface UndoCommand {
+  op: "undo";
+  action_id: string;
+  token: string;
+  undo: Undo;
+}
+
+export interface CancelCommand {
+  op: "cancel";
+  action_id: string;
+  note?: string;
+}
+
+/** What an agent says without waiting for an answer. It must arrive, however late. */
+export type Word = FinishCommand | AbandonCommand | UndoCommand | CancelCommand;
+
 /** The agent has dealt with an action's ending, so `work()` needn't be offered it. */
 export interface HearCommand {
   op: "hear";
@@ -64,12 +81,10 @@ export interface ReportCommand {
 export type Command =
   | Proposal
   | ClaimCommand
-  | FinishCommand
-  | AbandonCommand
+  | Word
   | HearCommand
   | ReportCommand
   | { op: "renew"; action_id: string; token: string }
-  | { op: "cancel"; action_id: string; note?: string }
   | { op: "read"; action_id: string; wait_ms?: number };
 
 /** `action` answers `propose`, `claim`, `cancel` and `read`. The other commands get `{}`, or an error. */

@@ -10,13 +10,7 @@ import {
   type Ruling,
   type WantedWork,
 } from "../../core/gate/services.ts";
-import type {
-  AbandonCommand,
-  FinishCommand,
-  HearCommand,
-  Lease,
-  Proposal,
-} from "../../core/protocol/commands.ts";
+import type { HearCommand, Lease, Proposal, Word } from "../../core/protocol/commands.ts";
 import { MAX_HOLD_MS } from "../../core/protocol/limits.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { AuditJournal } from "../audit/journal.ts";
@@ -114,7 +108,7 @@ export class CloudAuthority implements Authority {
     return action.source === "console" ? this.#leases.hold(action.id, token) : this.#here.hold();
   }
 
-  async tell(action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]> {
+  async tell(action: ActionView, word: Word): Promise<readonly Alert[]> {
     if (action.source !== "console") return this.#here.tell(action, word);
     const { agent, connection, journal } = this.#options;
     const undelivered = await connection.outbox.post(word, false);

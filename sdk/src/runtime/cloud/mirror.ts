@@ -1,8 +1,9 @@
 import type { ActionRequest, ActionStatus } from "../../core/action/action.ts";
 import type { ActionEvent, EventType } from "../../core/action/event.ts";
 import { denial, timestamp } from "../../core/action/step.ts";
+import { undoEvent } from "../../core/action/undo.ts";
 import type { ActionView } from "../../core/action/view.ts";
-import type { AbandonCommand, FinishCommand } from "../../core/protocol/commands.ts";
+import type { Word } from "../../core/protocol/commands.ts";
 
 /*
  * Under cloud policy the console makes the events. A local audit file gets this process's view of them: each
@@ -35,12 +36,10 @@ export function seenEvent(agent: string, action: ActionView, request?: ActionReq
   return eventOf(agent, action, { request, decision, policy, edits, answer, expires_at });
 }
 
-export function toldEvent(
-  agent: string,
-  action: ActionView,
-  word: FinishCommand | AbandonCommand,
-): ActionEvent {
+export function toldEvent(agent: string, action: ActionView, word: Word): ActionEvent {
+  if (word.op === "undo") return undoEvent(agent, action, word.undo);
   const version = action.version + 1;
+  if (word.op === "cancel") return eventOf(agent, { ...action, version, status: "cancelled" }, {});
   if (word.op === "finish") {
     return eventOf(agent, { ...action, version, status: word.outcome.status }, { outcome: word.outcome });
   }

@@ -1,11 +1,5 @@
 import type { Alert } from "../../core/call.ts";
-import type {
-  AbandonCommand,
-  FinishCommand,
-  HearCommand,
-  Reply,
-  ReportCommand,
-} from "../../core/protocol/commands.ts";
+import type { HearCommand, Reply, ReportCommand, Word } from "../../core/protocol/commands.ts";
 import type { Problem } from "../../core/refusal.ts";
 import { Spool, type SpoolFile } from "./spool.ts";
 
@@ -45,10 +39,7 @@ export class Outbox {
   }
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
-  async post(
-    command: FinishCommand | AbandonCommand | HearCommand | ReportCommand,
-    later: boolean,
-  ): Promise<Alert | undefined> {
+  async post(command: Word | HearCommand | ReportCommand, later: boolean): Promise<Alert | undefined> {
     if (this.#characters > MAX_WAITING_CHARACTERS && command.op === "report" && command.event.version === 1) {
       return alertOf("error", {
         code: "spool_full",

@@ -5,6 +5,7 @@ import { Identity } from "../../core/action/identity.ts";
 import { bucketOf } from "../../core/action/judge.ts";
 import { obey, type Sender } from "../../core/action/obey.ts";
 import type { Rules } from "../../core/action/rules.ts";
+import { undoEvent } from "../../core/action/undo.ts";
 import { offer } from "../../core/action/untold.ts";
 import { fullViewOf, viewOf, type ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
@@ -17,7 +18,7 @@ import {
   type WantedWork,
 } from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
-import type { AbandonCommand, Command, FinishCommand, HearCommand } from "../../core/protocol/commands.ts";
+import type { Command, HearCommand, Word } from "../../core/protocol/commands.ts";
 import { sha256 } from "../crypto.ts";
 import type { LocalReviewer } from "../review/reviewer.ts";
 import { Waiters } from "../waiters.ts";
@@ -95,7 +96,10 @@ export class LocalAuthority implements Authority, Sharer {
     return NOTHING_TO_LET_GO;
   }
 
-  async tell(_action: ActionView, word: FinishCommand | AbandonCommand): Promise<readonly Alert[]> {
+  async tell(action: ActionView, word: Word): Promise<readonly Alert[]> {
+    // A long session outlasts the book's memory of its first actions.
+    if (word.op === "undo" && !this.has(action.id))
+      return this.#options.journal.record([undoEvent(this.#options.agent, action, word.undo)]);
     return (await this.#send(word)).alerts ?? [];
   }
 

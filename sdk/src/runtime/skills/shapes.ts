@@ -36,10 +36,11 @@ export function definitionOf(name: string, skill: unknown): SkillDefinition {
       `The skill ${name} must be a function, or an object with a run, handler, executor or call function.`,
     );
   }
-  if (skill.facts !== undefined && typeof skill.facts !== "function") {
-    throw new TypeError(`The facts of the skill ${name} must be a function.`);
+  for (const part of ["facts", "undo"]) {
+    if (skill[part] !== undefined && typeof skill[part] !== "function")
+      throw new TypeError(`The ${part} of the skill ${name} must be a function.`);
   }
-  return { run, facts: methodOf(skill, "facts") as SkillDefinition["facts"] };
+  return { run, facts: methodOf(skill, "facts") as SkillDefinition["facts"], undo: methodOf(skill, "undo") };
 }
 
 /** Each skill of a map, a list or a lone named object, with its name. */

@@ -11,6 +11,8 @@ export interface SkillDefinition {
   run: SkillFunction;
   /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
   facts?: (args: Fields, context: Fields) => object | Promise<object>;
+  /** Takes back a completed run when its session rolls back. It gets what the skill really ran with. */
+  undo?: (args: Fields, context: Fields, done: { actionId: string; result: Fields }) => unknown;
 }
 
 type OneOf<Key extends string, Value> = { [Each in Key]: Record<Each, Value> }[Key];
@@ -21,7 +23,8 @@ export const FUNCTION_KEYS = ["handler", "executor", "run", "call"] as const;
 /** A function, or an object that holds it as `run`, `handler`, `executor` or `call`. */
 export type SkillLike = SkillFunction | SkillObject;
 
-type SkillObject = OneOf<(typeof FUNCTION_KEYS)[number], SkillFunction> & Pick<SkillDefinition, "facts">;
+type SkillObject = OneOf<(typeof FUNCTION_KEYS)[number], SkillFunction> &
+  Pick<SkillDefinition, "facts" | "undo">;
 
 /** A function with a name, or a skill object with a `name`, `tool_name` or `skill_name`. */
 export type NamedSkill = SkillFunction | (SkillObject & OneOf<(typeof NAME_KEYS)[number], string>);

@@ -1,0 +1,80 @@
+import type { ActionStatus, Outcome, Undo } from "../action/action.ts";
+import type { ActionView } from "../action/view.ts";
+import type { Problem } from "../refusal.ts";
+import type { GateRequest } from "./request.ts";
+import type { ActionResult } from "./result.ts";
+import { runSkill, type SkillJob, type SkillReport } from "./run-skill.ts";
+import type { Authority, Skill } from "./services.ts";
+
+/** A session, as the gate sees it. */
+export interface Overseer {
+  /** The request, with what the session adds to each of its calls. */
+  adopt(request: GateRequest): GateRequest;
+  track(enter: (witness: Witness) => Promise<ActionResult>): Promise<ActionResult>;
+}
+
+/** Follows one call through the gate, for its session. */
+export interface Witness {
+  /** Why the call may no longer start. */
+  obstacle(): Problem | undefined;
+  /** It is in review. `withdraw` resolves to the action's status afterwards. */
+  waits(action: ActionView, withdraw: () => Promise<ActionStatus>): void;
+  starts(actionId: string): void;
+  /** Told again if a skill that was in doubt ends after all. */
+  ran(deed: Deed): void;
+}
+
+/** A run of a skill by this very caller, never a copy of an earlier outcome. */
+export interface Deed {
+  actionId: string;
+  capability: string;
+  status: Outcome["status"];
+  /** Runs the skill's `undo` and records it. Resolves to why it failed, if it did. */
+  undo: (() => Promise<Problem | undefined>) | undefined;
+}
+
+interface Run {
+  authority: Authority;
+  /** As it was before the outcome. */
+  action: ActionView;
+  token: string;
+  job: SkillJob;
+  report: SkillReport;
+  /** The recording of the outcome, which the undo's must follow. */
+  told: Promise<unknown>;
+}
+
+export function deedOf(run: Run): Deed {
+  const { action, job, report } = run;
+  const { status } = report.outcome;
+  const undo = status === "completed" && job.skill.undo ? () => runUndo(run) : undefined;
+  return { actionId: action.id, capability: action.capability, status, undo };
+}
+
+/** It asks no policy and needs no console: a pause or an outage must not leave the work half done. */
+async function runUndo({ authority, action, token, job, report, told }: Run): Promise<Problem | undefined> {
+  const tell = (undo: Undo, eventsSince: number): Promise<unknown> =>
+    authority.tell(
+      { ...action, version: action.version + eventsSince },
+      { op: "undo", action_id: action.id, token, undo },
+    );
+  const skill: Skill = {
+    run: async (args, context) =>
+      void (await job.skill.undo?.(args, context, { actionId: action.id, result: report.returned })),
+  };
+  await told;
+  await tell({ status: "started" }, 1);
+  const { outcome, ending } = await runSkill({ ...job, skill, call: { ...job.call, constraints: {} } });
+  await tell({ status: outcome.error ? "failed" : "completed", error: outcome.error }, 2);
+  return ending.error;
+}
+
+/** Cancels an action at once or, in an outage, as soon as the console is back. */
+export async function withdraw(authority: Authority, action: ActionView): Promise<ActionStatus> {
+  const cancel = { op: "cancel", action_id: action.id } as const;
+  const ruling = await authority.ask({ ...cancel, note: "Its session was rolled back." });
+  if (ruling.action) return ruling.action.status;
+  // With no note, which the console could not mask without the Pawprint: late words travel without it.
+  await authority.tell(action, cancel);
+  return "cancelled";
+}

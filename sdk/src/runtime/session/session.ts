@@ -1,0 +1,53 @@
+import { refuseUnknownOptions } from "../../core/gate/known-options.ts";
+import { messageOf } from "../../core/refusal.ts";
+import { sessions } from "./current.ts";
+import { Transaction } from "./transaction.ts";
+import type { RollbackEntry } from "./visit.ts";
+
+export interface SessionOptions {
+  /** The run of each call that names none. Without it, calls with no idempotency key get a made-up one. */
+  runId?: string;
+  /** Laid under each call's own context. */
+  context?: object;
+  /** Told what the rollback did, before the error is thrown on. Without it, what failed is a process warning. */
+  onRollback?: (entries: RollbackEntry[]) => unknown;
+}
+
+export interface Session {
+  /** Finds the session's receipts. */
+  readonly runId: string;
+}
+
+export async function runSession<Result>(
+  work: (session: Session) => Result,
+  options: SessionOptions,
+): Promise<Awaited<Result>> {
+  if (typeof work !== "function") throw new TypeError("session takes a function, and then its options.");
+  refuseUnknownOptions(options, ["runId", "context", "onRollback"]);
+  const transaction = new Transaction(sessions.getStore(), options);
+  try {
+    const result = await sessions.run(transaction, async () => work({ runId: transaction.runId }));
+    transaction.commit();
+    return result;
+  } catch (cause) {
+    const { onRollback = warnOfLeftovers } = options;
+    const entries = await transaction.rollBack();
+    try {
+      await onRollback(entries);
+    } catch (error) {
+      warn(`onRollback threw: ${messageOf(error)}`);
+    }
+    throw cause;
+  }
+}
+
+function warnOfLeftovers(entries: RollbackEntry[]): void {
+  for (const { actionId, capability, status, error } of entries) {
+    if (status === "undo_failed" || status === "in_doubt" || status === "ran_elsewhere")
+      warn(`A rollback could not take back ${capability} (${actionId}): ${error?.message ?? status}`);
+  }
+}
+
+function warn(message: string): void {
+  process.emitWarning(message, "PawlyWarning");
+}

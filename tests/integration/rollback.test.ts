@@ -1,0 +1,83 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { AuditService, PolicyService } from "@/sdk/src/index.ts";
+import { eventsIn } from "@/sdk/tests/runtime/support.ts";
+import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
+import { useConsole } from "../support/console.ts";
+import { faultyProxy } from "../support/proxy.ts";
+import { scratchFolder } from "../support/storage.ts";
+
+const world = useConsole();
+const OOPS = new Error("Oops");
+
+function undoable() {
+  const undone = [];
+  const skill = {
+    run: () => "done",
+    undo: (args) => (args.stuck ? Promise.reject(new Error("Already read")) : undone.push(args)),
+  };
+  return { undone, skills: { safe_reply: skill, issue_refund: skill } };
+}
+
+async function failIn(pawly, work) {
+  const throwing = () => work().then(() => Promise.reject(OOPS));
+  await expect(pawly.session(throwing, { onRollback() {} })).rejects.toBe(OOPS);
+}
+
+test("receipts and the local file show each undo, also during a pause", async () => {
+  const { project } = world;
+  const { undone, skills } = undoable();
+  const path = join(scratchFolder(), "audit.jsonl");
+  const { pawly } = cloudAgent(project, { skills, audit: AuditService.local(path) });
+  const pause = (paused) => project.api.ok("PUT", `${project.path}/pauses`, { paused });
+  let refund, reply;
+  await failIn(pawly, async () => {
+    refund = await pawly.execute({ ...REFUND, idempotencyKey: "k" });
+    await project.approve(refund.actionId, { args: { amount: 30 } });
+    await pawly.resume(refund.actionId);
+    reply = await pawly.execute({ ...REPLY, args: { stuck: true } });
+    await pause(true);
+  });
+  await pause(false);
+
+  expect(undone).toEqual([{ order_id: "A-1", amount: 30 }]);
+  expect((await pawly.execute({ ...REFUND, idempotencyKey: "k" })).error.code).toBe("rolled_back");
+  const receipt = await project.receipt(refund.actionId);
+  expect(receipt).toMatchObject({ status: "completed", undo: { status: "completed" } });
+  expect(receipt.timeline.slice(-3).map(({ type }) => type)).toEqual(["completed", "undo_started", "undone"]);
+  expect(eventsIn(path).at(-1)).toMatchObject({ version: receipt.version, type: "undone" });
+  expect((await project.receipt(reply.actionId)).alerts).toMatchObject([
+    { level: "error", code: "undo_failed", message: expect.stringContaining("Already read") },
+  ]);
+});
+
+test("a rollback in an outage undoes at once, and withdraws its request when the console is back", async () => {
+  const { project } = world;
+  const { undone, skills } = undoable();
+  const proxy = await faultyProxy(project.url);
+  const { pawly } = cloudAgent({ ...project, url: proxy.url }, { skills, cloud: { timeoutMs: 1_000 } });
+  let reply, refund;
+  await failIn(pawly, async () => {
+    reply = await pawly.execute(REPLY);
+    refund = await pawly.execute(REFUND);
+    proxy.fault = () => "error";
+  });
+  expect([undone, await project.status(refund.actionId)]).toEqual([[REPLY.args], "pending"]);
+
+  proxy.fault = () => undefined;
+  await expect.poll(() => pawly.flush()).toBe(true);
+  expect(await project.status(refund.actionId)).toBe("cancelled");
+  expect((await project.receipt(reply.actionId)).undo).toEqual({ status: "completed" });
+});
+
+test("an undo under local policy is reported to the console", async () => {
+  const { pawly } = cloudAgent(world.project, { ...undoable(), policy: PolicyService.local() });
+  let reply;
+  await failIn(pawly, async () => (reply = await pawly.execute(REPLY)));
+  await pawly.flush();
+  expect(await world.project.receipt(reply.actionId)).toMatchObject({
+    source: "agent",
+    version: 4,
+    alerts: [{ code: "undone" }],
+  });
+});
