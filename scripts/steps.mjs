@@ -114,7 +114,11 @@ export function buildSdk() {
     stamp: "dist/.sdk-stamp",
     work: async () => {
       rmSync(join(root, "sdk/dist"), { recursive: true, force: true });
-      const entryPoints = { index: "sdk/src/index.ts", cli: "sdk/src/cli/main.ts" };
+      const entryPoints = {
+        index: "sdk/src/index.ts",
+        agentwall: "sdk/src/agentwall/index.ts",
+        cli: "sdk/src/cli/main.ts",
+      };
       await bundleSdk(root, bundle, entryPoints);
       runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck", "--stripInternal"], { quiet: true });
       mkdirSync(join(root, "dist"), { recursive: true });

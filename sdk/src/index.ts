@@ -7,6 +7,7 @@ export type {
   PawprintSource,
 } from "./runtime/pawly.ts";
 export { BlockedError, type WrapOptions } from "./runtime/wrap.ts";
+export { ReplayRegistry } from "./runtime/replay-registry.ts";
 export type { Session, SessionOptions } from "./runtime/session/session.ts";
 export type { RollbackEntry } from "./runtime/session/visit.ts";
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Agentwall } from "@/sdk/src/agentwall/index.ts";
 import { AuditService, PolicyService } from "@/sdk/src/index.ts";
 import { eventsIn } from "@/sdk/tests/runtime/support.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
@@ -79,5 +80,29 @@ test("an undo under local policy is reported to the console", async () => {
     source: "agent",
     version: 4,
     alerts: [{ code: "undone" }],
+  });
+});
+
+test("the console approves for an Agentwall, and shows its rollback", async () => {
+  const { project } = world;
+  vi.stubEnv("PAWLY_API_KEY", project.apiKey).stubEnv("PAWLY_API_URL", project.url);
+  vi.stubEnv("PAWLY_SPOOL_DIR", scratchFolder());
+  const wall = new Agentwall({ config: { approval: { provider: "console" }, logging: { sink: "none" } } });
+  vi.unstubAllEnvs();
+  onTestFinished(() => wall.close());
+  const rollback = vi.fn();
+  const remove = wall.wrap("delete_note", ({ id }) => id, { rollback });
+
+  const session = failIn(wall, () => remove({ id: 1 }));
+  await expect.poll(() => project.reviews()).toHaveLength(1);
+  const [{ action_id }] = await project.reviews();
+  await project.approve(action_id, { args: { id: 2 } });
+  await session;
+  await wall.close();
+  expect(rollback.mock.calls).toEqual([[{ id: 2 }, 2]]);
+  expect(await project.receipt(action_id)).toMatchObject({
+    agent: "agentwall",
+    facts: { classification: "destructive" },
+    undo: { status: "completed" },
   });
 });

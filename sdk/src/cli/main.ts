@@ -10,6 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   validate: ["Check Pawprints for errors and likely mistakes", () => import("./commands/validate.ts")],
   decide: ["Say what a Pawprint decides for one call, and why", () => import("./commands/decide.ts")],
   test: ["Check a file of calls against their expected decisions", () => import("./commands/test.ts")],
+  replay: ["List, run again or judge again the calls in a log", () => import("./commands/replay.ts")],
   report: ["Sum up an audit file", () => import("./commands/report.ts")],
 };
 

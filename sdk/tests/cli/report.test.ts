@@ -46,10 +46,7 @@ describe("pawly report", () => {
         a: `\uFEFF${lines.toReversed().join("\r\n\r\n")}`,
         b: lines.slice(0, 3).join("\n"),
       });
-      const { statuses, torn } = await summariseAudit(
-        [join(folder, "a"), join(folder, "b")],
-        new LastStates(room),
-      );
+      const { statuses, torn } = summariseAudit([join(folder, "a"), join(folder, "b")], new LastStates(room));
       expect([{ ...statuses }, torn.count]).toEqual([STATUSES, 0]);
     },
   );

@@ -13,8 +13,8 @@ lines that can't be read, such as one torn by a crash.
 Exit code: 0 every line was read, 1 some were not, 2 a file is missing or is no audit file.`,
   options: {},
   positionals: [1, Infinity],
-  async run(files) {
-    const summary = await summariseAudit(files);
+  run(files) {
+    const summary = summariseAudit(files);
     return {
       exitCode: summary.torn.count > 0 ? EXIT.failed : EXIT.ok,
       json: summary,

@@ -1,6 +1,4 @@
 import { statSync } from "node:fs";
-import { ACTION_STATUSES } from "../../core/action/action.ts";
-import type { ActionEvent } from "../../core/action/event.ts";
 import { MAX_NAME_LENGTH } from "../../core/protocol/limits.ts";
 import { readEvents } from "../../runtime/audit/read-events.ts";
 import { CommandError } from "./command.ts";
@@ -28,7 +26,7 @@ const MAX_NAMES = 1_000;
 const OTHERS = "(others)";
 
 /** Streams audit files, and counts each action once, by its last status. */
-export async function summariseAudit(files: string[], states = new LastStates()): Promise<Summary> {
+export function summariseAudit(files: string[], states = new LastStates()): Summary {
   const summary: Summary = {
     actions: 0,
     events: 0,
@@ -41,7 +39,7 @@ export async function summariseAudit(files: string[], states = new LastStates())
     torn: { count: 0, lines: [] },
   };
   try {
-    for (const file of files) await readInto(summary, states, file);
+    for (const file of files) readInto(summary, states, file);
     const [capabilityKey, reasonKey] = [boundedKeys(), boundedKeys()];
     for (const { id, status, capability, reason } of states.drain()) {
       summary.actions++;
@@ -58,12 +56,12 @@ export async function summariseAudit(files: string[], states = new LastStates())
   }
 }
 
-async function readInto(summary: Summary, states: LastStates, file: string): Promise<void> {
+function readInto(summary: Summary, states: LastStates, file: string): void {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats || stats.isDirectory()) throw new CommandError("missing_file", `There is no file at ${file}.`);
   const before = { events: summary.events, torn: summary.torn.count };
-  for await (const { line, event } of readEvents(file)) {
-    if (!event || !isWhole(event)) {
+  for (const { line, event } of readEvents(file)) {
+    if (!event) {
       if (++summary.torn.count <= MAX_LISTED) summary.torn.lines.push({ file, line });
       continue;
     }
@@ -81,11 +79,6 @@ async function readInto(summary: Summary, states: LastStates, file: string): Pro
     const message = `No line of ${file} is a Pawly event. An audit file is UTF-8, with one JSON event to a line.`;
     throw new CommandError("invalid_file", message);
   }
-}
-
-function isWhole({ version, status, capability, at }: ActionEvent): boolean {
-  const hasText = typeof capability === "string" && typeof at === "string" && !Number.isNaN(Date.parse(at));
-  return hasText && Number.isInteger(version) && ACTION_STATUSES.includes(status);
 }
 
 /** With no prototype, so that a capability can be named `constructor`. */

@@ -13,6 +13,8 @@ export const EXIT = {
 export interface Output {
   exitCode: number;
   json: object;
+  /** For a command whose output is JSON Lines. */
+  jsonOnOneLine?: boolean;
   lines: string[];
 }
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "../json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../json.ts";
 
 function shape(value: Json): string {
   if (value === null) return "null";
@@ -11,4 +11,12 @@ function shape(value: Json): string {
 export function summarise(value: Json): Json {
   if (!isJsonObject(value)) return shape(value);
   return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, shape(field)]));
+}
+
+const SHAPE = /^((string|array|object)\(\d+\)|number|boolean|null)$/;
+
+/** Whether an object looks like what `summarise` makes of one. */
+export function isSummary(fields: JsonObject): boolean {
+  const values = Object.values(fields);
+  return values.length > 0 && values.every((value) => typeof value === "string" && SHAPE.test(value));
 }

@@ -1,6 +1,7 @@
-import { open } from "node:fs/promises";
+import { ACTION_STATUSES } from "../../core/action/action.ts";
 import type { ActionEvent } from "../../core/action/event.ts";
-import { isJsonObject } from "../../core/json.ts";
+import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { readLines } from "./read-lines.ts";
 
 export interface AuditLine {
   /** From 1. */
@@ -10,26 +11,23 @@ export interface AuditLine {
 }
 
 /** Streams an audit file, passing over blank lines. */
-export async function* readEvents(path: string): AsyncGenerator<AuditLine> {
-  const file = await open(path);
-  try {
-    let line = 0;
-    for await (const text of file.readLines()) {
-      line++;
-      const trimmed = text.trim();
-      if (trimmed !== "") yield { line, event: parseEvent(trimmed) };
-    }
-  } finally {
-    await file.close();
-  }
+export function* readEvents(path: string): Generator<AuditLine> {
+  for (const { line, text } of readLines(path)) yield { line, event: asEvent(parseLine(text)) };
 }
 
-export function parseEvent(text: string): ActionEvent | undefined {
+export function parseLine(text: string | undefined): JsonObject | undefined {
   try {
-    const value: unknown = JSON.parse(text);
-    const isEvent = isJsonObject(value) && typeof value.action_id === "string" && isJsonObject(value.data);
-    return isEvent ? (value as unknown as ActionEvent) : undefined;
+    const value: unknown = JSON.parse(text ?? "");
+    return isJsonObject(value) ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+export function asEvent(value: JsonObject | undefined): ActionEvent | undefined {
+  if (typeof value?.action_id !== "string" || !isJsonObject(value.data)) return undefined;
+  const event = value as unknown as ActionEvent;
+  const { version, status, capability, at } = event;
+  const hasText = typeof capability === "string" && typeof at === "string" && !Number.isNaN(Date.parse(at));
+  return hasText && Number.isInteger(version) && ACTION_STATUSES.includes(status) ? event : undefined;
 }

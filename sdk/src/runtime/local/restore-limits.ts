@@ -1,35 +1,17 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import type { Action } from "../../core/action/action.ts";
 import { applyEvent } from "../../core/action/event.ts";
 import { reserveCharges, returnCharges } from "../../core/action/judge.ts";
 import { messageOf, Refusal } from "../../core/refusal.ts";
-import { parseEvent } from "../audit/read-events.ts";
+import { readEvents } from "../audit/read-events.ts";
 import type { MemoryBook } from "./memory-book.ts";
-
-/** Synchronous, so that even the first `decide` knows what was used. */
-function* linesOf(path: string): Generator<string> {
-  const descriptor = openSync(path, "r");
-  const [chunk, decoder] = [Buffer.alloc(2 ** 20), new TextDecoder()];
-  try {
-    let rest = "";
-    for (let size; (size = readSync(descriptor, chunk)) > 0;) {
-      const lines = (rest + decoder.decode(chunk.subarray(0, size), { stream: true })).split("\n");
-      rest = lines.pop() ?? "";
-      yield* lines;
-    }
-    yield rest;
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 /** Puts back what earlier processes used of the agent's limits, as the audit file tells it. */
 export function restoreLimits(book: MemoryBook, agent: string, path: string): void {
   const running = new Map<string, Action>();
   try {
     if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return;
-    for (const line of linesOf(path)) {
-      const event = parseEvent(line);
+    for (const { event } of readEvents(path)) {
       if (event?.agent !== agent || event.source !== "agent" || event.type === "in_doubt") continue;
       const started = running.get(event.action_id);
       running.delete(event.action_id);

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { join, parse } from "node:path";
+import { importScript } from "../import-script.ts";
 import { listFolder, loading, unavailable } from "./folder.ts";
 import { isLoose, isSkillObject, nameOf, type Loose } from "./shapes.ts";
 import { SkillRegistry } from "./skill-registry.ts";
@@ -12,14 +13,10 @@ const COLLECTIONS = ["skills", "skill", "tools", "tool"];
 /** Imports a folder's scripts. One that fails makes all unavailable, since nobody knows what it held. */
 export async function loadDirectory(folder: string): Promise<SkillRegistry> {
   const files = listFolder(folder).filter((name) => SCRIPT.test(name) && !TEST_OR_TYPES.test(name));
-  const { createJiti } = await import("jiti");
-  // Where Node can import a file itself, the skill shares its modules with the application. There is no cache
-  // on disk, since it may land in a temporary folder that other users can write to.
-  const jiti = createJiti(join(folder, "_"), { tryNative: true, fsCache: false, interopDefault: false });
   const registry = new SkillRegistry();
   for (const file of files.map((name) => join(folder, name))) {
     await loading(file, async () => {
-      if (statSync(file).isFile()) registry.addAll(skillsOf(await jiti.import<Loose>(file), file), file);
+      if (statSync(file).isFile()) registry.addAll(skillsOf(await importScript(file), file), file);
     });
   }
   if (registry.names().length > 0) return registry;

@@ -1,0 +1,61 @@
+import { canonicalJson, isJsonObject } from "../core/json.ts";
+import { sha256 } from "../runtime/crypto.ts";
+import type { Fields } from "../runtime/skills/skill.ts";
+import type { Agentwall, ToolSpec, WallCallOptions } from "./agentwall.ts";
+
+type Tool = ((args: Fields) => unknown) | ToolSpec<Fields, Fields>;
+export type ToolsByName = Readonly<Record<string, Tool>> | ReadonlyMap<string, Tool>;
+
+/** A tool call of the Chat Completions API, or an output item of the Responses API. */
+export type OpenAIToolCall =
+  | { id: string; function: { name: string; arguments: string } }
+  | { id: string; custom: { name: string; input: string } }
+  | { call_id: string; name: string; arguments: string }
+  | { call_id: string; name: string; input: string };
+
+export interface AnthropicToolUse {
+  id: string;
+  name: string;
+  input: unknown;
+}
+
+type Options = Omit<WallCallOptions, "rollback">;
+
+/** Resolves to what the tool returned, or throws a BlockedError. A custom tool's text arrives as `{ input }`. */
+export async function executeOpenAIToolCall(
+  toolCall: OpenAIToolCall,
+  tools: ToolsByName,
+  wall: Agentwall,
+  options?: Options,
+): Promise<unknown> {
+  const call = "function" in toolCall ? toolCall.function : "custom" in toolCall ? toolCall.custom : toolCall;
+  const id = "call_id" in toolCall ? toolCall.call_id : toolCall.id;
+  const input = "arguments" in call ? parseArguments(call.arguments) : { input: call.input };
+  return executeAnthropicToolUse({ id, name: call.name, input }, tools, wall, options);
+}
+
+/** Resolves to what the tool returned, or throws a BlockedError. */
+export async function executeAnthropicToolUse(
+  { id, name, input }: AnthropicToolUse,
+  tools: ToolsByName,
+  wall: Agentwall,
+  options: Options = {},
+): Promise<unknown> {
+  const tool = (tools instanceof Map ? tools : new Map(Object.entries(tools))).get(name) as Tool | undefined;
+  if (!tool) throw new Error(`There is no tool named ${JSON.stringify(name)}.`);
+  if (!isJsonObject(input)) throw new Error(`The arguments for ${name} must be a JSON object.`);
+  // Some models number their calls from zero, so an id names a call only within a run.
+  const idempotencyKey =
+    options.runId === undefined || !id ? undefined : sha256(canonicalJson([id, name, input]));
+  const spec = typeof tool === "function" ? { name, run: tool } : tool;
+  return wall.call(spec, input, { idempotencyKey, ...options });
+}
+
+function parseArguments(text: string): unknown {
+  try {
+    return JSON.parse(text.trim() || "{}");
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    return undefined;
+  }
+}
