@@ -1,6 +1,7 @@
 import { appendFileSync, closeSync, openSync, readFileSync, rmSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { AuditService, parsePawprint, Pawly, SkillService } from "pawly";
+import { Agentwall } from "pawly/agentwall";
 import { mustComplete, printTable, rate, scratchFolder, sideBySide } from "../measure.mjs";
 
 const CALLS = 20_000;
@@ -59,6 +60,37 @@ async function achieveBesideAppending(folder) {
   );
 }
 
+const WALL_RULES = [
+  {
+    classification: "destructive",
+    tool_pattern: "(?i)^(bash|sh)$",
+    argument_pattern: "(?i)(shred|wipefs|reboot)",
+  },
+  { classification: "cautious", tool_pattern: "(?i)_file$" },
+];
+
+async function wrappedSafeCall(folder) {
+  const path = join(folder, "wall.jsonl");
+  const calling = (name, argsOf, sink) => async () => {
+    const wall = new Agentwall({ config: { rules: WALL_RULES, logging: { sink, path } } });
+    const tool = wall.wrap(name, () => "done");
+    const figure = await rate(CALLS, 1, (n) => tool(argsOf(n)));
+    await wall.close();
+    rmSync(path, { force: true });
+    return figure;
+  };
+  const order = (n) => ({ order_id: `A-${n}` });
+  const rates = await sideBySide({
+    "a lookup, no log": calling("get_order", order, "none"),
+    "a lookup, logged to a file": calling("get_order", order, "file"),
+    "a shell command, logged to a file": calling("bash", (n) => ({ command: `ls -l src/${n}` }), "file"),
+  });
+  printTable(
+    "One safe call through Agentwall",
+    Object.entries(rates).map(([call, perSecond]) => ({ call, µs: 1e6 / perSecond })),
+  );
+}
+
 async function memoryOverAMillion(folder) {
   const path = join(folder, "long.jsonl");
   const { pawly, achieve } = agent(path);
@@ -78,5 +110,6 @@ async function memoryOverAMillion(folder) {
 export default async function localSuite() {
   const folder = scratchFolder();
   await achieveBesideAppending(folder);
+  await wrappedSafeCall(folder);
   await memoryOverAMillion(folder);
 }
