@@ -20,7 +20,7 @@ const storage = { regex: "^@/lib/db/|prisma", message: "Call an operation in lib
 export default defineConfig(
   globalIgnores([
     "**/dist",
-    ".next",
+    "**/.next",
     ".pawly",
     "lib/db/generated",
     "next-env.d.ts",

@@ -157,7 +157,8 @@ export function installPeers() {
     label: "Installing the benchmark's peers",
     inputs: [`bench/peers/${LOCK}`],
     stamp: "bench/peers/node_modules/.pawly-stamp",
-    work: () => runNpm(["ci", "--prefix", "bench/peers", "--ignore-scripts", "--no-audit"]),
+    // The lock has Cerbos's build for one platform only, which `npm ci` refuses.
+    work: () => runNpm(["install", "--no-save", "--prefix", "bench/peers", "--ignore-scripts", "--no-audit"]),
   });
 }
 
