@@ -81,6 +81,11 @@ async function bundle(options) {
   return build({ absWorkingDir: root, logLevel: "error", ...common, ...options }).finally(stop);
 }
 
+/** For a bundle of the SDK's core, which loads some libraries on demand. */
+export const WITH_REQUIRE = {
+  js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
+};
+
 const LOCK = "package-lock.json";
 
 export async function install() {
@@ -137,8 +142,7 @@ export function buildServer() {
         entryPoints: { server: "server/main.ts", "reset-password": "server/reset-password.ts" },
         outdir: "dist",
         splitting: true,
-        // For the libraries that the SDK's core loads on demand.
-        banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+        banner: WITH_REQUIRE,
       }),
   });
 }

@@ -18,6 +18,13 @@ export interface Use {
   amount: number;
 }
 
+export interface Changed {
+  seq: number;
+  action: Action;
+  /** Its JSON, once it has been written. */
+  state?: string;
+}
+
 /** Every hash includes the project, so that equal calls in two projects share no key, twin or limit. */
 export function digestFor(projectId: string): Digest {
   return (text) => sha256(projectId + text);
@@ -30,7 +37,7 @@ export class BatchBook implements Book {
   readonly digest: Digest;
   readonly loaded: Loaded;
 
-  readonly changed = new Map<string, { seq: number; action: Action }>();
+  readonly changed = new Map<string, Changed>();
   readonly events: ActionEvent[] = [];
   /** Undefined for a key that was freed. */
   readonly changedKeys = new Map<string, KeyBinding | undefined>();
@@ -71,7 +78,7 @@ export class BatchBook implements Book {
     const change = Number(waitOf(action) === "pending") - Number(waitOf(known?.action) === "pending");
     if (change !== 0)
       this.#newlyPending.set(action.agent, (this.#newlyPending.get(action.agent) ?? 0) + change);
-    this.changed.set(action.id, { seq: known?.seq ?? this.#lastSeq, action });
+    this.changed.set(action.id, { seq: known?.seq ?? this.#lastSeq, action, state: undefined });
   }
 
   findKey(key: string): KeyBinding | undefined {

@@ -1,6 +1,6 @@
 import type { Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { lockLedger, type Head } from "@/lib/ledger/head.ts";
 import { rulesAt } from "@/lib/pawprints/rules.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
@@ -8,7 +8,8 @@ import { CALLER_FIRST_MS } from "@/sdk/src/core/action/untold.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { BatchBook } from "./batch-book.ts";
 import { LazyReads } from "./lazy-reads.ts";
-import { loadBatch, type Needs } from "./load-batch.ts";
+import { loadBatch, type Loaded, type Needs } from "./load-batch.ts";
+import { recall, remember } from "./recall.ts";
 import { writeBatch } from "./write-batch.ts";
 
 const MOST_ACTIONS_IN_A_COMMIT = 2_000;
@@ -63,9 +64,12 @@ async function drain(platform: Platform, projectId: string, queue: Queued[]): Pr
 
 async function commitTogether(platform: Platform, projectId: string, jobs: Queued[]): Promise<void> {
   try {
-    const { book, answers } =
+    const guess = recall(platform, projectId, needsOf(jobs));
+    const { book, head, answers } =
+      (guess && (await attempt(platform, platform.db, projectId, jobs, guess))) ??
       (await attempt(platform, platform.db, projectId, jobs)) ??
       (await attemptLocked(platform, projectId, jobs));
+    remember(platform, book, head);
     announce(platform, projectId, book);
     for (const answer of answers) answer();
   } catch (error) {
@@ -78,8 +82,13 @@ async function commitTogether(platform: Platform, projectId: string, jobs: Queue
   }
 }
 
+function needsOf(jobs: Queued[]): Needs[] {
+  return jobs.map(({ needs }) => needs);
+}
+
 interface Committed {
   book: BatchBook;
+  head: Head;
   answers: (() => void)[];
 }
 
@@ -89,12 +98,9 @@ async function attempt(
   db: Queryable,
   projectId: string,
   jobs: Queued[],
+  guess?: Loaded,
 ): Promise<Committed | undefined> {
-  const loaded = await loadBatch(
-    db.sql,
-    projectId,
-    jobs.map(({ needs }) => needs),
-  );
+  const loaded = guess ?? (await loadBatch(db.sql, projectId, needsOf(jobs)));
   const reads = new LazyReads();
   const rulesFor: Batch["rulesFor"] = (agent, fileHash) =>
     rulesAt(platform, db, {
@@ -111,7 +117,9 @@ async function attempt(
     if (await reads.fetchMissing(db, projectId, book.now)) continue;
     // A refusal that rests on what was read apart from the head is checked against the head like any change.
     const writes = book.changed.size > 0 || book.changedKeys.size > 0 || reads.used;
-    return !writes || (await writeBatch(db.sql, book)) ? { book, answers } : undefined;
+    // Only a write proves a guess right.
+    const head = writes ? await writeBatch(db.sql, book) : guess ? undefined : loaded.head;
+    return head && { book, head, answers };
   }
 }
 

@@ -9,6 +9,8 @@ import { restore, STORED_ACTION, STORED_BYTES, type StoredAction } from "./store
 /** What a batch may read. Whatever isn't named here looks missing to it. */
 export interface Needs {
   ids?: readonly string[];
+  /** Those of `ids` that exist only if this is a repeat. */
+  newIds?: readonly string[];
   keys?: readonly string[];
   twins?: readonly string[];
   agents?: readonly string[];
@@ -21,6 +23,12 @@ export interface Loaded {
   keys: Map<string, KeyBinding>;
   /** For the named agents and those of the actions. */
   policies: Map<string, PolicyState>;
+  /** Set when nothing was read: what is taken not to exist. */
+  absent?: Required<Pick<Needs, "ids" | "keys" | "twins">>;
+}
+
+export function needed(needs: readonly Needs[], kind: keyof Needs): readonly string[] {
+  return needs.length === 1 ? (needs[0]?.[kind] ?? []) : needs.flatMap((need) => need[kind] ?? []);
 }
 
 /** How much of actions one commit reads. Past it, a commit of several jobs is split, and one job is refused. */
@@ -58,8 +66,7 @@ interface Row extends Head {
 }
 
 export async function loadBatch(sql: Sql, projectId: string, needs: readonly Needs[]): Promise<Loaded> {
-  const all = (kind: keyof Needs): string =>
-    JSON.stringify([...new Set(needs.flatMap((need) => need[kind] ?? []))]);
+  const all = (kind: keyof Needs): string => JSON.stringify([...new Set(needed(needs, kind))]);
   const { actions, keys, policies, ...head } = onlyRow(
     await sql<Row>(LOAD, [
       projectId,

@@ -64,11 +64,20 @@ function parseCommand({ secret }: Platform, given: unknown): Command | Refusal {
   });
 }
 
+function actionIdOf(command: Command): string {
+  return (command.op === "report" ? command.event : command).action_id;
+}
+
+function opensAction(command: Command): boolean {
+  return command.op === "propose" || (command.op === "report" && command.event.version === 1);
+}
+
 function needsOf(agent: string, commands: Command[], identify: (proposal: Proposal) => Identity): Needs {
   const identities = commands.filter((command) => command.op === "propose").map(identify);
   return {
     agents: [agent],
-    ids: commands.map((command) => (command.op === "report" ? command.event : command).action_id),
+    ids: commands.map(actionIdOf),
+    newIds: commands.filter(opensAction).map(actionIdOf),
     keys: identities.flatMap(({ key }) => key ?? []),
     twins: identities.filter(({ joinsTwins }) => joinsTwins).map(({ twin }) => twin),
   };

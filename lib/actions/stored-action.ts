@@ -21,5 +21,5 @@ export function parseStored(json: string): Action {
 
 /** The working copy is stored apart, so that ending the action leaves nothing of it. */
 export function stateOf(action: Action): string {
-  return JSON.stringify({ ...action, working: undefined });
+  return JSON.stringify(action.working ? { ...action, working: undefined } : action);
 }

@@ -1,8 +1,10 @@
 import type { Sql } from "@/lib/db/database.ts";
-import { appendParameters, WITH_APPEND } from "@/lib/ledger/append.ts";
+import { PackedRows } from "@/lib/db/packed-rows.ts";
+import { appendParameters, withAppend } from "@/lib/ledger/append.ts";
+import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
 import { reviewRow, runKey, waitOf } from "@/lib/reviews/review-row.ts";
 import { deadlineOf } from "@/sdk/src/core/action/clock.ts";
-import type { BatchBook } from "./batch-book.ts";
+import type { BatchBook, Changed } from "./batch-book.ts";
 import { stateOf } from "./stored-action.ts";
 
 /** One table's share of the write. Its SQL reads its rows from `given`. */
@@ -19,32 +21,39 @@ function changedCopies({ changed, loaded }: BatchBook): { id: string; copy: stri
     .map(({ action }) => ({ id: action.id, copy: action.working && JSON.stringify(action.working) }));
 }
 
+const ACTIONS = new PackedRows<Changed, string>({
+  id: ["text", ({ action }) => action.id],
+  seq: ["bigint", ({ seq }) => seq],
+  agent: ["text", ({ action }) => action.agent],
+  source: ["text", ({ action }) => action.source],
+  status: ["text", ({ action }) => action.status],
+  version: ["int", ({ action }) => action.version],
+  deadline: ["float8", ({ action }) => deadlineOf(action)],
+  twin: ["text", ({ action }) => action.twin],
+  run: ["text", ({ action }, projectId) => runKey(action, projectId)],
+  due: ["float8", ({ action }) => action.due],
+  state: ["text", (changed) => (changed.state = stateOf(changed.action))],
+});
+
+// Each OFFSET keeps its subquery a lookup by index, whatever the planner believes of the table.
+const NONE_EXISTS = [
+  ["actions", "id"],
+  ["idempotency_keys", "key"],
+  ["actions", "twin"],
+].map(
+  ([table, column], index) => `NOT EXISTS (
+    SELECT FROM unnest(string_to_array($${7 + index}::text, ' ')) AS wanted,
+      LATERAL (SELECT project_id FROM ${table} WHERE ${column} = wanted OFFSET 0) found WHERE found.project_id = $1)`,
+);
+
+const WITH_ACTIONS = `${withAppend(NONE_EXISTS.join(" AND "))}, saved AS (
+    INSERT INTO actions (project_id, id, seq, agent, source, status, version, deadline, twin, run, due, state)
+    SELECT head.project_id, given.* FROM head, ${ACTIONS.from(6)} given
+    ON CONFLICT (id, project_id) DO UPDATE SET status = excluded.status, version = excluded.version,
+      deadline = excluded.deadline, twin = excluded.twin, due = excluded.due, state = excluded.state
+  )`;
+
 const PARTS: Part[] = [
-  {
-    columns:
-      "id text, seq bigint, agent text, source text, status text, version int, deadline float8, twin text, run text, due float8, state text",
-    sql: `INSERT INTO actions (project_id, id, seq, agent, source, status, version, deadline, twin, run, due, state)
-      SELECT * FROM given
-      ON CONFLICT (id, project_id) DO UPDATE SET status = excluded.status, version = excluded.version,
-        deadline = excluded.deadline, twin = excluded.twin, due = excluded.due, state = excluded.state`,
-    rows: ({ changed, projectId }) =>
-      [...changed.values()].map(({ seq, action }) => {
-        const { id, agent, source, status, version, twin, due } = action;
-        return {
-          id,
-          seq,
-          agent,
-          source,
-          status,
-          version,
-          deadline: deadlineOf(action),
-          twin,
-          run: runKey(action, projectId),
-          due,
-          state: stateOf(action),
-        };
-      }),
-  },
   {
     columns: "id text, copy text",
     sql: `INSERT INTO working_copies (project_id, action_id, copy) SELECT * FROM given
@@ -130,17 +139,23 @@ const PARTS: Part[] = [
   },
 ];
 
-/** Commits the batch in one statement. False, with nothing written, if someone else wrote since it was loaded. */
-export async function writeBatch(sql: Sql, book: BatchBook): Promise<boolean> {
-  const parameters = appendParameters(book.projectId, book.loaded.head, book.events);
-  let statement = WITH_APPEND;
+/** Commits the batch in one statement, and gives the new head. If it rested on anything stale, nothing is written. */
+export async function writeBatch(sql: Sql, book: BatchBook): Promise<Head | undefined> {
+  const { projectId, loaded } = book;
+  const { ids = [], keys = [], twins = [] } = loaded.absent ?? {};
+  const parameters = [
+    ...appendParameters(projectId, loaded.head, book.events),
+    ACTIONS.pack([...book.changed.values()], projectId),
+    ...[ids, keys, twins].map((absent) => absent.join(" ")),
+  ];
+  let statement = WITH_ACTIONS;
   for (const part of PARTS) {
     const rows = part.rows(book);
     if (rows.length === 0) continue;
     const place = parameters.push(JSON.stringify(rows));
     statement += `, part${place} AS (
-      WITH given AS (SELECT * FROM head, json_to_recordset($${place}::text::json) AS given (${part.columns}))
+      WITH given AS (SELECT head.project_id, given.* FROM head, json_to_recordset($${place}::text::json) AS given (${part.columns}))
       ${part.sql})`;
   }
-  return (await sql(`${statement} SELECT project_id FROM head`, parameters)).length > 0;
+  return (await sql<Head>(`${statement} SELECT ${HEAD_COLUMNS} FROM head h`, parameters))[0];
 }

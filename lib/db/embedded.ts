@@ -5,6 +5,7 @@ import { PrismaPGlite } from "pglite-prisma-adapter";
 import { moveIntoPlace } from "./data-folder.ts";
 import { inTransaction, SESSION_SETTINGS, type Database } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
+import { preparedSql } from "./prepared-sql.ts";
 import { SyncedNodeFS } from "./synced-fs.ts";
 
 // `-F` turns fsync off, and the default sync method calls fdatasync, which WebAssembly ignores.
@@ -24,8 +25,7 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
   return {
     kind: "embedded",
     prisma,
-    sql: async <Row>(text: string, parameters: readonly string[] = []) =>
-      (await pglite.query<Row>(text, [...parameters])).rows,
+    sql: preparedSql(pglite),
     transaction: (work) =>
       inTransaction(prisma, async (tx) => {
         const result = await work(tx);

@@ -1,12 +1,12 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { StartupError } from "@/lib/platform/config.ts";
-import { sha256 } from "@/lib/platform/ids.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { inTransaction, onlyRow, SESSION_SETTINGS, type Database, type Sql } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { SerialClient } from "./serial-client.ts";
+import { statementNames } from "./statement-names.ts";
 
 const OLDEST_VERSION = 15;
 
@@ -34,12 +34,9 @@ export async function openServer(url: string): Promise<Database> {
   });
   pool.on("error", (error) => logFault("A database connection was lost", error));
 
-  const names = new Map<string, string>();
-  const sql: Sql = async <Row>(text: string, parameters: readonly string[] = []) => {
-    // A named statement is parsed once for each connection.
-    if (!names.has(text)) names.set(text, sha256(text).slice(0, 24));
-    return (await pool.query({ name: names.get(text), text, values: [...parameters] })).rows as Row[];
-  };
+  const nameOf = statementNames();
+  const sql: Sql = async <Row>(text: string, parameters: readonly string[] = []) =>
+    (await pool.query({ name: nameOf(text), text, values: [...parameters] })).rows as Row[];
   try {
     await checkServer(sql);
   } catch (error) {

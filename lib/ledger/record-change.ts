@@ -1,7 +1,7 @@
 import { onlyRow, type Queryable } from "@/lib/db/database.ts";
 import type { Person } from "@/sdk/src/core/action/action.ts";
 import type { JsonObject } from "@/sdk/src/core/json.ts";
-import { appendParameters, WITH_APPEND } from "./append.ts";
+import { appendParameters, withAppend } from "./append.ts";
 import { lockLedger } from "./head.ts";
 
 /** These go in the organisation's ledger, and the rest in a project's. */
@@ -48,6 +48,6 @@ export async function recordChange(tx: Queryable, ledgerId: string, change: Chan
   const head = await lockLedger(tx, ledgerId);
   const entry = { ...change, source: "console", at: new Date(head.now).toISOString() } as const;
   onlyRow(
-    await tx.sql(`${WITH_APPEND} SELECT project_id FROM head`, appendParameters(ledgerId, head, [entry])),
+    await tx.sql(`${withAppend()} SELECT project_id FROM head`, appendParameters(ledgerId, head, [entry])),
   );
 }

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { openEmbedded } from "@/lib/db/embedded.ts";
+import { WITH_REQUIRE } from "@/scripts/steps.mjs";
 
 /** One scratch folder for the whole run, with an initialised database that each test copies. */
 export default async function setup() {
@@ -20,6 +21,7 @@ export default async function setup() {
     packages: "external",
     platform: "node",
     format: "esm",
+    banner: WITH_REQUIRE,
   });
   return () => rmSync(scratch, { recursive: true, force: true });
 }

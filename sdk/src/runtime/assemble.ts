@@ -11,7 +11,7 @@ import { CloudAuthority } from "./cloud/cloud-authority.ts";
 import { Connection } from "./cloud/connection.ts";
 import { KnownPolicy } from "./cloud/known-policy.ts";
 import { settingsOf, type CloudOptions } from "./cloud/options.ts";
-import { randomId, sha256 } from "./crypto.ts";
+import { newActionId, randomId, sha256 } from "./crypto.ts";
 import { LocalAuthority } from "./local/local-authority.ts";
 import { sharedMemory } from "./local/memory.ts";
 import type { PolicyService } from "./policy-service.ts";
@@ -97,6 +97,7 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
       digest: sha256,
       randomId,
       session: () => sessions.getStore(),
+      newActionId,
     },
     ...atHand,
     flush: async () => (await connection?.flush()) ?? true,

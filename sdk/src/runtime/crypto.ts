@@ -9,6 +9,11 @@ export function sha256(text: string): string {
   return hash("sha256", text, "hex");
 }
 
+/** It starts with the time, so that a database adds to the end of its indexes instead of all over them. */
+export function newActionId(): string {
+  return `act_${Date.now().toString(16).padStart(12, "0")}${randomId().slice(12)}`;
+}
+
 export function randomId(): string {
   if (used === pool.length) {
     randomFillSync(pool);

@@ -44,7 +44,7 @@ export class Gate {
     checkOptions(options);
     const capability = options.capability?.slice(0, MAX_NAME_LENGTH) ?? "";
     const draft: Draft = {
-      id: `act_${this.#services.randomId()}`,
+      id: this.#services.newActionId(),
       options,
       executor: runner.executor,
       call: { capability, args: {}, context: {}, constraints: {} },

@@ -108,4 +108,5 @@ export interface GateServices {
   randomId(): string;
   /** The session that the caller is in. */
   session(): Overseer | undefined;
+  newActionId(): string;
 }

@@ -14,7 +14,7 @@ import type { HearCommand, Lease, Proposal, Word } from "../../core/protocol/com
 import { MAX_HOLD_MS } from "../../core/protocol/limits.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { AuditJournal } from "../audit/journal.ts";
-import { randomId } from "../crypto.ts";
+import { newActionId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
 import { newMemory } from "../local/memory.ts";
 import { Collector } from "./collector.ts";
@@ -97,7 +97,7 @@ export class CloudAuthority implements Authority {
       const { action_id, token } = question;
       await connection.outbox.post({ op: "abandon", action_id, token, because: ruling.error }, true);
       if (question.op === "propose" && this.#mayFallBack(question)) {
-        return this.#askHere({ ...question, action_id: `act_${randomId()}` });
+        return this.#askHere({ ...question, action_id: newActionId() });
       }
     }
     if (ruling.action && this.#options.journal.hasSinks) ruling.alerts = await this.#mirror(question, ruling);

@@ -14,6 +14,8 @@ const RETRY_PAUSES_MS = [0, 100, 300];
 const LONGEST_BACKOFF_MS = 5_000;
 /** A character takes up to three bytes, and a Pawprint may go along. */
 const BATCH_CHARACTERS = MAX_BODY_BYTES / 8;
+/** From this many callers on, they go in two groups: this process works for one while the console answers the other. */
+const CROWD = 100;
 
 interface Asked {
   /** Empty to ask only for the published policy. */
@@ -41,6 +43,8 @@ export class Connection {
   #failures = 0;
   #mostCommands = MAX_COMMANDS;
   #closed = false;
+  /** Set from a reply until its callers hear it, when others are waiting: their request goes out first. */
+  #overlapping = false;
   readonly #project: string | undefined;
   #publicUrl: string;
 
@@ -98,7 +102,7 @@ export class Connection {
     let delivering = true;
     for (;;) {
       // Callers that were just answered get to add their outcomes and next calls to this batch.
-      await new Promise(setImmediate);
+      if (!this.#overlapping) await new Promise(setImmediate);
       this.outbox.adopt();
       if (this.#asked.length === 0 && !(delivering && this.outbox.parcels.length > 0)) break;
       delivering = await this.#sendBatch();
@@ -117,8 +121,9 @@ export class Connection {
     const shared = this.#asked.length > 0 ? Math.ceil(this.#mostCommands / 2) : this.#mostCommands;
     const parcels = fitting(this.outbox.parcels, shared);
     const oversized = parcels.reduce((sum, { line }) => sum + line.length, 0) > BATCH_CHARACTERS;
-    const asked = oversized ? [] : fitting(this.#asked, this.#mostCommands - parcels.length);
     const waitingAtStart = this.#asked.length;
+    const group = waitingAtStart >= CROWD && !this.#overlapping ? waitingAtStart / 2 : waitingAtStart;
+    const asked = oversized ? [] : fitting(this.#asked, Math.min(group, this.#mostCommands - parcels.length));
     const lines = [...parcels, ...asked].map(({ line }) => line).filter((line) => line !== "");
     const result = await this.#deliver(lines, asked.length > 0);
     if (result instanceof Refusal) {
@@ -133,8 +138,14 @@ export class Connection {
     this.#publicUrl = result.public_url ?? this.#publicUrl;
     this.#options.known?.confirm(result.policy);
     this.outbox.delivered(result.replies.slice(0, parcels.length));
-    let next = parcels.length;
-    for (const { line, answer } of asked) answer((line === "" ? undefined : result.replies[next++]) ?? {});
+    const tell = (): void => {
+      this.#overlapping = false;
+      let next = parcels.length;
+      for (const { line, answer } of asked) answer((line === "" ? undefined : result.replies[next++]) ?? {});
+    };
+    this.#overlapping = this.#asked.length >= CROWD / 2;
+    if (this.#overlapping) setImmediate(tell);
+    else tell();
     return true;
   }
 
