@@ -12,6 +12,6 @@ export function newId(kind: string): string {
   return `${kind}_${idBody()}`;
 }
 
-export function sha256(text: string): string {
-  return hash("sha256", text, "hex");
+export function sha256(data: string | Uint8Array): string {
+  return hash("sha256", data, "hex");
 }

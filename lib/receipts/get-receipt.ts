@@ -1,11 +1,17 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
-import { findAction } from "@/lib/actions/find-action.ts";
 import { eventSchema } from "@/lib/ledger/schemas.ts";
-import { instant } from "@/lib/platform/fields.ts";
+import { refuse } from "@/lib/platform/errors.ts";
+import { id, instant } from "@/lib/platform/fields.ts";
+import { sha256 } from "@/lib/platform/ids.ts";
+import { compareWithEvents } from "@/lib/proof/compare.ts";
+import { loadReceipts } from "@/lib/proof/load-receipts.ts";
+import { proofOf, proofSchema, type ReceiptProof } from "@/lib/proof/receipt-proof.ts";
 import { noteShown } from "@/lib/reviews/sightings.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
+import type { Alert } from "@/sdk/src/core/call.ts";
+import { isErasure, matchesHash, type LedgerRecord } from "@/sdk/src/core/proof/record.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
 
 const ledgerFields = z.object({
@@ -14,35 +20,46 @@ const ledgerFields = z.object({
   content_hash: z.string(),
 });
 
-export const receiptDetailSchema = receiptSchema.extend({ timeline: z.array(eventSchema.and(ledgerFields)) });
+export const receiptDetailSchema = receiptSchema.extend({
+  timeline: z.array(eventSchema.and(ledgerFields)),
+  proof: proofSchema,
+});
 export type ReceiptDetail = z.infer<typeof receiptDetailSchema>;
 export type TimelineEvent = ReceiptDetail["timeline"][number];
 
+/** Checked against its events, their hashes and the signed tree each time that it is read. */
 export const getReceipt = operation(
   "receipts:read",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
-    const action = await findAction(scope, action_id);
+    const { platform, project } = scope;
+    const [found] = id.safeParse(action_id).success ? await loadReceipts(platform.db.sql, project.id, [action_id]) : [];
+    if (!found) refuse("unknown_action", "This project has no such action.");
+    const { action, problem } = compareWithEvents(found);
+    if (!action) refuse("ledger_mismatch", `This receipt was deleted, and its events are not whole. ${problem}`);
     await noteShown(scope, [action]);
-    return { ...receiptOf(action), timeline: await timelineOf(scope, action) };
+    const proof = await proofOf(platform, project.id, found.records, problem);
+    const receipt = receiptOf(action);
+    return { ...receipt, alerts: [...alertsOf(proof), ...receipt.alerts], timeline: eventsIn(found.records), proof };
   },
 );
 
-export async function timelineOf(
-  { platform, project }: ProjectScope,
-  action: Action,
-): Promise<TimelineEvent[]> {
-  const rows = await platform.db.prisma.ledgerEvent.findMany({ where: { actionId: action.id } });
-  return (
-    rows
-      .flatMap(({ projectId, seq, recordedAt, contentHash, content }) => {
-        if (projectId !== project.id || content === null) return [];
-        const event = JSON.parse(content) as ActionEvent;
-        return [
-          { ...event, seq: Number(seq), recorded_at: recordedAt.toISOString(), content_hash: contentHash },
-        ];
-      })
-      // An event that was committed since the action was read belongs to the next look.
-      .filter(({ version }) => version <= action.version)
-      .sort((a, b) => a.seq - b.seq)
-  );
+function alertsOf({ state, problem }: ReceiptProof): Alert[] {
+  if (state === "mismatch") {
+    return [{ level: "error", code: "ledger_mismatch", message: `This receipt does not agree with the ledger. ${problem}` }];
+  }
+  return state === "unchecked" ? [{ level: "error", code: "ledger_unchecked", message: `This receipt can't be proven. ${problem}` }] : [];
+}
+
+function eventsIn(records: readonly LedgerRecord[]): TimelineEvent[] {
+  return records.flatMap((record) => {
+    const { seq, recorded_at, content_hash, content } = record;
+    if (content === null || isErasure(record) || !matchesHash(sha256, record)) return [];
+    return { ...(JSON.parse(content) as ActionEvent), seq, recorded_at, content_hash };
+  });
+}
+
+export async function timelineOf({ platform, project }: ProjectScope, action: Action): Promise<TimelineEvent[]> {
+  const [found] = await loadReceipts(platform.db.sql, project.id, [action.id]);
+  // An event that was committed since the action was read belongs to the next look.
+  return eventsIn(found?.records ?? []).filter(({ version }) => version <= action.version);
 }

@@ -12,6 +12,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   test: ["Check a file of calls against their expected decisions", () => import("./commands/test.ts")],
   replay: ["List, run again or judge again the calls in a log", () => import("./commands/replay.ts")],
   report: ["Sum up an audit file", () => import("./commands/report.ts")],
+  verify: ["Check a ledger export or a receipt's proof", () => import("./commands/verify.ts")],
 };
 
 async function dispatch([name, ...parameters]: string[]): Promise<Output> {

@@ -5,8 +5,8 @@ const ID_BYTES = 16;
 const pool = Buffer.alloc(ID_BYTES * 256);
 let used = pool.length;
 
-export function sha256(text: string): string {
-  return hash("sha256", text, "hex");
+export function sha256(data: string | Uint8Array): string {
+  return hash("sha256", data, "hex");
 }
 
 /** It starts with the time, so that a database adds to the end of its indexes instead of all over them. */

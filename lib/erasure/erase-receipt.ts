@@ -1,0 +1,36 @@
+import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
+import { findAction } from "@/lib/actions/find-action.ts";
+import { topics } from "@/lib/db/signals.ts";
+import { revoke } from "@/lib/grants/revoke.ts";
+import { lockLedger } from "@/lib/ledger/head.ts";
+import { recordChange } from "@/lib/ledger/record-change.ts";
+import { refuse } from "@/lib/platform/errors.ts";
+import { getReceipt, type ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
+import { isOpen } from "@/sdk/src/core/action/action.ts";
+import { eraseActions } from "./erase.ts";
+
+/** Erasing it again changes nothing. */
+export const eraseReceipt = operation(
+  "receipts:erase",
+  async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
+    const { platform, project } = scope;
+    const { status } = await findAction(scope, action_id);
+    if (isOpen(status)) {
+      refuse("not_ended", `This action is ${status.replace("_", " ")}. Its content can be erased once it has ended.`);
+    }
+    const by = personOf(scope);
+    await platform.db.transaction(async (tx) => {
+      await lockLedger(tx, project.id);
+      // A grant's condition quotes the call that it was made from, so the grant goes too.
+      const live = { projectId: project.id, actionId: action_id, revokedAt: null, expiresAt: { gt: new Date() } };
+      for (const grant of await tx.prisma.grant.findMany({ where: live })) await revoke(tx, by, grant);
+      const { actions, problems } = await eraseActions(tx, project.id, [action_id], { reason: "request", by });
+      if (problems[0]) {
+        refuse("ledger_mismatch", `This receipt disagrees with the ledger, so it is kept as evidence. ${problems[0]}`);
+      }
+      if (actions.length > 0) await recordChange(tx, project.id, { type: "receipt_erased", actor: by, data: { action_id } });
+    });
+    platform.signals.send([topics.project(project.id)]);
+    return getReceipt(scope, { action_id });
+  },
+);

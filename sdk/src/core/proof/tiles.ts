@@ -1,0 +1,84 @@
+import { middleOf, nodeHash, type Sha256, type Span } from "./merkle.ts";
+
+const WIDTH = 32;
+const HASH_LENGTH = 64;
+
+/** Up to 32 neighbouring hashes, joined: of leaves at level 0, and above that of full tiles of the level below. */
+export interface Tile {
+  level: number;
+  index: number;
+  hashes: string;
+}
+
+export type TilePlace = Omit<Tile, "hashes">;
+
+export class MissingHash extends Error {}
+
+/** The level of the tiles that hold this very span's hash, if any do. */
+function levelOf([start, end]: Span): number | undefined {
+  let level = 0;
+  let width = 1;
+  for (; width < end - start; width *= WIDTH) level++;
+  return width === end - start ? level : undefined;
+}
+
+/** The part of a tree that some proofs need. Any subtree's hash comes from one tile at each level, or fewer. */
+export class Tiles {
+  readonly #sha256: Sha256;
+  readonly #levels: Map<number, string>[] = [];
+
+  constructor(sha256: Sha256, tiles: readonly Tile[]) {
+    this.#sha256 = sha256;
+    for (const { level, index, hashes } of tiles) this.#level(level).set(index, hashes);
+  }
+
+  /** The tiles that `hashOf` reads for these spans. Those of `[0, size]` are also the ones that `append` extends. */
+  static placesFor(spans: readonly Span[]): TilePlace[] {
+    const levels: Set<number>[] = [];
+    for (const [start, end] of spans) {
+      for (let level = 0, width = 1; width <= end - start; level++, width *= WIDTH) {
+        // The hashes of this level that no whole tile within the span stands for.
+        const count = Math.floor((end - start) / width) % WIDTH;
+        if (count > 0) (levels[level] ??= new Set()).add(Math.floor((Math.floor(end / width) - 1) / WIDTH));
+      }
+    }
+    return levels.flatMap((indexes, level) => [...indexes].map((index) => ({ level, index })));
+  }
+
+  /** The span must be a subtree of a tree that these tiles reach. */
+  hashOf(span: Span): string {
+    const level = levelOf(span);
+    if (level === undefined) return this.#join(span);
+    const place = span[0] / (span[1] - span[0]);
+    const offset = (place % WIDTH) * HASH_LENGTH;
+    const hash = this.#levels[level]?.get(Math.floor(place / WIDTH))?.slice(offset, offset + HASH_LENGTH);
+    if (hash?.length !== HASH_LENGTH) throw new MissingHash(`hash ${place} of level ${level} is missing`);
+    return hash;
+  }
+
+  /** Adds leaves to the tree of `size`, and returns the tiles that changed. */
+  append(size: number, leaves: readonly string[]): Tile[] {
+    const changed = new Map<string, Tile>();
+    const put = (level: number, place: number, hash: string): void => {
+      const index = Math.floor(place / WIDTH);
+      const before = this.#level(level).get(index) ?? "";
+      const hashes = before.slice(0, (place % WIDTH) * HASH_LENGTH) + hash;
+      this.#level(level).set(index, hashes);
+      changed.set(`${level}/${index}`, { level, index, hashes });
+      if (place % WIDTH < WIDTH - 1) return;
+      const width = WIDTH ** (level + 1);
+      put(level + 1, index, this.#join([index * width, (index + 1) * width]));
+    };
+    leaves.forEach((leaf, offset) => put(0, size + offset, leaf));
+    return [...changed.values()];
+  }
+
+  #join(span: Span): string {
+    const middle = middleOf(span);
+    return nodeHash(this.#sha256, this.hashOf([span[0], middle]), this.hashOf([middle, span[1]]));
+  }
+
+  #level(level: number): Map<number, string> {
+    return (this.#levels[level] ??= new Map());
+  }
+}

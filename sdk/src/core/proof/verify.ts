@@ -1,0 +1,130 @@
+import type { Action } from "../action/action.ts";
+import type { JsonObject } from "../json.ts";
+import { Refusal } from "../refusal.ts";
+import { openCheckpoint, readContents, type Checkpoint } from "./checkpoint.ts";
+import { Fault } from "./fault.ts";
+import { EXPORT_FORMAT, Lines, RECEIPT_FORMAT, recordOf, type Line, type ReceiptHeader } from "./file.ts";
+import { provesConsistency, provesInclusion } from "./merkle.ts";
+import { isVerifierKey, openNote, type Crypto } from "./note.ts";
+import { leafOf, type LedgerRecord } from "./record.ts";
+import { replay } from "./replay.ts";
+import { requireEnd, takeRecord } from "./take-record.ts";
+import { verifyExport } from "./verify-export.ts";
+
+/** What the checker got from somewhere other than the file. */
+export interface Pins {
+  key?: string;
+  /** A signed note. */
+  checkpoint?: string;
+}
+
+interface Signed {
+  key: string;
+  checkpoint: Checkpoint;
+  /** The pinned checkpoint, which the file's history continues. */
+  earlier?: Checkpoint;
+}
+
+export type Verified = Signed &
+  ({ kind: "export"; erased: number } | { kind: "receipt"; action: Action; records: LedgerRecord[] });
+
+const HEADER_FIELDS = new Map([
+  [EXPORT_FORMAT, ["format", "public_key", "checkpoint"]],
+  [RECEIPT_FORMAT, ["format", "public_key", "checkpoint", "contents", "consistency"]],
+]);
+
+/**
+ * Checks an export or a receipt's proof. Throws a Fault if it is not what was signed, and a Refusal if it can't be
+ * checked. `read` is called again only to find the line of a fault that shows at the end.
+ */
+export async function verifyFile(crypto: Crypto, read: () => AsyncIterable<string>, pins: Pins = {}): Promise<Verified> {
+  const lines = new Lines(read());
+  try {
+    const header = await readHeader(lines);
+    const signed = checkSignatures(crypto, header, pins, lines.number);
+    if (header.format === RECEIPT_FORMAT) return await verifyReceipt(crypto, lines, header, signed);
+    const { erased, earlierRoot } = await verifyExport(crypto, lines, signed, signed.earlier?.size);
+    requireContinues(signed, (earlier) => earlier.root === earlierRoot);
+    return { ...signed, kind: "export", erased };
+  } catch (error) {
+    if (error instanceof Fault && error.place.position !== undefined && error.place.line === undefined) {
+      const { place } = error;
+      place.line = (await new Lines(read()).find((line) => recordOf(line)?.seq === place.position))?.number;
+    }
+    throw error;
+  }
+}
+
+async function readHeader(lines: Lines): Promise<JsonObject> {
+  const first = await lines.next();
+  const header = first?.value ?? {};
+  const fields = HEADER_FIELDS.get(String(header.format));
+  if (fields && Object.keys(header).every((field) => fields.includes(field))) return header;
+  const hasRecord = (line: Line | undefined): boolean => line !== undefined && recordOf(line) !== undefined;
+  if (fields || hasRecord(first) || hasRecord(await lines.next())) {
+    throw new Fault("bad_header", "The header, which holds the checkpoint, is changed, moved or missing.", { line: first?.number });
+  }
+  throw new Refusal(
+    "invalid_file",
+    "This is neither a ledger export nor a receipt's proof. Both come from the console; a local audit file is not signed.",
+  );
+}
+
+function checkSignatures(crypto: Crypto, header: JsonObject, pins: Pins, line: number): Signed {
+  const key = String(header.public_key);
+  if (pins.key !== undefined && pins.key !== key) {
+    throw new Fault("wrong_key", `The file names the key ${key}, not the pinned one.`, { line });
+  }
+  const checkpoint = isVerifierKey(crypto.sha256, key) && openCheckpoint(crypto, String(header.checkpoint), key);
+  if (!checkpoint) throw new Fault("bad_signature", "The checkpoint's signature does not hold.", { line });
+  if (pins.checkpoint === undefined) return { key, checkpoint };
+
+  const earlier = openCheckpoint(crypto, pins.checkpoint, key);
+  if (!earlier) throw new Fault("wrong_key", "The pinned checkpoint was not signed by this file's key.");
+  if (earlier.ledger !== checkpoint.ledger) {
+    throw new Fault("wrong_ledger", `The file is of the ledger ${checkpoint.ledger}, and the pinned checkpoint of ${earlier.ledger}.`);
+  }
+  return { key, checkpoint, earlier };
+}
+
+function requireContinues({ checkpoint, earlier }: Signed, holds: (earlier: Checkpoint) => boolean): void {
+  if (earlier && earlier.size > checkpoint.size) {
+    throw new Fault(
+      "behind_checkpoint",
+      `The pinned checkpoint signs ${earlier.size} records, and this file only ${checkpoint.size}. ` +
+        "Either the file is the older of the two, or the ledger was cut back.",
+    );
+  }
+  if (earlier && !holds(earlier)) {
+    throw new Fault("history_rewritten", `History was rewritten: the first ${earlier.size} records are not those that the pinned checkpoint signs.`);
+  }
+}
+
+async function verifyReceipt(crypto: Crypto, lines: Lines, header: Partial<ReceiptHeader>, signed: Signed): Promise<Verified> {
+  const { sha256 } = crypto;
+  const { key, checkpoint } = signed;
+  const contents = readContents(openNote(crypto, String(header.contents), key) ?? "", checkpoint);
+  if (!contents) {
+    throw new Fault("bad_signature", "The signature on the list of the receipt's records does not hold.", { line: lines.number });
+  }
+  const last = contents.positions.at(-1) ?? 0;
+  const records: LedgerRecord[] = [];
+  for (const position of contents.positions) {
+    const record = await takeRecord(sha256, lines, {
+      position,
+      last,
+      isSigned: (found) =>
+        found.action_id === contents.actionId &&
+        provesInclusion(sha256, position - 1, leafOf(sha256, checkpoint.ledger, found), found.proof, checkpoint),
+    });
+    records.push(record);
+  }
+  await requireEnd(lines, last);
+  const action = replay(sha256, records);
+  requireContinues(signed, (earlier) => {
+    if (earlier.size === checkpoint.size) return earlier.root === checkpoint.root;
+    if (header.consistency?.size === earlier.size) return provesConsistency(sha256, earlier, checkpoint, header.consistency.proof);
+    throw new Refusal("no_consistency_proof", `This proof doesn't reach back to the pinned checkpoint. Download it with ?since=${earlier.size}.`);
+  });
+  return { ...signed, kind: "receipt", action, records };
+}
