@@ -5,6 +5,7 @@ import {
   KeyRound,
   ReceiptText,
   Settings,
+  ShieldCheck,
   Ticket,
   TriangleAlert,
   Users,
@@ -21,6 +22,7 @@ import { useWorkspace } from "./workspace.ts";
 const SECTIONS: { step: string; label: string; icon: LucideIcon; needs: Permission }[] = [
   { step: "reviews", label: "Reviews", icon: Inbox, needs: "reviews:read" },
   { step: "receipts", label: "Receipts", icon: ReceiptText, needs: "receipts:read" },
+  { step: "ledger", label: "Ledger", icon: ShieldCheck, needs: "receipts:read" },
   { step: "grants", label: "Grants", icon: Ticket, needs: "reviews:read" },
   { step: "keys", label: "Keys", icon: KeyRound, needs: "keys:manage" },
   { step: "notifications", label: "Notifications", icon: Bell, needs: "notifications:manage" },

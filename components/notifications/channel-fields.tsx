@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CheckField, Field, NameField } from "@/components/ui/field.tsx";
 import type { FieldReader } from "@/components/ui/form.tsx";
-import { WEBHOOK_EVENTS, type WebhookEvent } from "@/lib/notifications/topics.ts";
+import { ACTION_EVENTS, WEBHOOK_EVENTS, type WebhookEvent } from "@/lib/notifications/topics.ts";
 import type { ChannelView } from "@/lib/notifications/views.ts";
 
 const MEANINGS: Record<WebhookEvent, string> = {
@@ -9,6 +9,8 @@ const MEANINGS: Record<WebhookEvent, string> = {
   "review.escalated": "It has waited too long, and another group is asked.",
   "action.decided": "It was approved, rejected or cancelled, or it expired.",
   "action.finished": "An action that came before a person has ended.",
+  "ledger.checkpoint":
+    "The signed state of the ledger, at most every ten minutes. Keep it outside the console.",
 };
 
 /** Empty for a new channel, and filled in from `channel` for a change. */
@@ -40,7 +42,7 @@ export function ChannelFields({
       {!isSlack && (
         <fieldset className="grid gap-2">
           <legend className="mb-1 font-medium">Events</legend>
-          {WEBHOOK_EVENTS.map((event) => (
+          {ACTION_EVENTS.map((event) => (
             <CheckField
               key={event}
               name={event}
@@ -57,6 +59,12 @@ export function ChannelFields({
               defaultChecked={channel?.all_actions}
             />
           </div>
+          <CheckField
+            name="ledger.checkpoint"
+            label="ledger.checkpoint"
+            hint={MEANINGS["ledger.checkpoint"]}
+            defaultChecked={channel?.events.includes("ledger.checkpoint")}
+          />
         </fieldset>
       )}
     </>

@@ -31,6 +31,7 @@ const TITLES: Record<Topic, string> = {
   "action.decided": "Action decided",
   "action.finished": "Action finished",
   "action.in_doubt": "Action in doubt",
+  "ledger.checkpoint": "Ledger checkpoint",
   digest: "Digest",
   test: "Test",
 };

@@ -4,12 +4,14 @@ import { useState, type ReactNode } from "react";
 import { send } from "@/components/data/api.ts";
 import { projectApi } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
+import { RetentionSection } from "@/components/ledger/retention-section.tsx";
 import { CopyBlock } from "@/components/ui/copy-block.tsx";
 import { NameField } from "@/components/ui/field.tsx";
 import { Form } from "@/components/ui/form.tsx";
 import { Column, Page, Section } from "@/components/ui/page.tsx";
+import type { RetentionView } from "@/lib/erasure/retention.ts";
 
-export function ProjectSettings(): ReactNode {
+export function ProjectSettings({ retention }: { retention: RetentionView }): ReactNode {
   const { project } = useWorkspace();
   const router = useRouter();
   const [saved, setSaved] = useState(false);
@@ -38,6 +40,7 @@ export function ProjectSettings(): ReactNode {
         <Section title="Project id" hint="Scripts name the project by it, in the API's paths.">
           <CopyBlock label="project id" text={project.id} />
         </Section>
+        <RetentionSection start={retention} />
       </Column>
     </Page>
   );

@@ -6,6 +6,8 @@ import { CallSections } from "@/components/actions/call-sections.tsx";
 import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, projectPath } from "@/components/data/paths.ts";
+import { ErasedNotice } from "@/components/ledger/erased-notice.tsx";
+import { ProofSection } from "@/components/ledger/proof-section.tsx";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import { buttonClass } from "@/components/ui/button.tsx";
 import { Link } from "@/components/ui/link.tsx";
@@ -23,11 +25,13 @@ export function ReceiptPage({
   start: Packed<ReceiptDetail>;
 }): ReactNode {
   const [receipt, setReceipt] = useState(() => unpack(start));
-  const { action_id, status, source, outcome, late_outcome } = receipt;
+  const { action_id, status, source, outcome, late_outcome, erased } = receipt;
   const reload = useReloading(projectId, async (signal) => {
     const fresh = await get<ReceiptDetail>(projectApi(projectId, "receipts", action_id), signal);
     // Most changes in a project are to other actions, and this one may be a megabyte to draw.
-    setReceipt((shown) => (fresh.version > shown.version ? fresh : shown));
+    setReceipt((shown) =>
+      fresh.version > shown.version || fresh.proof.state !== shown.proof.state ? fresh : shown,
+    );
   });
   const actions = status === "pending" && source === "console" && (
     <Link href={projectPath(projectId, "reviews", action_id)} className={buttonClass("primary")}>
@@ -46,12 +50,21 @@ export function ReceiptPage({
           {status === "in_doubt" && <Settlement actionId={action_id} onSettled={reload} />}
           <ActionAlerts receipt={receipt} />
         </div>
+        {erased ? (
+          <div>
+            <ErasedNotice erasure={erased} />
+          </div>
+        ) : (
+          <div className="space-y-7">
+            {outcome && <OutcomeSection outcome={outcome} />}
+            {late_outcome && <OutcomeSection outcome={late_outcome} late />}
+            <CallSections projectId={projectId} receipt={receipt} />
+          </div>
+        )}
         <div className="space-y-7">
-          {outcome && <OutcomeSection outcome={outcome} />}
-          {late_outcome && <OutcomeSection outcome={late_outcome} late />}
-          <CallSections projectId={projectId} receipt={receipt} />
+          {!erased && <Timeline events={receipt.timeline} />}
+          <ProofSection receipt={receipt} reload={reload} />
         </div>
-        <Timeline events={receipt.timeline} />
       </div>
     </Page>
   );

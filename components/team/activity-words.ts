@@ -1,3 +1,4 @@
+import { counted } from "@/components/ui/counted.ts";
 import type { ActivityView } from "@/lib/teams/activity.ts";
 import type { Named } from "@/lib/teams/grants.ts";
 
@@ -11,6 +12,8 @@ interface Data {
   via: string;
   agent: string | null;
   version: number;
+  action_id: string;
+  days: number | null;
   person: Named;
   projects: "all" | Named[];
   added: Named[];
@@ -46,6 +49,9 @@ const SENTENCES: Record<string, (data: Data) => string> = {
   sso_linked: ({ ended_credentials }) =>
     `began to use single sign-on${ended_credentials ? ", which ended their password and tokens" : ""}`,
   pawprint_published: ({ agent, version }) => `published version ${version} of the Pawprint ${agent}`,
+  receipt_erased: ({ action_id }) => `erased the content of the receipt ${action_id}`,
+  retention_changed: ({ days }) =>
+    days ? `set retention to ${counted(days, "day")}` : "turned retention off",
   paused: ({ agent }) => `paused ${agent ?? "every agent"}`,
   resumed: ({ agent }) => `resumed ${agent ?? "every agent"}`,
 };

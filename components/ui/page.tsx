@@ -38,7 +38,7 @@ interface SectionProps {
   title: string;
   hint?: ReactNode;
   actions?: ReactNode;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Section({ title, hint, actions, children }: SectionProps): ReactNode {

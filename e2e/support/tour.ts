@@ -70,6 +70,11 @@ export async function tourActions(page: Page, project: Project, stop: Stop) {
   await stop("bad search");
   await visit(page, `${project.url}/receipts/${edited}`);
   await stop("receipt");
+  await button(page, "Erase").click();
+  await stop("erase dialog");
+  await button(page, "Erase for good").click();
+  await expect(page.getByText("content was erased by")).toBeVisible();
+  await stop("erased receipt");
   await visit(page, `${project.url}/receipts/${doubtful}`);
   await stop("receipt in doubt");
   await button(page, "It happened").click();
@@ -92,6 +97,7 @@ export async function tourManagement(page: Page, project: Project, stop: Stop) {
   await stop("new key shown");
   for (const [name, path] of Object.entries({
     connect: `${project.url}/keys/connect`,
+    ledger: `${project.url}/ledger`,
     settings: `${project.url}/settings`,
     account: new URL("/account", project.url).href,
     "unknown receipt": `${project.url}/receipts/nope`,

@@ -9,6 +9,8 @@ const HOLDERS = {
   "projects:read": ROLES,
   "projects:manage": ADMINS,
   "receipts:read": ROLES,
+  /** One receipt's content, or all that is old, by setting retention. */
+  "receipts:erase": ADMINS,
   "reviews:read": ROLES,
   "reviews:decide": ["reviewer", ...ADMINS],
   /** Answering for a group of reviewers that doesn't exist or is empty. */

@@ -30,14 +30,18 @@ async function sweepPiece(tx: Queryable, projectId: string): Promise<boolean> {
   const { days, swept } = await tx.prisma.retention.findUniqueOrThrow({ where: { projectId } });
   if (days === null) return false;
   let total = 0;
-  const piece = (await oldEvents(tx.sql, projectId, { after: Number(swept), days, most: PIECE_EVENTS })).filter(
-    ({ bytes }) => (total += bytes ?? 0) - (bytes ?? 0) < PIECE_BYTES,
-  );
+  const piece = (
+    await oldEvents(tx.sql, projectId, { after: Number(swept), days, most: PIECE_EVENTS })
+  ).filter(({ bytes }) => (total += bytes ?? 0) - (bytes ?? 0) < PIECE_BYTES);
   const last = piece.at(-1);
   if (!last) return false;
   const ids = piece.filter(({ bytes }) => bytes !== null).map(({ action_id }) => action_id);
   const { problems } = await eraseActions(tx, projectId, ids, { reason: "retention" });
-  for (const problem of problems) logFault(`Retention kept a receipt of ${projectId} that disagrees with the ledger`, problem);
-  await tx.prisma.retention.update({ where: { projectId }, data: { swept: last.seq, skipped: { increment: problems.length } } });
+  for (const problem of problems)
+    logFault(`Retention kept a receipt of ${projectId} that disagrees with the ledger`, problem);
+  await tx.prisma.retention.update({
+    where: { projectId },
+    data: { swept: last.seq, skipped: { increment: problems.length } },
+  });
   return true;
 }

@@ -16,19 +16,34 @@ export const eraseReceipt = operation(
     const { platform, project } = scope;
     const { status } = await findAction(scope, action_id);
     if (isOpen(status)) {
-      refuse("not_ended", `This action is ${status.replace("_", " ")}. Its content can be erased once it has ended.`);
+      refuse(
+        "not_ended",
+        `This action is ${status.replace("_", " ")}. Its content can be erased once it has ended.`,
+      );
     }
     const by = personOf(scope);
     await platform.db.transaction(async (tx) => {
       await lockLedger(tx, project.id);
       // A grant's condition quotes the call that it was made from, so the grant goes too.
-      const live = { projectId: project.id, actionId: action_id, revokedAt: null, expiresAt: { gt: new Date() } };
+      const live = {
+        projectId: project.id,
+        actionId: action_id,
+        revokedAt: null,
+        expiresAt: { gt: new Date() },
+      };
       for (const grant of await tx.prisma.grant.findMany({ where: live })) await revoke(tx, by, grant);
-      const { actions, problems } = await eraseActions(tx, project.id, [action_id], { reason: "request", by });
+      const { actions, problems } = await eraseActions(tx, project.id, [action_id], {
+        reason: "request",
+        by,
+      });
       if (problems[0]) {
-        refuse("ledger_mismatch", `This receipt disagrees with the ledger, so it is kept as evidence. ${problems[0]}`);
+        refuse(
+          "ledger_mismatch",
+          `This receipt disagrees with the ledger, so it is kept as evidence. ${problems[0]}`,
+        );
       }
-      if (actions.length > 0) await recordChange(tx, project.id, { type: "receipt_erased", actor: by, data: { action_id } });
+      if (actions.length > 0)
+        await recordChange(tx, project.id, { type: "receipt_erased", actor: by, data: { action_id } });
     });
     platform.signals.send([topics.project(project.id)]);
     return getReceipt(scope, { action_id });

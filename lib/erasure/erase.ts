@@ -31,7 +31,12 @@ export interface Erased {
 }
 
 /** Erases the content of those of these actions that have ended, and records each erasure in the ledger. */
-export async function eraseActions(tx: Queryable, projectId: string, actionIds: readonly string[], why: Omit<Erasure, "at">): Promise<Erased> {
+export async function eraseActions(
+  tx: Queryable,
+  projectId: string,
+  actionIds: readonly string[],
+  why: Omit<Erasure, "at">,
+): Promise<Erased> {
   const head = await lockLedger(tx, projectId);
   const erasure = { ...why, at: new Date(head.now).toISOString() };
   const events: ErasureEvent[] = [];
@@ -41,7 +46,11 @@ export async function eraseActions(tx: Queryable, projectId: string, actionIds: 
     const { action, problem } = compareWithEvents(receipt);
     if (problem) problems.push(problem);
     if (problem || !action || action.erased || isOpen(action.status)) continue;
-    const event = erasureEvent(action, receipt.records.map(({ seq }) => seq), erasure);
+    const event = erasureEvent(
+      action,
+      receipt.records.map(({ seq }) => seq),
+      erasure,
+    );
     events.push(event);
     // What tells a repeated call, outcome or report from a new one stays, so that nothing can run again.
     const { claim, twin, due, worked, reported } = action;
@@ -51,7 +60,11 @@ export async function eraseActions(tx: Queryable, projectId: string, actionIds: 
 
   const ids = actions.map(({ id }) => id);
   await forgetReceipts(tx, projectId, ids);
-  await tx.sql(FORGET, [projectId, JSON.stringify(ids), JSON.stringify(events.flatMap(({ data }) => data.positions))]);
+  await tx.sql(FORGET, [
+    projectId,
+    JSON.stringify(ids),
+    JSON.stringify(events.flatMap(({ data }) => data.positions)),
+  ]);
   const rows = actions.map((action) => ({ id: action.id, version: action.version, state: stateOf(action) }));
   onlyRow(await tx.sql(RECORD, [...appendParameters(projectId, head, events), JSON.stringify(rows)]));
   return { actions, problems };

@@ -24,9 +24,18 @@ export interface OldEvent {
 }
 
 /** The next events after a position that are over `days` old, up to the first that is not. */
-export async function oldEvents(sql: Sql, projectId: string, { after, days, most }: { after: number; days: number; most: number }): Promise<OldEvent[]> {
+export async function oldEvents(
+  sql: Sql,
+  projectId: string,
+  { after, days, most }: { after: number; days: number; most: number },
+): Promise<OldEvent[]> {
   const cutOff = new Date(Date.now() - days * DAY_MS).toISOString();
-  const events = await sql<OldEvent & { old: boolean }>(NEXT_EVENTS, [projectId, String(after), cutOff, String(most)]);
+  const events = await sql<OldEvent & { old: boolean }>(NEXT_EVENTS, [
+    projectId,
+    String(after),
+    cutOff,
+    String(most),
+  ]);
   const young = events.findIndex(({ old }) => !old);
   return young === -1 ? events : events.slice(0, young);
 }

@@ -10,7 +10,12 @@ const COUNTED_AT_ONCE = 500;
 const COUNTING_MS = 5_000;
 
 export const retentionInput = z.strictObject({
-  days: z.int().min(1).max(MOST_DAYS).nullable().describe("How long an ended action keeps its content. Null for ever."),
+  days: z
+    .int()
+    .min(1)
+    .max(MOST_DAYS)
+    .nullable()
+    .describe("How long an ended action keeps its content. Null for ever."),
 });
 
 export const retentionSchema = z.object({
@@ -27,36 +32,59 @@ export const previewSchema = z.object({
 });
 export type RetentionPreview = z.infer<typeof previewSchema>;
 
-async function retentionOf({ prisma }: Queryable, projectId: string): Promise<RetentionView & { swept: number }> {
-  const { days = null, skipped = 0, swept = 0 } = (await prisma.retention.findUnique({ where: { projectId } })) ?? {};
+async function retentionOf(
+  { prisma }: Queryable,
+  projectId: string,
+): Promise<RetentionView & { swept: number }> {
+  const {
+    days = null,
+    skipped = 0,
+    swept = 0,
+  } = (await prisma.retention.findUnique({ where: { projectId } })) ?? {};
   return { days, skipped, swept: Number(swept) };
 }
 
-export const getRetention = operation("projects:read", async ({ platform, project }: ProjectScope, _input: object): Promise<RetentionView> => {
-  const { days, skipped } = await retentionOf(platform.db, project.id);
-  return { days, skipped };
-});
-
-export const setRetention = operation("receipts:erase", (scope: ProjectScope, { days }: z.infer<typeof retentionInput>): Promise<RetentionView> =>
-  scope.platform.db.transaction(async (tx) => {
-    const projectId = scope.project.id;
-    await lockLedger(tx, projectId);
-    const { days: was, skipped } = await retentionOf(tx, projectId);
-    if (days !== was) {
-      await tx.prisma.retention.upsert({ where: { projectId }, create: { projectId, days }, update: { days } });
-      await recordChange(tx, projectId, { type: "retention_changed", actor: personOf(scope), data: { days, was } });
-    }
+export const getRetention = operation(
+  "projects:read",
+  async ({ platform, project }: ProjectScope, _input: object): Promise<RetentionView> => {
+    const { days, skipped } = await retentionOf(platform.db, project.id);
     return { days, skipped };
-  }),
+  },
+);
+
+export const setRetention = operation(
+  "receipts:erase",
+  (scope: ProjectScope, { days }: z.infer<typeof retentionInput>): Promise<RetentionView> =>
+    scope.platform.db.transaction(async (tx) => {
+      const projectId = scope.project.id;
+      await lockLedger(tx, projectId);
+      const { days: was, skipped } = await retentionOf(tx, projectId);
+      if (days !== was) {
+        await tx.prisma.retention.upsert({
+          where: { projectId },
+          create: { projectId, days },
+          update: { days },
+        });
+        await recordChange(tx, projectId, {
+          type: "retention_changed",
+          actor: personOf(scope),
+          data: { days, was },
+        });
+      }
+      return { days, skipped };
+    }),
 );
 
 /** How many receipts a retention of `days` would erase at once. */
 export const previewRetention = operation(
   "receipts:erase",
-  async ({ platform, project }: ProjectScope, { days }: z.infer<typeof previewInput>): Promise<RetentionPreview> => {
+  async (
+    { platform, project }: ProjectScope,
+    { days }: z.infer<typeof previewInput>,
+  ): Promise<RetentionPreview> => {
     let { swept: after } = await retentionOf(platform.db, project.id);
     let receipts = 0;
-    for (const until = performance.now() + COUNTING_MS; performance.now() < until; ) {
+    for (const until = performance.now() + COUNTING_MS; performance.now() < until;) {
       const events = await oldEvents(platform.db.sql, project.id, { after, days, most: COUNTED_AT_ONCE });
       receipts += events.filter(({ bytes }) => bytes !== null).length;
       if (events.length < COUNTED_AT_ONCE) return { receipts, at_least: false };

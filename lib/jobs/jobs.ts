@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { passDeadlines } from "@/lib/actions/pass-deadlines.ts";
+import { applyRetention } from "@/lib/erasure/apply-retention.ts";
 import { pruneDeliveries } from "@/lib/notifications/outbox/prune.ts";
 import { runOutbox } from "@/lib/notifications/outbox/run-outbox.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { sealAllLedgers } from "@/lib/proof/seal-all.ts";
 import { indexAllProjects } from "@/lib/receipts/index-ledger.ts";
 import { forgetViewers } from "@/lib/reviews/presence.ts";
 import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
@@ -25,6 +27,8 @@ async function forgetExpiredSignIns({ db }: Platform): Promise<void> {
 const JOBS: Job[] = [
   { name: "Passing deadlines", everyMs: 250, run: passDeadlines },
   { name: "Indexing receipts", everyMs: 1_000, run: indexAllProjects },
+  { name: "Sealing ledgers", everyMs: 2_000, run: sealAllLedgers },
+  { name: "Applying retention", everyMs: 60_000, run: applyRetention },
   { name: "Sending notifications", everyMs: 0, run: runOutbox },
   { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
   { name: "Tending the database", everyMs: 10_000, run: tendEmbeddedDatabase },

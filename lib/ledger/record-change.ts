@@ -37,6 +37,8 @@ export interface Change {
     | "channel_deleted"
     | "pawprint_published"
     | "grant_revoked"
+    | "receipt_erased"
+    | "retention_changed"
     | "paused"
     | "resumed";
   actor: Person;

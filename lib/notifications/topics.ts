@@ -3,12 +3,15 @@ import type { EventType } from "@/sdk/src/core/action/event.ts";
 export const CHANNEL_KINDS = ["email", "slack", "webhook"] as const;
 export type ChannelKind = (typeof CHANNEL_KINDS)[number];
 
-export const WEBHOOK_EVENTS = [
+export const ACTION_EVENTS = [
   "review.requested",
   "review.escalated",
   "action.decided",
   "action.finished",
 ] as const;
+
+/** A checkpoint is about no action, so a webhook gets them only if it asks. */
+export const WEBHOOK_EVENTS = [...ACTION_EVENTS, "ledger.checkpoint"] as const;
 export type WebhookEvent = (typeof WEBHOOK_EVENTS)[number];
 
 /** What email and Slack tell of: the moments at which an action comes to need a person. */

@@ -25,7 +25,8 @@ export function compareWithEvents({ stored, listed, records }: StoredReceipt): C
     if (error instanceof Fault) return { action: stored, problem: error.message };
     throw error;
   }
-  if (!stored || !listed) return { action: told, problem: "Its stored copy was deleted. What is shown comes from its events." };
+  if (!stored || !listed)
+    return { action: told, problem: "Its stored copy was deleted. What is shown comes from its events." };
   if (stored.version > told.version) {
     return { action: stored, problem: `The ledger has ${told.version} of its ${stored.version} events.` };
   }
@@ -43,7 +44,8 @@ export function compareWithEvents({ stored, listed, records }: StoredReceipt): C
 }
 
 function differences(fields: readonly string[], one: object, other: object): string[] {
-  const textOf = (object: object, field: string): string => JSON.stringify(Reflect.get(object, field) ?? null);
+  const textOf = (object: object, field: string): string =>
+    JSON.stringify(Reflect.get(object, field) ?? null);
   const sorted = (text: string): string => canonicalJson(JSON.parse(text) as Json);
   return fields.filter((field) => {
     const [first, second] = [textOf(one, field), textOf(other, field)];

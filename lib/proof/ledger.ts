@@ -31,33 +31,44 @@ function viewOf({ size, root, sealed_at, note }: Sealed): CheckpointView {
   return { size, root, sealed_at, checkpoint: note };
 }
 
-export const getLedger = operation("receipts:read", async ({ platform, project }: ProjectScope, _input: object): Promise<LedgerView> => {
-  let public_key: string | undefined;
-  try {
-    public_key = (await signerOf(platform)).publicKey;
-    const { size, sealed } = await sealPiece(platform, project.id);
-    return { size, public_key, latest: sealed && viewOf(sealed) };
-  } catch (error) {
-    if (!isRefusal(error)) throw error;
-    const { size } = await platform.db.prisma.ledgerHead.findUniqueOrThrow({ where: { projectId: project.id } });
-    return { size: Number(size), public_key, problem: error.message };
-  }
-});
+export const getLedger = operation(
+  "receipts:read",
+  async ({ platform, project }: ProjectScope, _input: object): Promise<LedgerView> => {
+    let public_key: string | undefined;
+    try {
+      public_key = (await signerOf(platform)).publicKey;
+      const { size, sealed } = await sealPiece(platform, project.id);
+      return { size, public_key, latest: sealed && viewOf(sealed) };
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      const { size } = await platform.db.prisma.ledgerHead.findUniqueOrThrow({
+        where: { projectId: project.id },
+      });
+      return { size: Number(size), public_key, problem: error.message };
+    }
+  },
+);
 
-export const getCheckpoint = operation("receipts:read", async ({ platform, project }: ProjectScope, _input: object) =>
-  viewOf(await sealNow(platform, project.id)),
+export const getCheckpoint = operation(
+  "receipts:read",
+  async ({ platform, project }: ProjectScope, _input: object) => viewOf(await sealNow(platform, project.id)),
 );
 
 export const listCheckpoints = operation(
   "receipts:read",
-  async ({ platform, project }: ProjectScope, { cursor, limit }: z.infer<typeof pageQuery>): Promise<Page<CheckpointView>> => {
+  async (
+    { platform, project }: ProjectScope,
+    { cursor, limit }: z.infer<typeof pageQuery>,
+  ): Promise<Page<CheckpointView>> => {
     const signer = await signerOf(platform);
     const rows = await platform.db.prisma.ledgerCheckpoint.findMany({
       where: { ledgerId: project.id, size: cursor ? { lt: BigInt(cursor) } : undefined },
       orderBy: { size: "desc" },
       take: limit + 1,
     });
-    const items = rows.slice(0, limit).map(({ checkpoint }) => viewOf(openSealed(signer, project.id, checkpoint)));
+    const items = rows
+      .slice(0, limit)
+      .map(({ checkpoint }) => viewOf(openSealed(signer, project.id, checkpoint)));
     return { items, next_cursor: rows.length > limit ? String(items.at(-1)?.size) : null };
   },
 );
@@ -76,10 +87,18 @@ export const consistencySchema = z.object({
 
 export const getConsistency = operation(
   "receipts:read",
-  async ({ platform, project }: ProjectScope, input: z.infer<typeof consistencyInput>): Promise<z.infer<typeof consistencySchema>> => {
+  async (
+    { platform, project }: ProjectScope,
+    input: z.infer<typeof consistencyInput>,
+  ): Promise<z.infer<typeof consistencySchema>> => {
     const sealed = await sealNow(platform, project.id);
     const { from, to = sealed.size } = input;
     if (to > sealed.size) refuse("invalid_request", `The ledger has only ${sealed.size} records.`);
-    return { from, to, proof: await consistencyProof(platform.db.sql, project.id, from, to), latest: viewOf(sealed) };
+    return {
+      from,
+      to,
+      proof: await consistencyProof(platform.db.sql, project.id, from, to),
+      latest: viewOf(sealed),
+    };
   },
 );

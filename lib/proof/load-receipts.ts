@@ -26,8 +26,15 @@ const LOAD = `
   ) a ON true`;
 
 /** Those that the project has any trace of. */
-export async function loadReceipts(sql: Sql, projectId: string, actionIds: readonly string[]): Promise<StoredReceipt[]> {
-  const rows = await sql<Record<keyof StoredReceipt, string | null>>(LOAD, [projectId, JSON.stringify(actionIds)]);
+export async function loadReceipts(
+  sql: Sql,
+  projectId: string,
+  actionIds: readonly string[],
+): Promise<StoredReceipt[]> {
+  const rows = await sql<Record<keyof StoredReceipt, string | null>>(LOAD, [
+    projectId,
+    JSON.stringify(actionIds),
+  ]);
   return rows
     .filter(({ stored, records }) => stored ?? records)
     .map(({ stored, listed, records }) => ({

@@ -14,10 +14,14 @@ export const proofSchema = z
   .object({
     state: z
       .enum(["verified", "sealing", "mismatch", "unchecked"])
-      .describe("`sealing` for the seconds until a checkpoint covers its last event, and `unchecked` if none can."),
+      .describe(
+        "`sealing` for the seconds until a checkpoint covers its last event, and `unchecked` if none can.",
+      ),
     problem: z.string().optional(),
     checkpoint: z.object({ size: z.int(), sealed_at: instant }).optional(),
-    records: z.array(z.object({ seq: z.int(), type: z.string(), recorded_at: instant })).describe("Erased ones too."),
+    records: z
+      .array(z.object({ seq: z.int(), type: z.string(), recorded_at: instant }))
+      .describe("Erased ones too."),
   })
   .meta({ id: "ReceiptProof" });
 export type ReceiptProof = z.infer<typeof proofSchema>;
@@ -25,8 +29,15 @@ export type ReceiptProof = z.infer<typeof proofSchema>;
 type Finding = Omit<ReceiptProof, "records">;
 
 /** `problem` is what is known to be wrong already. */
-export async function proofOf(platform: Platform, projectId: string, records: LedgerRecord[], problem: string | undefined): Promise<ReceiptProof> {
-  const finding: Finding = problem ? { state: "mismatch", problem } : await checkAgainstTree(platform, projectId, records).catch(asFinding);
+export async function proofOf(
+  platform: Platform,
+  projectId: string,
+  records: LedgerRecord[],
+  problem: string | undefined,
+): Promise<ReceiptProof> {
+  const finding: Finding = problem
+    ? { state: "mismatch", problem }
+    : await checkAgainstTree(platform, projectId, records).catch(asFinding);
   return { ...finding, records: records.map(({ seq, type, recorded_at }) => ({ seq, type, recorded_at })) };
 }
 
@@ -35,16 +46,29 @@ function asFinding(error: unknown): Finding {
   return { state: error.code === "ledger_mismatch" ? "mismatch" : "unchecked", problem: error.message };
 }
 
-async function checkAgainstTree(platform: Platform, projectId: string, records: LedgerRecord[]): Promise<Finding> {
+async function checkAgainstTree(
+  platform: Platform,
+  projectId: string,
+  records: LedgerRecord[],
+): Promise<Finding> {
   const signer = await signerOf(platform);
   const tree = await platform.db.prisma.ledgerTree.findUnique({ where: { ledgerId: projectId } });
   if (tree) {
     const sealed = openSealed(signer, projectId, tree.checkpoint);
     const { size, sealed_at } = sealed;
     const covered = records.filter(({ seq }) => seq <= size);
-    const proven = await withProofs(platform.db.sql, projectId, covered, (index) => inclusionSpans(index, [0, size]));
-    const changed = proven.find((record) => !provesInclusion(sha256, record.seq - 1, leafOf(sha256, projectId, record), record.proof, sealed));
-    if (changed) return { state: "mismatch", problem: recordFault("changed", { position: changed.seq }, NOT_AS_SIGNED).message };
+    const proven = await withProofs(platform.db.sql, projectId, covered, (index) =>
+      inclusionSpans(index, [0, size]),
+    );
+    const changed = proven.find(
+      (record) =>
+        !provesInclusion(sha256, record.seq - 1, leafOf(sha256, projectId, record), record.proof, sealed),
+    );
+    if (changed)
+      return {
+        state: "mismatch",
+        problem: recordFault("changed", { position: changed.seq }, NOT_AS_SIGNED).message,
+      };
     if (covered.length === records.length) return { state: "verified", checkpoint: { size, sealed_at } };
   }
   const problem = obstacles(platform).get(projectId);

@@ -8,7 +8,7 @@ export const HEAD_FIELDS = `seq::float8 AS seq, type, source, action_id,
 export const RECORD_FIELDS = `${HEAD_FIELDS}, salt, content`;
 
 /** Short pieces, since the embedded database does nothing else meanwhile. */
-export const PIECE_RECORDS = 512;
+const PIECE_RECORDS = 512;
 const PIECE_BYTES = 2 * 1024 * 1024;
 
 const PIECE = `
@@ -18,8 +18,13 @@ const PIECE = `
   ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES} ORDER BY e.seq`;
 
 /** The records after position `after` and up to `last`. */
-export async function* piecesOf(sql: Sql, ledgerId: string, after: number, last: number): AsyncGenerator<LedgerRecord[]> {
-  for (let from = after; from < last; ) {
+export async function* piecesOf(
+  sql: Sql,
+  ledgerId: string,
+  after: number,
+  last: number,
+): AsyncGenerator<LedgerRecord[]> {
+  for (let from = after; from < last;) {
     const to = Math.min(last, from + PIECE_RECORDS);
     const records = await sql<LedgerRecord>(PIECE, [ledgerId, String(from), String(to)]);
     from = records.at(-1)?.seq ?? to;

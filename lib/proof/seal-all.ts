@@ -25,9 +25,11 @@ export const obstacles = perConsole("sealing obstacles", () => new Map<string, s
 
 /** Ledgers take turns, so that one with a long way to go holds up no other. */
 export async function sealAllLedgers(platform: Platform): Promise<void> {
-  for (let more = true; more && !platform.stopping.aborted; ) {
+  for (let more = true; more && !platform.stopping.aborted;) {
     more = false;
-    for (const { id, behind, due } of await platform.db.sql<{ id: string; behind: boolean; due: boolean }>(LEDGERS)) {
+    for (const { id, behind, due } of await platform.db.sql<{ id: string; behind: boolean; due: boolean }>(
+      LEDGERS,
+    )) {
       try {
         // Even with nothing to seal, a console with the wrong secret must say so.
         await signerOf(platform);
@@ -38,7 +40,8 @@ export async function sealAllLedgers(platform: Platform): Promise<void> {
         else if (due && sealed) await keep(platform, sealed);
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        if (obstacles(platform).get(id) !== error.message) logFault(`The ledger ${id} is not being sealed`, error.message);
+        if (obstacles(platform).get(id) !== error.message)
+          logFault(`The ledger ${id} is not being sealed`, error.message);
         obstacles(platform).set(id, error.message);
       }
       await new Promise(setImmediate);
@@ -50,6 +53,7 @@ function keep({ db }: Platform, { ledger, size, note }: Sealed): Promise<void> {
   return db.transaction(async (tx) => {
     // Instances take turns, so that the second sees the first one's checkpoint.
     await tx.sql("SELECT ledger_id FROM ledger_trees WHERE ledger_id = $1 FOR UPDATE", [ledger]);
-    if ((await tx.sql(KEEP, [ledger, String(size), note])).length > 0) await enqueueCheckpoint(tx, ledger, size);
+    if ((await tx.sql(KEEP, [ledger, String(size), note])).length > 0)
+      await enqueueCheckpoint(tx, ledger, size);
   });
 }

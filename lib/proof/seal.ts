@@ -53,27 +53,50 @@ export async function sealPiece(platform: Platform, ledgerId: string): Promise<P
   const { size, now, latest, kept } = onlyRow(
     await sql<Head & { latest: string | null; kept: string | null }>(STANDING, [ledgerId]),
   );
-  const open = (note: string | null): Sealed | undefined => (note === null ? undefined : openSealed(signer, ledgerId, note));
+  const open = (note: string | null): Sealed | undefined =>
+    note === null ? undefined : openSealed(signer, ledgerId, note);
   const last = open(latest);
   const from = last?.size ?? 0;
   if (size < from) broken(`it has ${size} records, and ${from} were signed`);
-  const tiles = await checkedTiles(platform, ledgerId, last, [seen, open(kept)].filter((each) => each !== undefined));
+  const tiles = await checkedTiles(
+    platform,
+    ledgerId,
+    last,
+    [seen, open(kept)].filter((each) => each !== undefined),
+  );
   if (size === from) return remember(platform, { size, sealed: last });
 
   const to = Math.min(size, from + PIECE_LEAVES);
   const heads = await sql<RecordHead>(HEADS, [ledgerId, String(from), String(to)]);
   if (heads.length < to - from) {
-    broken(`record ${from + 1 + heads.filter(({ seq }, place) => seq === from + 1 + place).length} is missing`);
+    broken(
+      `record ${from + 1 + heads.filter(({ seq }, place) => seq === from + 1 + place).length} is missing`,
+    );
   }
-  const changed = tiles.append(from, heads.map((head) => leafOf(sha256, ledgerId, head)));
-  const checkpoint = { ledger: ledgerId, size: to, root: tiles.hashOf([0, to]), sealed_at: new Date(now).toISOString() };
+  const changed = tiles.append(
+    from,
+    heads.map((head) => leafOf(sha256, ledgerId, head)),
+  );
+  const checkpoint = {
+    ledger: ledgerId,
+    size: to,
+    root: tiles.hashOf([0, to]),
+    sealed_at: new Date(now).toISOString(),
+  };
   const note = signer.sign(checkpointText(checkpoint));
   const moved = await sql(EXTEND, [ledgerId, latest ?? "", String(to), note, JSON.stringify(changed)]);
-  return moved.length > 0 ? remember(platform, { size, sealed: { ...checkpoint, note } }) : { size, sealed: last };
+  return moved.length > 0
+    ? remember(platform, { size, sealed: { ...checkpoint, note } })
+    : { size, sealed: last };
 }
 
 /** The tree's right edge, once it is known to give the last root, and that to continue the earlier ones. */
-async function checkedTiles({ db }: Platform, ledgerId: string, last: Sealed | undefined, earlier: Sealed[]): Promise<Tiles> {
+async function checkedTiles(
+  { db }: Platform,
+  ledgerId: string,
+  last: Sealed | undefined,
+  earlier: Sealed[],
+): Promise<Tiles> {
   const size = last?.size ?? 0;
   const ahead = earlier.find((each) => each.size > size);
   if (ahead) broken(`its tree has ${size} records, and ${ahead.size} were signed`);
@@ -83,7 +106,14 @@ async function checkedTiles({ db }: Platform, ledgerId: string, last: Sealed | u
   if (!last) return tiles;
   if (tiles.hashOf(whole) !== last.root) broken("its tree is not the one that was signed");
   for (const { each, spans } of proofs) {
-    if (!provesConsistency(sha256, each, last, spans.map((span) => tiles.hashOf(span))))
+    if (
+      !provesConsistency(
+        sha256,
+        each,
+        last,
+        spans.map((span) => tiles.hashOf(span)),
+      )
+    )
       broken(`its first ${each.size} records are not those that were signed`);
   }
   return tiles;

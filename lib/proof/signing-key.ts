@@ -35,7 +35,10 @@ async function privateKeyOf(platform: Platform): Promise<string> {
   }
   const sealed =
     (await stored()) ??
-    refuse("signing_key_lost", "The key that signed this console's checkpoints is gone from the database. Restore a backup.");
+    refuse(
+      "signing_key_lost",
+      "The key that signed this console's checkpoints is gone from the database. Restore a backup.",
+    );
   return (
     unseal(platform, PLACE, sealed) ??
     refuse(
@@ -50,11 +53,18 @@ async function privateKeyOf(platform: Platform): Promise<string> {
 function signerFrom(pem: string): Signer {
   const privateKey = createPrivateKey(pem);
   const publicHalf = createPublicKey(privateKey);
-  const publicKey = verifierKey(sha256, Buffer.from(publicHalf.export({ format: "jwk" }).x ?? "", "base64url"));
+  const publicKey = verifierKey(
+    sha256,
+    Buffer.from(publicHalf.export({ format: "jwk" }).x ?? "", "base64url"),
+  );
   return {
     publicKey,
     sign: (text) => signNote(text, publicKey, (message) => sign(null, message, privateKey)),
     open: (note) =>
-      openCheckpoint({ sha256, verify: (_, message, signature) => verify(null, message, publicHalf, signature) }, note, publicKey),
+      openCheckpoint(
+        { sha256, verify: (_, message, signature) => verify(null, message, publicHalf, signature) },
+        note,
+        publicKey,
+      ),
   };
 }

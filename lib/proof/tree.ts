@@ -24,7 +24,9 @@ export function broken(what: string): never {
 
 export function openSealed(signer: Signer, ledgerId: string, note: string): Sealed {
   const checkpoint = signer.open(note);
-  return checkpoint?.ledger === ledgerId ? { ...checkpoint, note } : broken("a checkpoint's signature does not hold");
+  return checkpoint?.ledger === ledgerId
+    ? { ...checkpoint, note }
+    : broken("a checkpoint's signature does not hold");
 }
 
 export async function loadTiles(sql: Sql, ledgerId: string, spans: readonly Span[]): Promise<Tiles> {
@@ -40,12 +42,22 @@ export async function withProofs(
   spansOf: (index: number) => Span[],
 ): Promise<ProvenRecord[]> {
   const wanted = records.map((record) => ({ record, spans: spansOf(record.seq - 1) }));
-  const tiles = await loadTiles(sql, ledgerId, wanted.flatMap(({ spans }) => spans));
+  const tiles = await loadTiles(
+    sql,
+    ledgerId,
+    wanted.flatMap(({ spans }) => spans),
+  );
   return wanted.map(({ record, spans }) => ({ ...record, proof: spans.map((span) => tiles.hashOf(span)) }));
 }
 
-export async function consistencyProof(sql: Sql, ledgerId: string, earlier: number, size: number): Promise<string[]> {
-  if (earlier > size) refuse("invalid_request", `A proof can't lead from ${earlier} records back to ${size}.`);
+export async function consistencyProof(
+  sql: Sql,
+  ledgerId: string,
+  earlier: number,
+  size: number,
+): Promise<string[]> {
+  if (earlier > size)
+    refuse("invalid_request", `A proof can't lead from ${earlier} records back to ${size}.`);
   const spans = consistencySpans(earlier, size);
   const tiles = await loadTiles(sql, ledgerId, spans);
   return spans.map((span) => tiles.hashOf(span));

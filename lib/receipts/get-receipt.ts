@@ -32,22 +32,38 @@ export const getReceipt = operation(
   "receipts:read",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
     const { platform, project } = scope;
-    const [found] = id.safeParse(action_id).success ? await loadReceipts(platform.db.sql, project.id, [action_id]) : [];
+    const [found] = id.safeParse(action_id).success
+      ? await loadReceipts(platform.db.sql, project.id, [action_id])
+      : [];
     if (!found) refuse("unknown_action", "This project has no such action.");
     const { action, problem } = compareWithEvents(found);
-    if (!action) refuse("ledger_mismatch", `This receipt was deleted, and its events are not whole. ${problem}`);
+    if (!action)
+      refuse("ledger_mismatch", `This receipt was deleted, and its events are not whole. ${problem}`);
     await noteShown(scope, [action]);
     const proof = await proofOf(platform, project.id, found.records, problem);
     const receipt = receiptOf(action);
-    return { ...receipt, alerts: [...alertsOf(proof), ...receipt.alerts], timeline: eventsIn(found.records), proof };
+    return {
+      ...receipt,
+      alerts: [...alertsOf(proof), ...receipt.alerts],
+      timeline: eventsIn(found.records),
+      proof,
+    };
   },
 );
 
 function alertsOf({ state, problem }: ReceiptProof): Alert[] {
   if (state === "mismatch") {
-    return [{ level: "error", code: "ledger_mismatch", message: `This receipt does not agree with the ledger. ${problem}` }];
+    return [
+      {
+        level: "error",
+        code: "ledger_mismatch",
+        message: `This receipt does not agree with the ledger. ${problem}`,
+      },
+    ];
   }
-  return state === "unchecked" ? [{ level: "error", code: "ledger_unchecked", message: `This receipt can't be proven. ${problem}` }] : [];
+  return state === "unchecked"
+    ? [{ level: "error", code: "ledger_unchecked", message: `This receipt can't be proven. ${problem}` }]
+    : [];
 }
 
 function eventsIn(records: readonly LedgerRecord[]): TimelineEvent[] {
@@ -58,7 +74,10 @@ function eventsIn(records: readonly LedgerRecord[]): TimelineEvent[] {
   });
 }
 
-export async function timelineOf({ platform, project }: ProjectScope, action: Action): Promise<TimelineEvent[]> {
+export async function timelineOf(
+  { platform, project }: ProjectScope,
+  action: Action,
+): Promise<TimelineEvent[]> {
   const [found] = await loadReceipts(platform.db.sql, project.id, [action.id]);
   // An event that was committed since the action was read belongs to the next look.
   return eventsIn(found?.records ?? []).filter(({ version }) => version <= action.version);

@@ -8,6 +8,7 @@ import { VERSION } from "@/lib/platform/release.ts";
 import { accountEndpoints } from "./account.ts";
 import { agentEndpoints } from "./agent.ts";
 import { keyEndpoints } from "./keys.ts";
+import { ledgerEndpoints } from "./ledger.ts";
 import { notificationEndpoints } from "./notifications.ts";
 import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
@@ -44,6 +45,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...notificationEndpoints,
   ...reviewEndpoints,
   ...receiptEndpoints,
+  ...ledgerEndpoints,
   ...skillEndpoints,
   ...agentEndpoints,
 ];

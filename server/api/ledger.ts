@@ -1,10 +1,27 @@
 import { eraseReceipt } from "@/lib/erasure/erase-receipt.ts";
-import { getRetention, previewInput, previewRetention, previewSchema, retentionInput, retentionSchema, setRetention } from "@/lib/erasure/retention.ts";
+import {
+  getRetention,
+  previewInput,
+  previewRetention,
+  previewSchema,
+  retentionInput,
+  retentionSchema,
+  setRetention,
+} from "@/lib/erasure/retention.ts";
 import { endpoint, type Endpoint } from "@/lib/http/endpoint.ts";
 import type { ErrorCode } from "@/lib/platform/errors.ts";
 import { pageOf, pageQuery } from "@/lib/platform/fields.ts";
 import { exportLedger, exportReceiptProof, exportTeamLedger, proofInput } from "@/lib/proof/export-ledger.ts";
-import { checkpointSchema, consistencyInput, consistencySchema, getCheckpoint, getConsistency, getLedger, ledgerSchema, listCheckpoints } from "@/lib/proof/ledger.ts";
+import {
+  checkpointSchema,
+  consistencyInput,
+  consistencySchema,
+  getCheckpoint,
+  getConsistency,
+  getLedger,
+  ledgerSchema,
+  listCheckpoints,
+} from "@/lib/proof/ledger.ts";
 import { receiptDetailSchema } from "@/lib/receipts/get-receipt.ts";
 
 const SEALING: ErrorCode[] = ["ledger_mismatch", "signing_key_lost"];

@@ -19,7 +19,7 @@ export const receiptEndpoints: Endpoint[] = [
     path: "/v1/projects/{project_id}/receipts/{action_id}",
     summary: "Read one receipt, with its timeline.",
     response: receiptDetailSchema,
-    errors: ["unknown_action"],
+    errors: ["unknown_action", "ledger_mismatch"],
     run: getReceipt,
   }),
 ];

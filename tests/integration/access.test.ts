@@ -79,6 +79,17 @@ const WHO_MAY = {
   [`PUT ${P}/pauses`]: ["reviewer", ...DEVELOPERS],
   [`GET ${P}/receipts`]: ROLES,
   [`GET ${P}/receipts/{action_id}`]: ROLES,
+  [`GET ${P}/receipts/{action_id}/proof`]: ROLES,
+  [`DELETE ${P}/receipts/{action_id}/content`]: ADMINS,
+  [`GET ${P}/ledger`]: ROLES,
+  [`GET ${P}/ledger/export`]: ROLES,
+  [`GET ${P}/ledger/checkpoint`]: ROLES,
+  [`GET ${P}/ledger/checkpoints`]: ROLES,
+  [`GET ${P}/ledger/consistency`]: ROLES,
+  "GET /v1/activity/export": ADMINS,
+  [`GET ${P}/retention`]: ROLES,
+  [`PUT ${P}/retention`]: ADMINS,
+  [`GET ${P}/retention/preview`]: ADMINS,
 };
 
 /** Valid, so that a request is refused for whose ids it names and not for its form. */

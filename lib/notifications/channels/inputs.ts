@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { displayName } from "@/lib/platform/fields.ts";
-import { WEBHOOK_EVENTS } from "../topics.ts";
+import { ACTION_EVENTS, WEBHOOK_EVENTS } from "../topics.ts";
 
 const DAY_SECONDS = 24 * 60 * 60;
 
@@ -20,7 +20,7 @@ export const createChannelInput = z.discriminatedUnion(
       kind: z.literal("webhook"),
       name: displayName,
       url,
-      events: events.default([...WEBHOOK_EVENTS]),
+      events: events.default([...ACTION_EVENTS]),
       all_actions: allActions.default(false),
     }),
   ],

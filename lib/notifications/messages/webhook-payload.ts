@@ -21,6 +21,19 @@ export async function webhookPayload(
   { id, topic: type, actionId, seq }: Leased,
 ): Promise<WebhookPayload | undefined> {
   const { prisma } = platform.db;
+  if (type === "ledger.checkpoint" && seq !== null) {
+    const kept = await prisma.ledgerCheckpoint.findUnique({
+      where: { ledgerId_size: { ledgerId: projectId, size: seq } },
+    });
+    if (!kept) return undefined;
+    const data = {
+      project_id: projectId,
+      size: seq,
+      checkpoint: kept.checkpoint,
+      url: pageUrl(platform, projectId, "ledger"),
+    };
+    return { type, timestamp: kept.keptAt.toISOString(), data };
+  }
   if (actionId === null || seq === null) {
     const test = await prisma.delivery.findUnique({ where: { id } });
     const data = { project_id: projectId, url: pageUrl(platform, projectId, "reviews") };

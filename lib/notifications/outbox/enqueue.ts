@@ -49,7 +49,20 @@ export async function enqueue(
   await sql(ADD_SINGLES, [channel.projectId, channel.id, JSON.stringify(rows)]);
 }
 
-/** The same, but a flood is merged. The caller must hold the channel's row, as moving its cursor does. */
+/** For each of the project's webhooks that asks for checkpoints. The delivery's `seq` is the checkpoint's size. */
+export async function enqueueCheckpoint(
+  { prisma, sql }: Queryable,
+  projectId: string,
+  size: number,
+): Promise<void> {
+  const topic = "ledger.checkpoint";
+  const where = { projectId, enabled: true, events: { has: topic } };
+  for (const { id } of await prisma.notificationChannel.findMany({ where })) {
+    await sql(ADD_SINGLES, [projectId, id, JSON.stringify([{ id: newId("msg"), topic, seq: size }])]);
+  }
+}
+
+/** As `enqueue`, but a flood is merged. The caller must hold the channel's row, as moving its cursor does. */
 export async function enqueueForPeople(
   tx: Queryable,
   channel: NotificationChannel,

@@ -35,7 +35,8 @@ Exit code: 0 it verifies, 1 it does not, 2 it could not be checked.`,
       key: key === undefined ? undefined : pinnedKey(key),
       checkpoint: checkpoint === undefined ? undefined : pinnedCheckpoint(checkpoint),
     };
-    const read = (): AsyncIterable<string> => createInterface({ input: createReadStream(file), crlfDelay: Infinity });
+    const read = (): AsyncIterable<string> =>
+      createInterface({ input: createReadStream(file), crlfDelay: Infinity });
     try {
       return passed(await verifyFile(crypto, read, pins), pins);
     } catch (error) {
@@ -56,15 +57,30 @@ function failed(file: string, { code, message, place }: Fault): Output {
 function passed(verified: Verified, pins: Pins): Output {
   const { kind, key, checkpoint, earlier } = verified;
   const notChecked = [
-    !pins.key && !earlier && "Who signed it. The key came from the file itself, so anyone could have made both. Pin it with --key.",
-    !earlier && "Whether the key's holder rewrote history before signing. Pin a checkpoint that you kept with --checkpoint.",
-    kind === "receipt" && "Whether the console left out this receipt's latest events. It signed that it did not; a whole export shows it.",
+    !pins.key &&
+      !earlier &&
+      "Who signed it. The key came from the file itself, so anyone could have made both. Pin it with --key.",
+    !earlier &&
+      "Whether the key's holder rewrote history before signing. Pin a checkpoint that you kept with --checkpoint.",
+    kind === "receipt" &&
+      "Whether the console left out this receipt's latest events. It signed that it did not; a whole export shows it.",
   ].filter((text) => text !== false);
-  const json = { verified: true, kind, public_key: key, checkpoint, continues: earlier, not_checked: notChecked };
+  const json = {
+    verified: true,
+    kind,
+    public_key: key,
+    checkpoint,
+    continues: earlier,
+    not_checked: notChecked,
+  };
   const signed = [
     `Checkpoint: ${plural(checkpoint.size, "record")}, sealed at ${checkpoint.sealed_at}.`,
     `Signed by ${pins.key ? "the pinned key " : ""}${key}`,
-    ...(earlier ? [`It continues the pinned checkpoint of ${plural(earlier.size, "record")}, sealed at ${earlier.sealed_at}.`] : []),
+    ...(earlier
+      ? [
+          `It continues the pinned checkpoint of ${plural(earlier.size, "record")}, sealed at ${earlier.sealed_at}.`,
+        ]
+      : []),
     ...(notChecked.length > 0 ? ["", "Not checked:", ...notChecked.map((text) => `  ${text}`)] : []),
   ];
   if (verified.kind === "export") {
@@ -73,13 +89,22 @@ function passed(verified: Verified, pins: Pins): Output {
     return {
       exitCode: EXIT.ok,
       json: { ...json, erased },
-      lines: [`Verified: ${plural(checkpoint.size, "record")} of the ledger ${checkpoint.ledger}.${erasures}`, ...signed],
+      lines: [
+        `Verified: ${plural(checkpoint.size, "record")} of the ledger ${checkpoint.ledger}.${erasures}`,
+        ...signed,
+      ],
     };
   }
   const { action, records } = verified;
   return {
     exitCode: EXIT.ok,
     json: { ...json, action, records },
-    lines: [`Verified: one receipt in the ledger ${checkpoint.ledger}.`, "", ...tellStory(action, records), "", ...signed],
+    lines: [
+      `Verified: one receipt in the ledger ${checkpoint.ledger}.`,
+      "",
+      ...tellStory(action, records),
+      "",
+      ...signed,
+    ],
   };
 }

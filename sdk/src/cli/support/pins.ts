@@ -18,7 +18,10 @@ function savedValue(file: string, field: string): string {
 export function pinnedKey(keyOrFile: string): string {
   const key = keyOrFile.startsWith("pawly+") ? keyOrFile : savedValue(keyOrFile, "public_key");
   if (isVerifierKey(sha256, key)) return key;
-  throw new CommandError("invalid_key", `${keyOrFile} is not a whole public key. Copy it from the console's Ledger page.`);
+  throw new CommandError(
+    "invalid_key",
+    `${keyOrFile} is not a whole public key. Copy it from the console's Ledger page.`,
+  );
 }
 
 export function pinnedCheckpoint(file: string): string {

@@ -5,7 +5,10 @@ import { isErasure, type LedgerRecord } from "../../core/proof/record.ts";
 const SOURCES: Record<string, string> = { agent: " (reported by the agent)", import: " (imported)" };
 
 /** A receipt's records in words. Nothing is cut, since it is what was approved. */
-export function tellStory({ id, agent, status, record, erased }: Action, records: readonly LedgerRecord[]): string[] {
+export function tellStory(
+  { id, agent, status, record, erased }: Action,
+  records: readonly LedgerRecord[],
+): string[] {
   return [
     `Action ${id}: ${record.request.call.capability || "no capability"} by the agent ${agent}, ${status}.`,
     ...records.flatMap((each) => {
@@ -14,7 +17,10 @@ export function tellStory({ id, agent, status, record, erased }: Action, records
       const retention = isErasure(each) && erased?.reason === "retention" ? " by retention" : "";
       const what = `${each.type.replaceAll("_", " ")}${by}${retention}${SOURCES[each.source] ?? ""}`;
       const details = event ? detailsOf(event) : ["content erased"];
-      return [`  ${each.recorded_at}  record ${each.seq}: ${what}`, ...details.map((detail) => `      ${detail}`)];
+      return [
+        `  ${each.recorded_at}  record ${each.seq}: ${what}`,
+        ...details.map((detail) => `      ${detail}`),
+      ];
     }),
   ];
 }
@@ -35,5 +41,7 @@ function detailsOf({ data }: ActionEvent): string[] {
     result: outcome?.result,
     error: outcome?.error?.message,
   };
-  return Object.entries(details).flatMap(([label, value]) => (value === undefined ? [] : `${label}: ${JSON.stringify(value)}`));
+  return Object.entries(details).flatMap(([label, value]) =>
+    value === undefined ? [] : `${label}: ${JSON.stringify(value)}`,
+  );
 }

@@ -28,11 +28,18 @@ export function openCheckpoint(crypto: Crypto, note: string, key: string): Check
  * The console's word that these are all of an action's records in a tree. The tree can show that a record is in
  * it, but not that no later one is. Its first line is no checkpoint's, so neither can pass for the other.
  */
-export function contentsText({ ledger, size }: Checkpoint, actionId: string, positions: readonly number[]): string {
+export function contentsText(
+  { ledger, size }: Checkpoint,
+  actionId: string,
+  positions: readonly number[],
+): string {
   return `pawly-receipt/${ledger}\n${size}\n${actionId}\n${positions.join(" ")}\n`;
 }
 
-export function readContents(text: string, checkpoint: Checkpoint): { actionId: string; positions: number[] } | undefined {
+export function readContents(
+  text: string,
+  checkpoint: Checkpoint,
+): { actionId: string; positions: number[] } | undefined {
   const [, , actionId = "", listed = ""] = text.split("\n");
   const positions = listed.split(" ").map(Number);
   return contentsText(checkpoint, actionId, positions) === text ? { actionId, positions } : undefined;

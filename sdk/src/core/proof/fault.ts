@@ -43,7 +43,11 @@ export function recordFault(
   place: Place & { position: number },
   detail?: string,
 ): Fault {
-  return new Fault(code, `Record ${place.position} ${OF_A_RECORD[code]}${detail ? `: ${detail}` : ""}.`, place);
+  return new Fault(
+    code,
+    `Record ${place.position} ${OF_A_RECORD[code]}${detail ? `: ${detail}` : ""}.`,
+    place,
+  );
 }
 
 export const NOT_ITS_HASH = "its content does not match its hash";

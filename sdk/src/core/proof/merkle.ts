@@ -61,6 +61,13 @@ export function inclusionSpans(index: number, tree: Span): Span[] {
   return descend(tree, index, ([start, end]) => end - start === 1).beside;
 }
 
+/** The largest subtree that begins with this leaf. */
+export function subtreeStartingAt(index: number, size: number): Span {
+  let width = 1;
+  while (width < size && index % (2 * width) === 0) width *= 2;
+  return [index, Math.min(size, index + width)];
+}
+
 /** The subtrees whose hashes prove that the tree of `size` leaves begins with that of `earlier`, 1 or more. */
 export function consistencySpans(earlier: number, size: number): Span[] {
   const { goal, beside } = descend([0, size], earlier - 1, ([, end]) => end === earlier);

@@ -24,7 +24,9 @@ export function replay(sha256: Sha256, records: readonly LedgerRecord[]): Action
     const event = JSON.parse(content ?? "") as ActionEvent;
     const version = (action?.version ?? 0) + 1;
     if (event.version !== version) {
-      throw new Fault("missing", `Event ${version} of this receipt is missing before record ${seq}.`, { position: seq });
+      throw new Fault("missing", `Event ${version} of this receipt is missing before record ${seq}.`, {
+        position: seq,
+      });
     }
     action = applyEvent(action, event);
   }

@@ -18,7 +18,8 @@ export async function takeRecord(sha256: Sha256, lines: Lines, wanted: Wanted): 
   if (!line) throw cutOff(wanted, lines.number + 1);
   const record = recordOf(line);
   if (record?.seq !== position || !wanted.isSigned(record)) throw await diagnose(lines, line, wanted);
-  if (!matchesHash(sha256, record)) throw recordFault("changed", { position, line: line.number }, NOT_ITS_HASH);
+  if (!matchesHash(sha256, record))
+    throw recordFault("changed", { position, line: line.number }, NOT_ITS_HASH);
   return record;
 }
 
@@ -28,14 +29,20 @@ export async function requireEnd(lines: Lines, last: number): Promise<void> {
 }
 
 export function addedAfter(last: number, { number }: Line): Fault {
-  return new Fault("added", `A line was added after record ${last}, the last that is signed.`, { line: number });
+  return new Fault("added", `A line was added after record ${last}, the last that is signed.`, {
+    line: number,
+  });
 }
 
 function cutOff({ position, last }: Wanted, line: number): Fault {
-  return new Fault("cut_off", `The file is cut off at record ${position}. It should go on to record ${last}.`, {
-    position,
-    line,
-  });
+  return new Fault(
+    "cut_off",
+    `The file is cut off at record ${position}. It should go on to record ${last}.`,
+    {
+      position,
+      line,
+    },
+  );
 }
 
 /** What happened to a record shows in whether the real one comes later. */
@@ -49,7 +56,11 @@ async function diagnose(lines: Lines, line: Line, wanted: Wanted): Promise<Fault
   });
   if (found && found.seq > position) {
     return real
-      ? recordFault("reordered", place, `record ${found.seq} is in its place, and it is on line ${real.number}`)
+      ? recordFault(
+          "reordered",
+          place,
+          `record ${found.seq} is in its place, and it is on line ${real.number}`,
+        )
       : recordFault("missing", place, `record ${found.seq} is in its place`);
   }
   if (real) return new Fault("added", `A line was added before record ${position}.`, place);

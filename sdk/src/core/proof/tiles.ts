@@ -12,8 +12,6 @@ export interface Tile {
 
 export type TilePlace = Omit<Tile, "hashes">;
 
-export class MissingHash extends Error {}
-
 /** The level of the tiles that hold this very span's hash, if any do. */
 function levelOf([start, end]: Span): number | undefined {
   let level = 0;
@@ -25,9 +23,11 @@ function levelOf([start, end]: Span): number | undefined {
 /** The part of a tree that some proofs need. Any subtree's hash comes from one tile at each level, or fewer. */
 export class Tiles {
   readonly #sha256: Sha256;
+  readonly #onMissing: () => never;
   readonly #levels: Map<number, string>[] = [];
 
-  constructor(sha256: Sha256, tiles: readonly Tile[]) {
+  constructor(sha256: Sha256, tiles: readonly Tile[], onMissing: () => never) {
+    this.#onMissing = onMissing;
     this.#sha256 = sha256;
     for (const { level, index, hashes } of tiles) this.#level(level).set(index, hashes);
   }
@@ -52,8 +52,7 @@ export class Tiles {
     const place = span[0] / (span[1] - span[0]);
     const offset = (place % WIDTH) * HASH_LENGTH;
     const hash = this.#levels[level]?.get(Math.floor(place / WIDTH))?.slice(offset, offset + HASH_LENGTH);
-    if (hash?.length !== HASH_LENGTH) throw new MissingHash(`hash ${place} of level ${level} is missing`);
-    return hash;
+    return hash?.length === HASH_LENGTH ? hash : this.#onMissing();
   }
 
   /** Adds leaves to the tree of `size`, and returns the tiles that changed. */

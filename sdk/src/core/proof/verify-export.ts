@@ -2,7 +2,15 @@ import { openCheckpoint, type Checkpoint } from "./checkpoint.ts";
 import type { ErasureEvent } from "./erasure.ts";
 import { Fault, NOT_AS_SIGNED, recordFault } from "./fault.ts";
 import { ERASURES_FORMAT, recordOf, type ErasuresHeader, type Lines } from "./file.ts";
-import { climb, inclusionSpans, nodeHash, provesConsistency, provesInclusion, type Sha256, type Span } from "./merkle.ts";
+import {
+  climb,
+  inclusionSpans,
+  nodeHash,
+  provesConsistency,
+  provesInclusion,
+  type Sha256,
+  type Span,
+} from "./merkle.ts";
 import type { Crypto } from "./note.ts";
 import { isErasure, leafOf, matchesHash, type LedgerRecord } from "./record.ts";
 import { addedAfter, requireEnd, takeRecord } from "./take-record.ts";
@@ -48,7 +56,8 @@ export async function verifyExport(
   if (position !== undefined) throw recordFault("unrecorded_erasure", { position });
   return {
     erased: emptied.count,
-    earlierRoot: earlier.length > 0 ? earlier.reduceRight((right, left) => nodeHash(sha256, left, right)) : undefined,
+    earlierRoot:
+      earlier.length > 0 ? earlier.reduceRight((right, left) => nodeHash(sha256, left, right)) : undefined,
   };
 }
 
@@ -59,23 +68,41 @@ function grow(sha256: Sha256, peaks: string[], newSize: number, leaf: string): v
   peaks.push(hash);
 }
 
-async function readLateErasures(crypto: Crypto, lines: Lines, key: string, first: Checkpoint, emptied: Emptied): Promise<void> {
+async function readLateErasures(
+  crypto: Crypto,
+  lines: Lines,
+  key: string,
+  first: Checkpoint,
+  emptied: Emptied,
+): Promise<void> {
   const { sha256 } = crypto;
   const line = await lines.next();
   if (!line) return;
   if (line.value?.format !== ERASURES_FORMAT) throw addedAfter(first.size, line);
   const { checkpoint, consistency, records = 0 } = line.value as Partial<ErasuresHeader>;
   const later = openCheckpoint(crypto, String(checkpoint), key);
-  if (!later || !(records > 0) || !Array.isArray(consistency) || !provesConsistency(sha256, first, later, consistency)) {
-    throw new Fault("bad_signature", "The closing checkpoint does not continue the first.", { line: line.number });
+  if (
+    !later ||
+    !(records > 0) ||
+    !Array.isArray(consistency) ||
+    !provesConsistency(sha256, first, later, consistency)
+  ) {
+    throw new Fault("bad_signature", "The closing checkpoint does not continue the first.", {
+      line: line.number,
+    });
   }
   let last = first.size;
   for (let read = 0; read < records; read++) {
     const next = await lines.next();
     const record = next && recordOf(next);
-    if (!record) throw new Fault("cut_off", "The file is cut off among its closing erasures.", { line: lines.number });
+    if (!record)
+      throw new Fault("cut_off", "The file is cut off among its closing erasures.", { line: lines.number });
     const leaf = leafOf(sha256, first.ledger, record);
-    if (record.seq <= last || !matchesHash(sha256, record) || !provesInclusion(sha256, record.seq - 1, leaf, record.proof, later)) {
+    if (
+      record.seq <= last ||
+      !matchesHash(sha256, record) ||
+      !provesInclusion(sha256, record.seq - 1, leaf, record.proof, later)
+    ) {
       throw recordFault("changed", { position: record.seq, line: lines.number }, NOT_AS_SIGNED);
     }
     emptied.note(record);
@@ -96,7 +123,8 @@ class Emptied {
       this.count++;
       this.#set(record.seq, true);
     } else if (isErasure(record)) {
-      for (const position of (JSON.parse(record.content) as ErasureEvent).data.positions) this.#set(position, false);
+      for (const position of (JSON.parse(record.content) as ErasureEvent).data.positions)
+        this.#set(position, false);
     }
   }
 

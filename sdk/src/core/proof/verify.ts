@@ -37,7 +37,11 @@ const HEADER_FIELDS = new Map([
  * Checks an export or a receipt's proof. Throws a Fault if it is not what was signed, and a Refusal if it can't be
  * checked. `read` is called again only to find the line of a fault that shows at the end.
  */
-export async function verifyFile(crypto: Crypto, read: () => AsyncIterable<string>, pins: Pins = {}): Promise<Verified> {
+export async function verifyFile(
+  crypto: Crypto,
+  read: () => AsyncIterable<string>,
+  pins: Pins = {},
+): Promise<Verified> {
   const lines = new Lines(read());
   try {
     const header = await readHeader(lines);
@@ -62,7 +66,9 @@ async function readHeader(lines: Lines): Promise<JsonObject> {
   if (fields && Object.keys(header).every((field) => fields.includes(field))) return header;
   const hasRecord = (line: Line | undefined): boolean => line !== undefined && recordOf(line) !== undefined;
   if (fields || hasRecord(first) || hasRecord(await lines.next())) {
-    throw new Fault("bad_header", "The header, which holds the checkpoint, is changed, moved or missing.", { line: first?.number });
+    throw new Fault("bad_header", "The header, which holds the checkpoint, is changed, moved or missing.", {
+      line: first?.number,
+    });
   }
   throw new Refusal(
     "invalid_file",
@@ -75,14 +81,18 @@ function checkSignatures(crypto: Crypto, header: JsonObject, pins: Pins, line: n
   if (pins.key !== undefined && pins.key !== key) {
     throw new Fault("wrong_key", `The file names the key ${key}, not the pinned one.`, { line });
   }
-  const checkpoint = isVerifierKey(crypto.sha256, key) && openCheckpoint(crypto, String(header.checkpoint), key);
+  const checkpoint =
+    isVerifierKey(crypto.sha256, key) && openCheckpoint(crypto, String(header.checkpoint), key);
   if (!checkpoint) throw new Fault("bad_signature", "The checkpoint's signature does not hold.", { line });
   if (pins.checkpoint === undefined) return { key, checkpoint };
 
   const earlier = openCheckpoint(crypto, pins.checkpoint, key);
   if (!earlier) throw new Fault("wrong_key", "The pinned checkpoint was not signed by this file's key.");
   if (earlier.ledger !== checkpoint.ledger) {
-    throw new Fault("wrong_ledger", `The file is of the ledger ${checkpoint.ledger}, and the pinned checkpoint of ${earlier.ledger}.`);
+    throw new Fault(
+      "wrong_ledger",
+      `The file is of the ledger ${checkpoint.ledger}, and the pinned checkpoint of ${earlier.ledger}.`,
+    );
   }
   return { key, checkpoint, earlier };
 }
@@ -96,16 +106,26 @@ function requireContinues({ checkpoint, earlier }: Signed, holds: (earlier: Chec
     );
   }
   if (earlier && !holds(earlier)) {
-    throw new Fault("history_rewritten", `History was rewritten: the first ${earlier.size} records are not those that the pinned checkpoint signs.`);
+    throw new Fault(
+      "history_rewritten",
+      `History was rewritten: the first ${earlier.size} records are not those that the pinned checkpoint signs.`,
+    );
   }
 }
 
-async function verifyReceipt(crypto: Crypto, lines: Lines, header: Partial<ReceiptHeader>, signed: Signed): Promise<Verified> {
+async function verifyReceipt(
+  crypto: Crypto,
+  lines: Lines,
+  header: Partial<ReceiptHeader>,
+  signed: Signed,
+): Promise<Verified> {
   const { sha256 } = crypto;
   const { key, checkpoint } = signed;
   const contents = readContents(openNote(crypto, String(header.contents), key) ?? "", checkpoint);
   if (!contents) {
-    throw new Fault("bad_signature", "The signature on the list of the receipt's records does not hold.", { line: lines.number });
+    throw new Fault("bad_signature", "The signature on the list of the receipt's records does not hold.", {
+      line: lines.number,
+    });
   }
   const last = contents.positions.at(-1) ?? 0;
   const records: LedgerRecord[] = [];
@@ -115,7 +135,13 @@ async function verifyReceipt(crypto: Crypto, lines: Lines, header: Partial<Recei
       last,
       isSigned: (found) =>
         found.action_id === contents.actionId &&
-        provesInclusion(sha256, position - 1, leafOf(sha256, checkpoint.ledger, found), found.proof, checkpoint),
+        provesInclusion(
+          sha256,
+          position - 1,
+          leafOf(sha256, checkpoint.ledger, found),
+          found.proof,
+          checkpoint,
+        ),
     });
     records.push(record);
   }
@@ -123,8 +149,12 @@ async function verifyReceipt(crypto: Crypto, lines: Lines, header: Partial<Recei
   const action = replay(sha256, records);
   requireContinues(signed, (earlier) => {
     if (earlier.size === checkpoint.size) return earlier.root === checkpoint.root;
-    if (header.consistency?.size === earlier.size) return provesConsistency(sha256, earlier, checkpoint, header.consistency.proof);
-    throw new Refusal("no_consistency_proof", `This proof doesn't reach back to the pinned checkpoint. Download it with ?since=${earlier.size}.`);
+    if (header.consistency?.size === earlier.size)
+      return provesConsistency(sha256, earlier, checkpoint, header.consistency.proof);
+    throw new Refusal(
+      "no_consistency_proof",
+      `This proof doesn't reach back to the pinned checkpoint. Download it with ?since=${earlier.size}.`,
+    );
   });
   return { ...signed, kind: "receipt", action, records };
 }
