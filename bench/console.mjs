@@ -43,15 +43,16 @@ async function startConsole({ postgres }) {
   const { origin, port, searchParams } = new URL(server.link);
 
   let token;
-  const api = async (method, path, body) => {
+  const request = async (method, path, body) => {
     const response = await fetch(origin + path, {
       method,
       headers: { authorization: `Bearer ${token}` },
       body: JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
-    return response.json();
+    return response;
   };
+  const api = async (method, path, body) => (await request(method, path, body)).json();
   const owner = { email: "bench@example.com", password: randomUUID() };
   const made = await api("POST", "/v1/setup", {
     setup_token: searchParams.get("token"),
@@ -61,6 +62,7 @@ async function startConsole({ postgres }) {
   token = made.user_token;
   return {
     api,
+    request,
     owner,
     projectId: made.project_id,
     project: `/v1/projects/${made.project_id}`,
