@@ -16,7 +16,7 @@ test("the document describes every endpoint, and real answers fit it", async () 
       `api#/paths/${encodeURIComponent(path.replaceAll("/", "~1"))}/${method.toLowerCase()}/${part}/content/application~1json/schema`,
     );
   for (const { method, path, response, input } of ENDPOINTS) {
-    if (response !== "events") expect(validator(method, path, "responses/200"), path).toBeDefined();
+    if (typeof response !== "string") expect(validator(method, path, "responses/200"), path).toBeDefined();
     if (input && method !== "GET") expect(validator(method, path, "requestBody"), path).toBeDefined();
   }
 
