@@ -10,7 +10,7 @@ import type { Fields } from "../runtime/skills/skill.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
 import { loadConfig } from "./config.ts";
 import { classifierFor, type Verdict } from "./rules.ts";
-import { auditOf, pawprintOf, reviewerOf } from "./services.ts";
+import { auditOf, pawprintOf, reviewerOf, withoutLines } from "./services.ts";
 
 export interface AgentwallOptions {
   /** A file, or the settings that it would hold. Defaults to AGENTWALL_CONFIG, then to `./agentwall.yaml`. */
@@ -67,7 +67,7 @@ export class Agentwall {
     const inConsole = config.provider === "console" && !options.approval;
     const { policy = inConsole ? PolicyService.cloud() : undefined, audit = auditOf(config) } = options;
     const review = options.approval ?? (policy?.cloud ? undefined : reviewerOf(config));
-    this.#pawly = new Pawly(pawprintOf(config), { policy, audit, review });
+    this.#pawly = new Pawly(pawprintOf(config), { policy, audit, review: review && withoutLines(review) });
     this.#classifierOf = boundedCache(MOST_TOOLS, (tool) => classifierFor(tool, config));
   }
 

@@ -28,6 +28,17 @@ export function reviewerOf({ provider, webhook: { url, timeoutMs } }: Config): L
   return new WebhookApproval(url, { timeoutMs });
 }
 
+/** A reason's line is in the Pawprint that was made here, and would be taken for one of agentwall.yaml. */
+export function withoutLines(reviewer: LocalReviewer): LocalReviewer {
+  return {
+    review: (request, tools) =>
+      reviewer.review(
+        { ...request, reasons: request.reasons.map((reason) => ({ ...reason, line: undefined })) },
+        tools,
+      ),
+  };
+}
+
 export function auditOf({ sink, path }: Config): AuditService | undefined {
   if (sink === "none") return undefined;
   if (sink === "file") return AuditService.local(path);

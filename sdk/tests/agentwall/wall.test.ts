@@ -137,7 +137,7 @@ describe("a wrapped tool", () => {
     const answers = ["n", "y"];
     const shown = [];
     output.on("data", (text) => {
-      shown.push(...(text.match(/wipe all \d|\[e\]dit/g) ?? []));
+      shown.push(...(text.match(/\(line \d|wipe all \d|\[e\]dit/g) ?? []));
       if (text.includes("[e]dit")) setImmediate(() => input.write(`${answers.shift()}\r`));
     });
     const look = wallIn({ approval: new TerminalApproval({ input, output }) }).wall.wrap("look", () => "ran");
