@@ -64,9 +64,9 @@ export function ProofSection({ receipt, reload }: { receipt: ReceiptDetail; relo
       {receipt.erased && (
         <ol className="card divide-y">
           {records.map(({ seq, type, recorded_at }) => (
-            <li key={seq} className="flex flex-wrap justify-between gap-x-3 px-3 py-2">
+            <li key={seq} className="grid px-3 py-2">
               <span className="first-letter:uppercase">{type.replaceAll("_", " ")}</span>
-              <span className="text-muted">
+              <span className="text-xs text-muted">
                 <Time at={recorded_at} precise />
               </span>
             </li>

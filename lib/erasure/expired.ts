@@ -7,7 +7,7 @@ const ENDED = ACTION_STATUSES.filter((status) => !isOpen(status)).map((status) =
 // Retention walks the ledger and not the actions. It meets each action's last event once, when that is old
 // enough, so it never has to go back for an action that was still open.
 const NEXT_EVENTS = `
-  SELECT e.seq::float8 AS seq, e.action_id, e.recorded_at < $3::text::timestamptz AS old,
+  SELECT e.seq::float8 AS seq, e.action_id, e.action_id IS NULL OR e.recorded_at < $3::text::timestamptz AS old,
     CASE WHEN e.type <> 'erased' AND e.recorded_at < $3::text::timestamptz THEN (
       SELECT octet_length(a.state) FROM (SELECT * FROM actions WHERE id = e.action_id OFFSET 0) a
       WHERE a.project_id = $1 AND a.status IN (${ENDED.join()}) AND NOT EXISTS (
@@ -23,7 +23,7 @@ export interface OldEvent {
   bytes: number | null;
 }
 
-/** The next events after a position that are over `days` old, up to the first that is not. */
+/** The events after a position, up to the first of an action's that is not yet `days` old. */
 export async function oldEvents(
   sql: Sql,
   projectId: string,

@@ -26,7 +26,10 @@ export function compareWithEvents({ stored, listed, records }: StoredReceipt): C
     throw error;
   }
   if (!stored || !listed)
-    return { action: told, problem: "Its stored copy was deleted. What is shown comes from its events." };
+    return {
+      action: told,
+      problem: "Its stored copy was deleted or ruined. What is shown comes from its events.",
+    };
   if (stored.version > told.version) {
     return { action: stored, problem: `The ledger has ${told.version} of its ${stored.version} events.` };
   }

@@ -6,7 +6,7 @@ import { RECORD_FIELDS } from "./records.ts";
 
 /** Both of the places that hold an action. */
 export interface StoredReceipt {
-  /** From `actions`, unless its row is gone. */
+  /** From `actions`, unless its row is gone or is no longer an action. */
   stored: Action | undefined;
   /** The columns beside it, by which lists are filtered. */
   listed: Pick<Action, "agent" | "source" | "status" | "version"> | undefined;
@@ -38,8 +38,17 @@ export async function loadReceipts(
   return rows
     .filter(({ stored, records }) => stored ?? records)
     .map(({ stored, listed, records }) => ({
-      stored: stored === null ? undefined : parseStored(stored),
+      stored: stored === null ? undefined : readable(stored),
       listed: listed === null ? undefined : (JSON.parse(listed) as StoredReceipt["listed"]),
       records: JSON.parse(records ?? "[]") as LedgerRecord[],
     }));
+}
+
+function readable(stored: string): Action | undefined {
+  try {
+    const action = parseStored(stored);
+    return action.record.request.call && action.record.decision ? action : undefined;
+  } catch {
+    return undefined;
+  }
 }

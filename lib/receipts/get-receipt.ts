@@ -3,15 +3,13 @@ import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { eventSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { id, instant } from "@/lib/platform/fields.ts";
-import { sha256 } from "@/lib/platform/ids.ts";
-import { compareWithEvents } from "@/lib/proof/compare.ts";
 import { loadReceipts } from "@/lib/proof/load-receipts.ts";
-import { proofOf, proofSchema, type ReceiptProof } from "@/lib/proof/receipt-proof.ts";
+import { checkReceipt, proofSchema, type ReceiptProof } from "@/lib/proof/receipt-proof.ts";
 import { noteShown } from "@/lib/reviews/sightings.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Alert } from "@/sdk/src/core/call.ts";
-import { isErasure, matchesHash, type LedgerRecord } from "@/sdk/src/core/proof/record.ts";
+import { isErasure, type LedgerRecord } from "@/sdk/src/core/proof/record.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
 
 const ledgerFields = z.object({
@@ -27,7 +25,6 @@ export const receiptDetailSchema = receiptSchema.extend({
 export type ReceiptDetail = z.infer<typeof receiptDetailSchema>;
 export type TimelineEvent = ReceiptDetail["timeline"][number];
 
-/** Checked against its events, their hashes and the signed tree each time that it is read. */
 export const getReceipt = operation(
   "receipts:read",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
@@ -36,16 +33,15 @@ export const getReceipt = operation(
       ? await loadReceipts(platform.db.sql, project.id, [action_id])
       : [];
     if (!found) refuse("unknown_action", "This project has no such action.");
-    const { action, problem } = compareWithEvents(found);
+    const { action, records, proof } = await checkReceipt(platform, project.id, found);
     if (!action)
-      refuse("ledger_mismatch", `This receipt was deleted, and its events are not whole. ${problem}`);
+      refuse("ledger_mismatch", `This receipt was deleted, and its events are not whole. ${proof.problem}`);
     await noteShown(scope, [action]);
-    const proof = await proofOf(platform, project.id, found.records, problem);
     const receipt = receiptOf(action);
     return {
       ...receipt,
       alerts: [...alertsOf(proof), ...receipt.alerts],
-      timeline: eventsIn(found.records),
+      timeline: eventsIn(records),
       proof,
     };
   },
@@ -69,7 +65,7 @@ function alertsOf({ state, problem }: ReceiptProof): Alert[] {
 function eventsIn(records: readonly LedgerRecord[]): TimelineEvent[] {
   return records.flatMap((record) => {
     const { seq, recorded_at, content_hash, content } = record;
-    if (content === null || isErasure(record) || !matchesHash(sha256, record)) return [];
+    if (content === null || isErasure(record)) return [];
     return { ...(JSON.parse(content) as ActionEvent), seq, recorded_at, content_hash };
   });
 }

@@ -234,6 +234,8 @@ describe("a receipt", () => {
   test.each([
     ["its stored copy", inState("Half", "All"), "differs from its events in: answer"],
     ["its listed status", "UPDATE actions SET status = 'rejected' WHERE OURS", "in: status"],
+    ["its stored copy's JSON", inState("}", ""), "ruined"],
+    ["an event and its hash", `${FORGE} WHERE OURS`, "Record 5 was changed"],
     ["its row", "DELETE FROM actions WHERE OURS", "was deleted"],
     [
       "an event",
@@ -255,7 +257,8 @@ describe("a receipt", () => {
     const receipt = await world.project.receipt(id);
     expect(receipt.proof).toMatchObject({ state: "mismatch", problem: expect.stringContaining(problem) });
     expect(receipt.alerts[0]).toMatchObject({ level: "error", code: "ledger_mismatch" });
-    if (!statements.includes("ledger_events"))
+    expect(JSON.stringify(receipt.timeline)).not.toContain("All is fair");
+    if (!statements.includes(";"))
       expect(receipt).toMatchObject({ status: "completed", answer: { note: "Half is fair" } });
   });
 });

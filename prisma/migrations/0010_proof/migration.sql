@@ -46,3 +46,5 @@ CREATE TABLE "retentions" (
     CONSTRAINT "retentions_pkey" PRIMARY KEY ("project_id")
 );
 
+-- CreateIndex
+CREATE INDEX "deliveries_action_id_idx" ON "deliveries"("action_id");

@@ -25,7 +25,7 @@ export function tellStory(
   ];
 }
 
-function detailsOf({ data }: ActionEvent): string[] {
+function detailsOf({ type, data }: ActionEvent): string[] {
   const { request, decision, edits, facts, answer, comment, grant, grant_made } = data;
   const outcome = data.outcome ?? data.late_outcome;
   const terms = grant ?? grant_made;
@@ -35,7 +35,8 @@ function detailsOf({ data }: ActionEvent): string[] {
     arguments: request?.call.args,
     facts: facts ?? request?.call.facts,
     "changed to": edits,
-    decision: decision?.message,
+    // A claim or an edit repeats the reasons that were just answered.
+    decision: request || type === "blocked" || type === "review_requested" ? decision?.message : undefined,
     note: answer?.note ?? comment,
     "standing grant": terms && `${terms.condition}, from ${terms.by.name}`,
     result: outcome?.result,

@@ -37,7 +37,7 @@ export function addedAfter(last: number, { number }: Line): Fault {
 function cutOff({ position, last }: Wanted, line: number): Fault {
   return new Fault(
     "cut_off",
-    `The file is cut off at record ${position}. It should go on to record ${last}.`,
+    `The file is cut off at record ${position}. The last that it must have is record ${last}.`,
     {
       position,
       line,
