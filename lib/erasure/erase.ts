@@ -1,6 +1,6 @@
 import { stateOf } from "@/lib/actions/stored-action.ts";
 import { onlyRow, type Queryable } from "@/lib/db/database.ts";
-import { appendParameters, WITH_APPEND } from "@/lib/ledger/append.ts";
+import { appendParameters, withAppend } from "@/lib/ledger/append.ts";
 import { lockLedger } from "@/lib/ledger/head.ts";
 import { compareWithEvents } from "@/lib/proof/compare.ts";
 import { loadReceipts } from "@/lib/proof/load-receipts.ts";
@@ -17,7 +17,7 @@ const FORGET = `WITH ${HOLDERS.map((table) => `from_${table} AS (DELETE FROM ${t
   UPDATE ledger_events SET salt = NULL, content = NULL
   WHERE project_id = $1 AND seq = ANY (ARRAY(SELECT json_array_elements_text($3::text::json)::bigint))`;
 
-const RECORD = `${WITH_APPEND}, replaced AS (
+const RECORD = `${withAppend()}, replaced AS (
     UPDATE actions a SET state = given.state, version = given.version, run = NULL
     FROM head, json_to_recordset($6::text::json) AS given (id text, version int, state text)
     WHERE a.id = given.id AND a.project_id = $1

@@ -1,7 +1,7 @@
 import { generateKeyPairSync, sign } from "node:crypto";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { lockLedger } from "@/lib/ledger/head.ts";
-import { appendParameters, WITH_APPEND } from "@/lib/ledger/append.ts";
+import { appendParameters, withAppend } from "@/lib/ledger/append.ts";
 import { applyRetention } from "@/lib/erasure/apply-retention.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { exportLedger } from "@/lib/proof/export-ledger.ts";
@@ -45,7 +45,7 @@ function pad(count) {
   const entries = Array.from({ length: count }, () => ({ type: "paused", source: "console" }));
   return world.platform.db.transaction(async (tx) =>
     tx.sql(
-      `${WITH_APPEND} SELECT 1`,
+      `${withAppend()} SELECT 1`,
       appendParameters(world.project.id, await lockLedger(tx, world.project.id), entries),
     ),
   );
