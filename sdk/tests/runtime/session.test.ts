@@ -106,6 +106,34 @@ describe("a session", () => {
     expect(log).toEqual([]);
   });
 
+  it.each(["book", "pay"])(
+    "gives back a start of %s that was being recorded at the throw",
+    async (capability) => {
+      const [recording, recorded] = [deferred(), deferred()];
+      const run = vi.fn();
+      const { pawly } = localAgent({
+        pawprint: PAWPRINT,
+        skills: { book: run, pay: run },
+        review: ReviewService.callback(() => true),
+        audit: AuditService.custom(({ type }) =>
+          type === "started" ? (recording.resolve(), recorded.promise) : undefined,
+        ),
+      });
+      let call;
+      const session = pawly.session(async () => {
+        call = pawly.execute({ capability });
+        await recording.promise;
+        setImmediate(recorded.resolve);
+        throw OOPS;
+      });
+      await expect(session).rejects.toBe(OOPS);
+      const { error, actionId } = await call;
+      expect(error.code).toBe("session_rolled_back");
+      expect((await pawly.resume(actionId)).status).toBe(capability === "pay" ? "cancelled" : "blocked");
+      expect(run).not.toHaveBeenCalled();
+    },
+  );
+
   it("leaves a copy alone, and gives no copy of what it undid", async () => {
     const { book, log, failing } = travel();
     await book(1, { idempotencyKey: "a" });
