@@ -6,8 +6,9 @@ import { runOutbox } from "@/lib/notifications/outbox/run-outbox.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { sealAllLedgers } from "@/lib/proof/seal-all.ts";
-import { indexAllProjects } from "@/lib/receipts/index-ledger.ts";
 import { forgetViewers } from "@/lib/reviews/presence.ts";
+import { indexAllProjects } from "@/lib/search/index/index-ledger.ts";
+import { mergeSegments } from "@/lib/search/index/merge-segments.ts";
 import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
 
 interface Job {
@@ -29,6 +30,7 @@ const JOBS: Job[] = [
   { name: "Indexing receipts", everyMs: 1_000, run: indexAllProjects },
   { name: "Sealing ledgers", everyMs: 2_000, run: sealAllLedgers },
   { name: "Applying retention", everyMs: 60_000, run: applyRetention },
+  { name: "Merging the search index", everyMs: 1_000, run: mergeSegments },
   { name: "Sending notifications", everyMs: 0, run: runOutbox },
   { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
   { name: "Tending the database", everyMs: 10_000, run: tendEmbeddedDatabase },

@@ -29,7 +29,7 @@ export async function foundProject(
   fields: { organisationId: string; name: string; isDemo?: boolean },
 ): Promise<ProjectView> {
   const project = await tx.prisma.project.create({
-    data: { id: newId("prj"), ...fields, searchCursor: { create: {} } },
+    data: { id: newId("prj"), ...fields },
   });
   await openLedger(tx, project.id);
   await recordChange(tx, project.id, {

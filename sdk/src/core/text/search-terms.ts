@@ -1,48 +1,61 @@
-import {
-  camelParts,
-  characterPairs,
-  isAscii,
-  letterRuns,
-  normalise,
-  scriptRuns,
-  withoutAccents,
-} from "./split.ts";
+import { camelParts, isAscii, letterRuns, normalise, scriptRuns, withoutAccents } from "./split.ts";
 
-const LONGEST_TERM = 64;
+const LONGEST_WORD = 64;
 const EMOJI = /\p{Regional_Indicator}{2}|\p{Extended_Pictographic}/gu;
 
-function term(word: string): string {
-  const bare = withoutAccents(word);
-  if (bare.length <= LONGEST_TERM) return bare;
-  const cut = bare.slice(0, LONGEST_TERM);
+function plain(lower: string): string {
+  const bare = withoutAccents(lower);
+  if (bare.length <= LONGEST_WORD) return bare;
+  const cut = bare.slice(0, LONGEST_WORD);
   return cut.isWellFormed() ? cut : cut.slice(0, -1);
 }
 
-function addWord(word: string, into: Set<string>): void {
-  const lower = word.toLowerCase();
-  into.add(term(lower));
-  if (lower !== word) for (const part of camelParts(word)) into.add(term(part));
-}
-
-/** Adds the terms under which a text can be found. */
-export function indexTerms(text: string, into: Set<string>): void {
-  if (isAscii(text)) {
-    for (const word of letterRuns(text)) addWord(word, into);
-    return;
-  }
-  for (const run of letterRuns(normalise(text)).flatMap(scriptRuns)) {
-    if (!run.unspaced) addWord(run.text, into);
-    else for (const unit of [...run.text, ...characterPairs(run.text)]) into.add(unit);
-  }
-  for (const emoji of text.match(EMOJI) ?? []) into.add(emoji);
-  into.delete("");
-}
-
-/** The terms that a text must all have to match the query. None when the query is only punctuation. */
-export function queryTerms(text: string): string[] {
-  // A query's words stay whole: split, `GitHub` would not find `github`.
-  const words = letterRuns(normalise(text))
+/** In a script without spaces, each character counts as a word. */
+function wordsOf(text: string): string[] {
+  if (isAscii(text)) return letterRuns(text);
+  return letterRuns(normalise(text))
     .flatMap(scriptRuns)
-    .flatMap((run) => (run.unspaced ? characterPairs(run.text) : term(run.text.toLowerCase())));
-  return [...new Set([...words, ...(text.match(EMOJI) ?? [])])].filter((word) => word !== "");
+    .flatMap((run) => (run.unspaced ? [...run.text] : run.text))
+    .filter((word) => withoutAccents(word) !== "");
+}
+
+function emojiOf(text: string): string[] {
+  return isAscii(text) ? [] : (text.match(EMOJI) ?? []);
+}
+
+/** The terms under which a text can be found, some maybe twice: its words, and each two that are neighbours. */
+export function indexTerms(text: string): string[] {
+  const terms = emojiOf(text);
+  let before: string[] = [];
+  for (const word of wordsOf(text)) {
+    const lower = word.toLowerCase();
+    const whole = plain(lower);
+    const parts = lower === word ? [] : camelParts(word).map(plain);
+    terms.push(whole);
+    for (const last of before) terms.push(`${last} ${whole}`);
+    if (parts.length > 1) {
+      for (const part of parts) {
+        terms.push(part);
+        for (const last of before) terms.push(`${last} ${part}`);
+        before = [part];
+      }
+      before.push(whole);
+    } else before = [whole];
+  }
+  return terms;
+}
+
+/**
+ * The ways to match a phrase, each a list of terms that a text must all have: with the words whole, so that
+ * `GitHub` finds `github`, and in parts, so that `issueRefund` finds `issue_refund`. None for mere punctuation.
+ */
+export function phraseTerms(phrase: string): string[][] {
+  const words = wordsOf(phrase);
+  const whole = words.map((word) => word.toLowerCase());
+  const parts = words.flatMap(camelParts);
+  return (parts.length > whole.length ? [whole, parts] : [whole])
+    .map((reading) => reading.map(plain))
+    .map((all) => (all.length === 1 ? all : all.slice(1).map((word, index) => `${all[index]} ${word}`)))
+    .map((terms) => [...emojiOf(phrase), ...terms])
+    .filter((terms) => terms.length > 0);
 }

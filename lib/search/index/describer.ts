@@ -1,0 +1,120 @@
+import type { Json } from "@/sdk/src/core/json.ts";
+import { indexTerms } from "@/sdk/src/core/text/search-terms.ts";
+import type { Draft } from "./draft.ts";
+import { columnPrefix, escapeKey, LONGEST_PATH, pathKey, splitPath, termKey, valueKey } from "./keys.ts";
+
+type Scalar = string | number | boolean | null;
+type Lists = number[][];
+
+/** Ids never come again, so remembering more of a field's values would only cost memory. */
+const MOST_REMEMBERED = 2_000;
+const NUMBER_IN_TEXT = /^-?\d{1,15}(\.\d{1,15})?$/;
+
+/** One path into the arguments or the like, with the lists that it and its values lead to. */
+interface Place {
+  /** Unset when the path is too long to filter by. */
+  at?: { path: string; field: string; detail: string; columns: string[] };
+  lists: Lists;
+  values: Map<Scalar, Lists>;
+  inner: Map<string | number, Place>;
+}
+
+/** Puts what a receipt says into a draft. Most of it repeats from one to the next, and is worked out once. */
+export class Describer {
+  readonly #draft: Draft;
+  readonly #roots = new Map<string, Place>();
+  readonly #names = new Map<string, Map<Scalar, Lists>>();
+  readonly #texts = new Map<Scalar, Lists>();
+  #doc = -1;
+
+  constructor(draft: Draft) {
+    this.#draft = draft;
+  }
+
+  begin(seq: number): void {
+    this.#doc = this.#draft.add(seq);
+  }
+
+  /** Found by its words. */
+  text(text: string | undefined): void {
+    if (text) this.#post(this.#texts.get(text) ?? remember(this.#texts, text, this.#wordLists(text)));
+  }
+
+  /** Found by `filter:name`. */
+  name(filter: string, name: string | undefined): void {
+    if (name === undefined) return;
+    let known = this.#names.get(filter);
+    if (!known) this.#names.set(filter, (known = new Map()));
+    this.#post(known.get(name) ?? remember(known, name, [this.#draft.list(valueKey(filter, name, name))]));
+  }
+
+  /** Found by `filter>number`. */
+  number(filter: string, value: number | undefined): void {
+    if (Number.isFinite(value)) this.#post([this.#draft.numberList(columnPrefix(filter), value as number)]);
+  }
+
+  /** Found by its words, and by filters on the paths under `root`. */
+  fields(root: string, value: Json | undefined): void {
+    if (value === undefined) return;
+    let place = this.#roots.get(root);
+    if (!place) this.#roots.set(root, (place = this.#newPlace(root, [])));
+    this.#walk(place, value);
+  }
+
+  #walk(place: Place, value: Json): void {
+    if (value === null || typeof value !== "object") {
+      this.#post(place.values.get(value) ?? remember(place.values, value, this.#valueLists(place, value)));
+    } else if (Array.isArray(value)) {
+      value.forEach((item, index) => this.#enter(place, index, item));
+    } else {
+      for (const key of Object.keys(value)) this.#enter(place, key, value[key] as Json);
+    }
+  }
+
+  #enter(outer: Place, step: string | number, value: Json): void {
+    let place = outer.inner.get(step);
+    if (!place) {
+      // A filter's name can't hold these characters.
+      const path = outer.at && `${outer.at.path}.${String(step).replace(/[\s:<>=!"“”]/g, "_")}`;
+      place = this.#newPlace(path, typeof step === "string" ? this.#wordLists(step) : []);
+      remember(outer.inner, step, place);
+    }
+    this.#post(place.lists);
+    this.#walk(place, value);
+  }
+
+  #newPlace(path: string | undefined, lists: Lists): Place {
+    const place: Place = { lists, values: new Map(), inner: new Map() };
+    if (path === undefined || escapeKey(path).length > LONGEST_PATH) return place;
+    const { field, places } = splitPath(path);
+    const columns = [...new Set([field, path])].map(columnPrefix);
+    place.at = { path, field, detail: places.join(""), columns };
+    lists.push(this.#draft.list(pathKey(field)));
+    return place;
+  }
+
+  #valueLists({ at }: Place, value: Scalar): Lists {
+    const text = String(value);
+    const lists = value === null ? [] : this.#wordLists(text);
+    if (!at) return lists;
+    lists.push(this.#draft.list(valueKey(at.field, text, at.detail)));
+    if (typeof value === "number" || NUMBER_IN_TEXT.test(text))
+      for (const column of at.columns) lists.push(this.#draft.numberList(column, Number(value)));
+    return lists;
+  }
+
+  #wordLists(text: string): Lists {
+    return indexTerms(text).map((term) => this.#draft.list(termKey(term)));
+  }
+
+  #post(lists: Lists): void {
+    const doc = this.#doc;
+    for (const list of lists) if (list.length === 0 || list[list.length - 1] !== doc) list.push(doc);
+  }
+}
+
+function remember<Key, Value>(known: Map<Key, Value>, key: Key, value: Value): Value {
+  if (known.size >= MOST_REMEMBERED) known.clear();
+  known.set(key, value);
+  return value;
+}
