@@ -75,9 +75,11 @@ export async function fillHistory(db: Database, options: HistoryOptions): Promis
   await write(desk.book);
 
   if (options.unsearchable) {
-    await db.prisma.searchCursor.update({
+    const update = { indexed: desk.book.loaded.head.size };
+    await db.prisma.searchCursor.upsert({
       where: { projectId },
-      data: { indexed: desk.book.loaded.head.size },
+      create: { projectId, ...update },
+      update,
     });
   }
 }

@@ -6,9 +6,9 @@ import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
-import { joinQuery } from "@/lib/receipts/query-syntax.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
 import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
+import { writeFilter } from "@/lib/search/language/syntax.ts";
 import { awaitsClaim } from "@/sdk/src/core/action/action.ts";
 import { MaskedText } from "./masked-text.tsx";
 import { Reasons } from "./reasons.tsx";
@@ -71,7 +71,7 @@ function Details({ projectId, receipt }: CallProps): ReactNode {
   const filterRow = (label: string, name: string, value: string | undefined): ReactNode =>
     value && (
       <Row label={label}>
-        <Link href={searchPath(projectId, joinQuery("", [{ name, value }]))} className="link">
+        <Link href={searchPath(projectId, writeFilter(name, value))} className="link">
           <VisibleText text={value} />
         </Link>
       </Row>

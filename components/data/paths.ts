@@ -12,8 +12,8 @@ export function projectApi(projectId: string, ...steps: string[]): string {
   return ["/v1/projects", projectId, ...steps].join("/");
 }
 
-export function searchPath(projectId: string, q: string, cursor?: string): string {
-  return withQuery(projectPath(projectId, "receipts"), { q, cursor });
+export function searchPath(projectId: string, q: string): string {
+  return withQuery(projectPath(projectId, "receipts"), { q });
 }
 
 export function queuePath(

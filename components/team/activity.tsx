@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { withQuery } from "@/components/data/paths.ts";
 import { buttonClass } from "@/components/ui/button.tsx";
 import { Link } from "@/components/ui/link.tsx";
+import { ErrorNotice } from "@/components/ui/notice.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
@@ -9,13 +10,33 @@ import type { Page } from "@/lib/platform/fields.ts";
 import type { ActivityView } from "@/lib/teams/activity.ts";
 import { activityWords } from "./activity-words.ts";
 
-export function Activity({ items, next_cursor }: Page<ActivityView>): ReactNode {
+interface ActivityProps extends Page<ActivityView> {
+  q: string;
+  /** What is wrong with the search. */
+  problem?: string;
+}
+
+export function Activity({ items, next_cursor, q, problem }: ActivityProps): ReactNode {
   return (
     <Section
       title="Activity"
       hint="Every administrative change, newest first. What agents did is under Receipts."
     >
-      <ol className="card divide-y">
+      <form role="search">
+        <input
+          key={q}
+          name="q"
+          type="search"
+          aria-label="Search activity"
+          placeholder="Search, or filter: type:key_revoked actor:ana project:shop after:7d"
+          defaultValue={q}
+          autoComplete="off"
+          className="h-9 w-full rounded-md border border-edge px-2.5 text-base text-ellipsis placeholder:text-muted md:h-8 md:text-sm"
+        />
+      </form>
+      <ErrorNotice message={problem} />
+      {items.length === 0 && !problem && <p className="text-muted">No event matches. Try fewer words.</p>}
+      <ol className="card divide-y empty:hidden">
         {items.map((event) => (
           <li key={event.id} className="flex gap-x-4 px-4 py-2.5 max-sm:flex-col">
             <p className="min-w-0 flex-1 wrap-anywhere">
@@ -35,7 +56,7 @@ export function Activity({ items, next_cursor }: Page<ActivityView>): ReactNode 
         ))}
       </ol>
       {next_cursor && (
-        <Link href={withQuery("/team/activity", { cursor: next_cursor })} className={buttonClass()}>
+        <Link href={withQuery("/team/activity", { q, cursor: next_cursor })} className={buttonClass()}>
           Older
         </Link>
       )}

@@ -35,6 +35,7 @@ export const ERRORS = {
   too_many_channels: { status: 409, meaning: "The project has as many notification channels as it may." },
   skill_exists: { status: 409, meaning: "Another skill has a name that matches this one." },
   too_many_skills: { status: 409, meaning: "The catalog has as many skills of this kind as it may." },
+  too_many_searches: { status: 409, meaning: "The person has as many saved searches as they may." },
   wrong_channel_kind: { status: 409, meaning: "A channel of this kind can't be changed in that way." },
   delivery_under_way: { status: 409, meaning: "The delivery is being sent right now." },
   pawprint_unknown: { status: 409, meaning: "The console doesn't have this Pawprint: send its source." },
@@ -50,6 +51,7 @@ export const ERRORS = {
   body_too_large: { status: 413, meaning: "The body is over 8 MB." },
   arguments_too_large: { status: 413, meaning: "Arguments are over 1 MB." },
   edit_refused: { status: 422, meaning: "The edited arguments break the schema or the policy." },
+  search_too_slow: { status: 422, meaning: "The search ran for too long, and was stopped." },
   grant_refused: {
     status: 422,
     meaning: "The grant's condition is wrong, or no grant may pass these reasons.",
@@ -60,6 +62,7 @@ export const ERRORS = {
   missing_pawprint: { status: 422, meaning: "The agent sent no Pawprint, and none is published." },
   too_many_attempts: { status: 429, meaning: "Too many wrong passwords, or requests for a reset." },
   internal: { status: 500, meaning: "A fault in the console. Its log has the cause." },
+  index_behind: { status: 503, meaning: "The search index is catching up after an import or an upgrade." },
   unavailable: { status: 503, meaning: "The console is starting or stopping, or its database is away." },
 } as const satisfies Record<string, { status: number; meaning: string }>;
 

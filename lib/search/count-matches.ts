@@ -38,9 +38,13 @@ export async function countMatches(
     const reaching: (DocSet | boolean)[] = [];
     for (const edge of edges) reaching.push(await column.compare(">=", edge));
     const add = (tally: Tally, set: DocSet, total = countDocs(set)): void => {
-      const counts = reaching.map((on) => (typeof on === "boolean" ? total * Number(on) : countDocs(set, on)));
+      const counts = reaching.map((on) =>
+        typeof on === "boolean" ? total * Number(on) : countDocs(set, on),
+      );
       tally.total += total;
-      tally.buckets = tally.buckets.map((sum, at) => sum + (counts[at] as number) - (counts[at + 1] as number));
+      tally.buckets = tally.buckets.map(
+        (sum, at) => sum + (counts[at] as number) - (counts[at + 1] as number),
+      );
     };
     add(whole, docs);
     if (by === undefined) return;

@@ -21,7 +21,10 @@ export const countReceipts = operation(
   "receipts:read",
   async (scope: ProjectScope, input: CountInput & Breakdown): Promise<Counts & { indexed?: number }> => {
     const { query, indexed } = await prepare(scope, input, { counts: true });
-    return { ...(await withSearch(scope, (search) => countMatches(search, query.condition, input))), indexed };
+    return {
+      ...(await withSearch(scope, (search) => countMatches(search, query.condition, input))),
+      indexed,
+    };
   },
 );
 
@@ -36,7 +39,11 @@ export const getHistogram = operation(
       const edges = timeEdges(query.period, { start: earliest, end: now + 1 }, input.tz);
       const { total, buckets } = await countMatches(search, query.condition, { edges });
       const edge = (at: number): string => new Date(edges[at] as number).toISOString();
-      return { total, buckets: buckets.map((count, at) => ({ start: edge(at), end: edge(at + 1), count })), indexed };
+      return {
+        total,
+        buckets: buckets.map((count, at) => ({ start: edge(at), end: edge(at + 1), count })),
+        indexed,
+      };
     });
   },
 );

@@ -62,7 +62,10 @@ export async function explainNothing(search: Search, { parts }: Query): Promise<
   return undefined;
 }
 
-async function explainPart(search: Search, { name = "", operator, values }: Part): Promise<string | undefined> {
+async function explainPart(
+  search: Search,
+  { name = "", operator, values }: Part,
+): Promise<string | undefined> {
   const kind = filterNamed(name);
   const paths = name === "has" ? values.map(({ text }) => text) : [name].filter(isFieldPath);
   for (const { field } of paths.map(splitPath)) {

@@ -48,7 +48,8 @@ const FORMULA_START = /(?<=^|[;\t\r\n])(?=[ "]{0,64}[=+\-@＝＋－＠])|^(?=\s)
 /** JSON stays JSON that means the same. */
 function cell(value: unknown): string {
   if (value === undefined || value === null) return "";
-  if (typeof value === "object") return JSON.stringify(value).replace(/;(?=[ "]*[=+\-@＝＋－＠])/g, "\\u003b");
+  if (typeof value === "object")
+    return JSON.stringify(value).replace(/;(?=[ "]*[=+\-@＝＋－＠])/g, "\\u003b");
   return typeof value === "string" ? value.replace(FORMULA_START, "'") : String(value);
 }
 
@@ -66,7 +67,8 @@ const FORMATS = {
   jsonl: {
     contentType: "application/x-ndjson",
     start: "",
-    write: (receipts: Receipt[]): string => receipts.map((receipt) => `${JSON.stringify(receipt)}\n`).join(""),
+    write: (receipts: Receipt[]): string =>
+      receipts.map((receipt) => `${JSON.stringify(receipt)}\n`).join(""),
   },
 };
 

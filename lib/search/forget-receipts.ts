@@ -2,7 +2,14 @@ import type { Queryable } from "@/lib/db/database.ts";
 import { binWithout } from "./index/bins.ts";
 import { encodedWithout, type DocSet } from "./index/doc-set.ts";
 import { NUMBERS, outlastsErasure, type Entry } from "./index/keys.ts";
-import { allPages, deletePages, entriesOf, insertPages, pageOfEntries, type StoredPage } from "./index/pages.ts";
+import {
+  allPages,
+  deletePages,
+  entriesOf,
+  insertPages,
+  pageOfEntries,
+  type StoredPage,
+} from "./index/pages.ts";
 import { locate, lockIndex } from "./index/segments.ts";
 
 const SEQS = `SELECT a.seq::float8 AS seq FROM json_array_elements_text($2::text::json) AS given (id),

@@ -54,7 +54,10 @@ export const listSavedSearches = operation(
 
 export const saveSearch = operation(
   "receipts:read",
-  async (scope: ProjectScope, { name, shared, q, tz }: z.infer<typeof savedSearchInput>): Promise<SavedSearch> => {
+  async (
+    scope: ProjectScope,
+    { name, shared, q, tz }: z.infer<typeof savedSearchInput>,
+  ): Promise<SavedSearch> => {
     if (shared) requirePermission(scope, "searches:share");
     readQuery(scope, { q, tz });
     const { savedSearch } = scope.platform.db.prisma;

@@ -41,7 +41,8 @@ export async function receiptPage(
 ): Promise<Page<Receipt>> {
   const before = cursor ? Number(cursor) : Number.MAX_SAFE_INTEGER;
   const seqs =
-    parts.length > 0 && (await withSearch(scope, (search) => newestMatches(search, condition, limit + 1, before)));
+    parts.length > 0 &&
+    (await withSearch(scope, (search) => newestMatches(search, condition, limit + 1, before)));
   const among = seqs ? "= ANY (string_to_array($2::text, ',')::bigint[])" : "< $2::text::bigint";
   const page = await actionPage(scope.platform.db, {
     from: `actions a WHERE a.project_id = $1 AND a.seq ${among}`,

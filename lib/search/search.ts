@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { ProjectScope } from "@/lib/access/scope.ts";
 import { onlyRow, type Sql } from "@/lib/db/database.ts";
 import { refuse } from "@/lib/platform/errors.ts";
+import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { isEmpty, type DocSet } from "./index/doc-set.ts";
 import { catchUp } from "./index/index-ledger.ts";
 import { match, type Condition } from "./index/match.ts";
@@ -31,7 +32,9 @@ export const partialInput = z.object({
 export const indexedShare = z
   .number()
   .optional()
-  .describe("Only with `partial`, while the index is catching up: how much of the ledger it has, from 0 to 1.");
+  .describe(
+    "Only with `partial`, while the index is catching up: how much of the ledger it has, from 0 to 1.",
+  );
 
 /** One consistent view of a project's index, for a limited time. */
 export interface Search {
@@ -47,12 +50,20 @@ export interface Matches {
 }
 
 /** Waits until the index has every receipt. With `partial` it soon gives up, and says what share the index has. */
-export async function awaitIndex({ platform, project }: ProjectScope, partial = false): Promise<number | undefined> {
+export async function awaitIndex(
+  { platform, project }: ProjectScope,
+  partial = false,
+): Promise<number | undefined> {
   const behind = await catchUp(platform, project.id, partial ? PARTIAL_PATIENCE_MS : INDEX_PATIENCE_MS);
   const share = behind && behind.indexed / behind.size;
   if (share === undefined || partial) return share;
   const done = `${Math.floor(share * 100)}% done`;
   return refuse("index_behind", `The search index is catching up, and is ${done}. Try again shortly.`);
+}
+
+/** Whether it is for the person who searched to put right. */
+export function isSearchProblem(thrown: unknown): thrown is Error {
+  return isRefusal(thrown) && (thrown.code === "invalid_query" || thrown.code === "search_too_slow");
 }
 
 /** Returns a check that throws once a search has run for too long. */
@@ -94,7 +105,10 @@ export async function* findMatches(
     const found = await Promise.all(
       segments
         .slice(at, (at += count))
-        .map(async (segment) => ({ segment, docs: await match(reader, segment, condition, livingDocs(segment)) })),
+        .map(async (segment) => ({
+          segment,
+          docs: await match(reader, segment, condition, livingDocs(segment)),
+        })),
     );
     yield { found: found.filter(({ docs }) => !isEmpty(docs)), next: segments[at] };
   }

@@ -3,8 +3,11 @@ import { operation, type UserScope } from "@/lib/access/scope.ts";
 import type { Change } from "@/lib/ledger/record-change.ts";
 import { personSchema } from "@/lib/ledger/schemas.ts";
 import { instant, pageQuery, shownFields, type Page } from "@/lib/platform/fields.ts";
+import { activityMatcher } from "@/lib/search/match-activity.ts";
+import { queryInput, startClock } from "@/lib/search/search.ts";
 
 export const activityQuery = pageQuery.extend({
+  ...queryInput.shape,
   cursor: z
     .string()
     .regex(/^\d{1,13}\.[\w-]{1,100}\.\d{1,15}$/, "must be a next_cursor from an earlier page")
@@ -26,6 +29,7 @@ export const activitySchema = z
   .meta({ id: "Activity" });
 export type ActivityView = z.infer<typeof activitySchema>;
 
+const SEARCHED_AT_ONCE = 500;
 const NEWEST = `${"9".repeat(13)}.x.0`;
 
 // No index serves the test of the organisation, which leaves the planner only those that skip actions' events.
@@ -59,21 +63,31 @@ function viewOf({ at, ledger, seq, type, content, project }: Row): ActivityView 
   };
 }
 
-/** The administrative events of the organisation and of its projects, newest first. */
+/** The administrative events of the organisation and of its projects, newest first. They are few, so a search reads them. */
 export const listActivity = operation(
   "activity:read",
   async (
     { platform, organisationId }: UserScope,
-    { cursor = NEWEST, limit }: z.infer<typeof activityQuery>,
+    { cursor = NEWEST, limit, q, tz }: z.infer<typeof activityQuery>,
   ): Promise<Page<ActivityView>> => {
-    const [at, ...position] = cursor.split(".");
-    const rows = await platform.db.sql<Row>(ACTIVITY_PAGE, [
-      organisationId,
-      new Date(Number(at)).toISOString(),
-      ...position,
-      String(limit + 1),
-    ]);
-    const items = rows.slice(0, limit).map(viewOf);
-    return { items, next_cursor: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
+    const matches = activityMatcher(q, tz);
+    const checkTime = startClock();
+    const count = q ? SEARCHED_AT_ONCE : limit + 1;
+    const found: ActivityView[] = [];
+    for (let from: string | undefined = cursor; from && found.length <= limit; checkTime()) {
+      const [at, ...position] = from.split(".");
+      const rows: Row[] = await platform.db.sql<Row>(ACTIVITY_PAGE, [
+        organisationId,
+        new Date(Number(at)).toISOString(),
+        ...position,
+        String(count),
+      ]);
+      const events = rows.map(viewOf);
+      found.push(...events.filter(matches));
+      from = events[count - 1]?.id;
+      await new Promise(setImmediate);
+    }
+    const items = found.slice(0, limit);
+    return { items, next_cursor: found.length > limit ? (items.at(-1)?.id ?? null) : null };
   },
 );

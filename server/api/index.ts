@@ -14,6 +14,7 @@ import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
 import { reviewEndpoints } from "./reviews.ts";
 import { skillEndpoints } from "./skills.ts";
+import { searchEndpoints } from "./search.ts";
 import { teamEndpoints } from "./teams.ts";
 
 let document: object | undefined;
@@ -44,6 +45,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...keyEndpoints,
   ...notificationEndpoints,
   ...reviewEndpoints,
+  ...searchEndpoints,
   ...receiptEndpoints,
   ...ledgerEndpoints,
   ...skillEndpoints,

@@ -78,6 +78,12 @@ const WHO_MAY = {
   [`GET ${P}/pauses`]: ROLES,
   [`PUT ${P}/pauses`]: ["reviewer", ...DEVELOPERS],
   [`GET ${P}/receipts`]: ROLES,
+  [`GET ${P}/receipts/histogram`]: ROLES,
+  [`GET ${P}/receipts/export`]: ROLES,
+  [`GET ${P}/receipts/values`]: ROLES,
+  [`GET ${P}/searches`]: ROLES,
+  [`POST ${P}/searches`]: ROLES,
+  [`DELETE ${P}/searches/{search_id}`]: ROLES,
   [`GET ${P}/receipts/{action_id}`]: ROLES,
   [`GET ${P}/receipts/{action_id}/proof`]: ROLES,
   [`DELETE ${P}/receipts/{action_id}/content`]: ADMINS,
@@ -177,6 +183,7 @@ describe("across projects", () => {
       user_id: userId,
       invitation_id: (await invite(project)).body.id,
       group_id: (await project.api.ok("POST", "/v1/groups", { name: project.id })).id,
+      search_id: (await project.api.ok("POST", `${project.path}/searches`, { name: "Mine" })).id,
       agent: AGENT,
     };
   }

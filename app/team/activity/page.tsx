@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { parameter, renderPage, type SearchParams } from "@/app/_server/render-page.tsx";
 import { Activity } from "@/components/team/activity.tsx";
 import { TeamPage } from "@/components/team/team-page.tsx";
+import { isSearchProblem } from "@/lib/search/search.ts";
 import { activityQuery, listActivity } from "@/lib/teams/activity.ts";
 
 export const metadata = { title: "Activity" };
@@ -12,12 +13,19 @@ export default async function ActivityPage({
 }: {
   searchParams: SearchParams;
 }): Promise<ReactNode> {
-  const query =
-    activityQuery.safeParse({ cursor: await parameter(searchParams, "cursor"), limit: 50 }).data ??
-    notFound();
-  return renderPage("/team/activity", async (scope) => (
-    <TeamPage tab="Activity">
-      <Activity {...await listActivity(scope, query)} />
-    </TeamPage>
-  ));
+  const [q, tz, cursor] = await Promise.all(
+    ["q", "tz", "cursor"].map((name) => parameter(searchParams, name)),
+  );
+  const query = activityQuery.safeParse({ q, tz, cursor, limit: 50 }).data ?? notFound();
+  return renderPage("/team/activity", async (scope) => {
+    const found = await listActivity(scope, query).catch((thrown: unknown) => {
+      if (isSearchProblem(thrown)) return { items: [], next_cursor: null, problem: thrown.message };
+      throw thrown;
+    });
+    return (
+      <TeamPage tab="Activity">
+        <Activity {...found} q={query.q} />
+      </TeamPage>
+    );
+  });
 }

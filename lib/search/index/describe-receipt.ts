@@ -1,18 +1,26 @@
-import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent, EventType } from "@/sdk/src/core/action/event.ts";
 import type { Decision } from "@/sdk/src/core/policy/decision.ts";
+import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 import type { Describer } from "./describer.ts";
 import { LASTING_FIELDS, TIME } from "./keys.ts";
 
-/** What is left of a receipt whose content was erased. */
-export type Outline = Record<(typeof LASTING_FIELDS)[number], string> & Pick<Action, "created_at">;
+type Outline = Pick<ActionEvent, (typeof LASTING_FIELDS)[number] | "action_id" | "at">;
 
 const ANSWERS = new Set<EventType>(["approved", "approval_added", "rejected", "edited", "settled"]);
 
-export function describeOutline(to: Describer, seq: number, outline: Outline): void {
+function describeOutline(to: Describer, seq: number, outline: Outline): void {
   to.begin(seq);
   for (const field of LASTING_FIELDS) to.name(field, outline[field]);
-  to.number(TIME, Date.parse(outline.created_at) || 0);
+  to.number(TIME, Date.parse(outline.at) || 0);
+  to.text(outline.action_id);
+}
+
+export function describeErased(to: Describer, seq: number, erasure: ErasureEvent): void {
+  const { source, created_at, executor, effect } = erasure.data.kept;
+  describeOutline(to, seq, { ...erasure, source, at: created_at });
+  to.name("executor", executor);
+  to.name("decision", effect);
+  to.name("event", erasure.type);
 }
 
 /** A receipt is found by all that its events ever said, and by its latest status and numbers. */
@@ -24,9 +32,9 @@ export function describeReceipt(to: Describer, seq: number, events: readonly Act
     agent,
     capability: data.request?.call.capability ?? capability,
     source,
-    created_at: at,
+    at,
+    action_id,
   });
-  to.text(action_id);
   to.text(agent);
   for (const event of events) describeEvent(to, event);
 

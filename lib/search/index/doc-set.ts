@@ -123,7 +123,8 @@ export function decodeDocs(encoded: string): number[] {
 }
 
 export function encodedWithout(encoded: string, removed: DocSet, size: number): string {
-  if (encoded.startsWith(BITMAP)) return encodeSet(subtract(addEncoded(noDocs(size), encoded), removed), size);
+  if (encoded.startsWith(BITMAP))
+    return encodeSet(subtract(addEncoded(noDocs(size), encoded), removed), size);
   const docs = decodeDocs(encoded);
   const kept = docs.filter((doc) => !hasDoc(removed, doc));
   return kept.length === docs.length ? encoded : encodeDocs(kept, size);

@@ -113,7 +113,8 @@ export class Draft {
     const groups: string[][] = [];
     for (const key of keys) (groups[key.charCodeAt(shared) || 0] ??= []).push(key);
     const own = noDocs(this.size);
-    for (const group of Object.values(groups)) yield* this.#sorted(group, shared + 1, renumber, summaries, own);
+    for (const group of Object.values(groups))
+      yield* this.#sorted(group, shared + 1, renumber, summaries, own);
     const summary = encodeSet(own, this.size);
     if (summary !== "") summaries.set(SUMMARY + first.slice(0, shared), summary);
     unite(seen, own);

@@ -1,11 +1,11 @@
 import type { Platform } from "@/lib/platform/platform.ts";
 import { isOpen } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
-import { describeOutline, describeReceipt } from "./describe-receipt.ts";
+import { describeErased, describeReceipt } from "./describe-receipt.ts";
 import { Describer } from "./describer.ts";
 import { MOST_DOCS } from "./doc-set.ts";
 import type { Draft } from "./draft.ts";
-import { PIECE_EVENTS, readHistories, readOutlines, readPiece, type LedgerRow } from "./read-ledger.ts";
+import { PIECE_EVENTS, readHistories, readPiece, type LedgerRow } from "./read-ledger.ts";
 
 // These bound a draft's memory when receipts are large.
 const MOST_KEYS = 500_000;
@@ -40,20 +40,19 @@ export async function gatherReceipts(
       else histories.set(row[1], [row]);
     }
   };
-  const describe = async (actionIds: string[]): Promise<void> => {
-    const erased: string[] = [];
+  const describe = (actionIds: string[]): void => {
     for (const id of actionIds) {
       const history = histories.get(id) as LedgerRow[];
       histories.delete(id);
       const [seq] = history[0] as LedgerRow;
-      if (seq <= from) changed.push(seq);
       const events = history.map((row) => row[2]);
-      if (events.includes(null)) erased.push(id);
+      const erasure = events.find((event) => event?.type === "erased");
+      if (erasure) describeErased(describer, seq, erasure);
+      // The event that says what is left of it comes later.
+      else if (events.includes(null)) continue;
       else describeReceipt(describer, seq, events as ActionEvent[]);
+      if (seq <= from) changed.push(seq);
     }
-    if (erased.length === 0) return;
-    for (const [seq, outline] of await readOutlines(sql, projectId, erased))
-      describeOutline(describer, seq, outline);
   };
   const hasRoom = (): boolean =>
     draft.size + histories.size + PIECE_EVENTS <= MOST_DOCS && draft.keys < MOST_KEYS && length < MOST_LENGTH;
@@ -75,10 +74,10 @@ export async function gatherReceipts(
     keep(piece.rows);
     length += piece.length;
     reached = (piece.rows.at(-1) as LedgerRow)[0];
-    await describe([...touched].filter((id) => !isOpen(histories.get(id)?.at(-1)?.[2]?.status ?? "completed")));
+    describe([...touched].filter((id) => !isOpen(histories.get(id)?.at(-1)?.[2]?.status ?? "completed")));
     await new Promise(setImmediate);
   }
   for (const open = [...histories.keys()]; open.length > 0; await new Promise(setImmediate))
-    await describe(open.splice(0, PIECE_EVENTS));
+    describe(open.splice(0, PIECE_EVENTS));
   return { reached, changed };
 }

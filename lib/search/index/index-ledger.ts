@@ -35,7 +35,8 @@ function addSegment(platform: Platform, projectId: string, to: number): Promise<
     return async (sql, indexed) => {
       // Another instance was quicker.
       if (indexed !== from) return false;
-      for await (const { segment, docs } of locate(sql, projectId, changed)) await markDead(sql, segment, docs);
+      for await (const { segment, docs } of locate(sql, projectId, changed))
+        await markDead(sql, segment, docs);
       await sql("UPDATE search_cursors SET indexed = $2::text::bigint WHERE project_id = $1", [
         projectId,
         String(reached),

@@ -21,7 +21,9 @@ export async function mergeSegments(platform: Platform): Promise<void> {
   for (const row of await platform.db.sql<{ project_id: string; segments: string }>(CROWDED)) {
     if (platform.stopping.aborted) return;
     let filled = 0;
-    const fitting = (JSON.parse(row.segments) as [number, number][]).filter(([, fill]) => (filled += fill) <= 1);
+    const fitting = (JSON.parse(row.segments) as [number, number][]).filter(
+      ([, fill]) => (filled += fill) <= 1,
+    );
     await merge(platform, row.project_id, new Set(fitting.map(([id]) => id)));
   }
 }

@@ -1,14 +1,13 @@
 import type { Sql } from "@/lib/db/database.ts";
-import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
-import type { Outline } from "./describe-receipt.ts";
+import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 
 /** Short pieces, since the embedded database does nothing else meanwhile. */
 export const PIECE_EVENTS = 1_000;
 const PIECE_BYTES = 2 * 1024 * 1024;
 
 /** The event is null once it is erased, and both are for an administrative one. */
-export type LedgerRow = [seq: number, actionId: string | null, event: ActionEvent | null];
+export type LedgerRow = [seq: number, actionId: string | null, event: ActionEvent | ErasureEvent | null];
 
 // One text, which is far cheaper to carry and to parse than many rows.
 const AS_JSON = `'[' || coalesce(string_agg('[' || seq || ',' || coalesce(to_json(action_id)::text || ',' ||
@@ -25,11 +24,6 @@ const EARLIER = `
   SELECT e.seq::float8 AS seq, e.action_id, e.content FROM json_array_elements_text($2::text::json) AS given (id),
     LATERAL (SELECT * FROM ledger_events WHERE action_id = given.id OFFSET 0) e
   WHERE e.project_id = $1 AND e.seq <= $3::text::bigint ORDER BY e.seq`;
-
-const STATES = `
-  SELECT a.seq::float8 AS seq, a.state FROM json_array_elements_text($2::text::json) AS given (id),
-    LATERAL (SELECT * FROM actions WHERE id = given.id OFFSET 0) a
-  WHERE a.project_id = $1`;
 
 export async function readPiece(
   sql: Sql,
@@ -53,19 +47,7 @@ export async function readHistories(
     String(upTo),
   ]);
   return {
-    rows: rows.map((row) => [row.seq, row.action_id, JSON.parse(row.content ?? "null") as ActionEvent | null]),
+    rows: rows.map((row) => [row.seq, row.action_id, JSON.parse(row.content ?? "null") as LedgerRow[2]]),
     length: rows.reduce((sum, { content }) => sum + (content?.length ?? 0), 0),
   };
-}
-
-export async function readOutlines(
-  sql: Sql,
-  projectId: string,
-  actionIds: string[],
-): Promise<[seq: number, Outline][]> {
-  const rows = await sql<{ seq: number; state: string }>(STATES, [projectId, JSON.stringify(actionIds)]);
-  return rows.map(({ seq, state }) => {
-    const action = JSON.parse(state) as Action;
-    return [seq, { ...action, capability: action.record.request.call.capability }];
-  });
 }

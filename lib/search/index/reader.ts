@@ -77,7 +77,8 @@ export class IndexReader {
         this.#checkTime();
         const ranges = JSON.stringify(requests.map(({ range }, n) => ({ n, ...range })));
         const found = requests.map((): StoredPage[] => []);
-        for (const page of await this.#sql<StoredPage & { n: number }>(READ, [ranges])) found[page.n]?.push(page);
+        for (const page of await this.#sql<StoredPage & { n: number }>(READ, [ranges]))
+          found[page.n]?.push(page);
         requests.forEach(({ resolve }, n) => resolve(found[n] as StoredPage[]));
       } catch (error) {
         for (const { reject } of [...requests, ...this.#waiting.splice(0)]) reject(error);

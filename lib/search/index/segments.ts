@@ -2,7 +2,17 @@
 // and is marked dead in its old one.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { onlyRow, type Sql } from "@/lib/db/database.ts";
-import { addDoc, addEncoded, allDocs, encodeSet, isEmpty, noDocs, subtract, unite, type DocSet } from "./doc-set.ts";
+import {
+  addDoc,
+  addEncoded,
+  allDocs,
+  countDocs,
+  encodeSet,
+  isEmpty,
+  noDocs,
+  subtract,
+  type DocSet,
+} from "./doc-set.ts";
 
 export interface Segment {
   id: number;
@@ -85,10 +95,13 @@ export async function* locate(
   }
 }
 
-export async function markDead(sql: Sql, { id, size, dead }: Segment, docs: DocSet): Promise<void> {
+export async function markDead(sql: Sql, segment: Segment, docs: DocSet): Promise<void> {
+  const { id, size } = segment;
+  const dead = addEncoded(docs.slice(), segment.dead);
+  if (countDocs(dead) === size) return deleteSegments(sql, [segment]);
   await sql("UPDATE search_segments SET dead = $2 WHERE id = $1::text::bigint", [
     String(id),
-    encodeSet(unite(addEncoded(noDocs(size), dead), docs), size),
+    encodeSet(dead, size),
   ]);
 }
 

@@ -66,7 +66,8 @@ export function filterCondition(part: Part & { name: string }, clock: Clock): Co
   const kind = isFieldPath(name) ? undefined : (filterNamed(name) ?? unknownFilter(part));
   if (operator !== ":" && values.length > 1)
     invalid(`${name}${operator} takes one value. Write a number without commas, such as 1000.`);
-  if (values.length === 0) invalid(`The filter ${name}${operator} needs a value right after it, with no space.`);
+  if (values.length === 0)
+    invalid(`The filter ${name}${operator} needs a value right after it, with no space.`);
   if (!kind) return any(values.map((value) => fieldCondition(checkedPath(name), operator, value)));
 
   const { takes } = kind;
@@ -75,7 +76,8 @@ export function filterCondition(part: Part & { name: string }, clock: Clock): Co
   if (operator !== ":") invalid(`${name} can't be compared with ${operator}. Write ${name}: and the value.`);
   return any(
     values.flatMap((value): Condition | Condition[] => {
-      if (kind.values) return knownValues(name, value, kind.values).map((known) => valueCondition(name, known));
+      if (kind.values)
+        return knownValues(name, value, kind.values).map((known) => valueCondition(name, known));
       if (takes === "path") return hasField(checkedPath(value.text));
       if (takes === "time") return timeCondition(name, value, clock);
       if (name === "reviewer" && !value.isPrefix) {
@@ -96,11 +98,14 @@ export function namesPerson(given: string, email: string): boolean {
 
 function unknownFilter({ name, operator, written }: Part & { name: string }): never {
   const [root = "", ...path] = name.split(".");
-  const near = path.length > 0 ? nearest(root, Object.keys(FIELD_ROOTS)) : nearest(name, Object.keys(FILTERS));
+  const near =
+    path.length > 0 ? nearest(root, Object.keys(FIELD_ROOTS)) : nearest(name, Object.keys(FILTERS));
   const advice = near
     ? didYouMean([near, ...path].join(".") + operator)
     : `For an argument, write args.${name}${written}. The filters are ${Object.keys(FILTERS).join(": ")}:.`;
-  return invalid(`There is no filter ${name}${operator} ${advice} To search for it as text, put it in quotes.`);
+  return invalid(
+    `There is no filter ${name}${operator} ${advice} To search for it as text, put it in quotes.`,
+  );
 }
 
 function knownValues(name: string, { text, isPrefix }: Value, known: readonly string[]): Value[] {
@@ -128,14 +133,22 @@ export function hasField(path: string): Condition {
   return { kind: "key", key: pathKey(field) };
 }
 
-function valueCondition(field: string, { text, isPrefix, isQuoted }: Value, places: string[] = []): Condition {
+function valueCondition(
+  field: string,
+  { text, isPrefix, isQuoted }: Value,
+  places: string[] = [],
+): Condition {
   if (!isQuoted && text.includes("*"))
     invalid(`A star can only end a value, as in ${field}:abc*. Put a value that has a star in quotes.`);
   if (isPrefix && comparable(field, text).length > LONGEST_PREFIX)
     invalid(`What comes before a star can have at most ${LONGEST_PREFIX} characters.`);
   const prefix = isPrefix ? valuesFrom(field, text) : valueKey(field, text);
   if (places.length === 0) return { kind: isPrefix ? "prefix" : "scan", prefix };
-  return { kind: "scan", prefix, accepts: (key) => places.every((place) => readValueKey(key).detail.includes(place)) };
+  return {
+    kind: "scan",
+    prefix,
+    accepts: (key) => places.every((place) => readValueKey(key).detail.includes(place)),
+  };
 }
 
 function fieldCondition(path: string, operator: Operator, value: Value): Condition {
@@ -153,7 +166,8 @@ function amountIn({ text, isPrefix }: Value, name: string, takes: "number" | "du
   if (takes === "duration") {
     return /^0+[a-z]*$/.test(written)
       ? 0
-      : (parseDuration(written) ?? invalid(`${name} takes a length of time such as 250ms or 5m, not ${written}.`));
+      : (parseDuration(written) ??
+          invalid(`${name} takes a length of time such as 250ms or 5m, not ${written}.`));
   }
   const digits = name === "version" ? written.replace(/^v/i, "") : written;
   if (NUMBER.test(digits) && Number.isFinite(Number(digits))) return Number(digits);

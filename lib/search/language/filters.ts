@@ -20,7 +20,7 @@ export const FILTERS: Readonly<Record<string, FilterKind>> = {
   rule: { takes: "name", meaning: "The Pawprint's entry that decided" },
   reason: { takes: "name", meaning: "A reason code" },
   decision: { takes: "name", meaning: "What the policy said", values: ["allow", "require_approval", "deny"] },
-  event: { takes: "name", meaning: "A step in its timeline", values: EVENT_TYPES },
+  event: { takes: "name", meaning: "A step in its timeline", values: [...EVENT_TYPES, "erased"] },
   error: { takes: "name", meaning: "The code of its error" },
   for: { takes: "name", meaning: "On whose behalf", single: true },
   source: { takes: "name", meaning: "Who vouches for it", values: EVENT_SOURCES, single: true },

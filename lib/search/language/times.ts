@@ -69,7 +69,8 @@ function parsePeriod(filter: string, text: string, { now, zone }: Clock): Period
   const age = word === "now" ? 0 : parseDuration(text.replace(/^(now)?-|\s*ago$/gi, ""));
   if (age !== undefined) return { start: now - age, end: now - age };
 
-  const [, year, month, day, hour, minute = "00", second = "00", fraction = "", offset] = DATE.exec(text) ?? [];
+  const [, year, month, day, hour, minute = "00", second = "00", fraction = "", offset] =
+    DATE.exec(text) ?? [];
   if (year === undefined) {
     const forms = "2027-01-31, 2027-01-31T14:30, today, yesterday, or an age such as 90m or 7d";
     refuse("invalid_query", `${filter}: can't read the time ${text}. Write ${forms}.`);
@@ -78,7 +79,10 @@ function parsePeriod(filter: string, text: string, { now, zone }: Clock): Period
   const date = new Date(`${written}${fraction}Z`);
   const wall = date.getTime();
   if (Number.isNaN(wall) || !date.toISOString().startsWith(written))
-    refuse("invalid_query", `${filter}: There is no such date or time as ${text}. Dates go year, month, day.`);
+    refuse(
+      "invalid_query",
+      `${filter}: There is no such date or time as ${text}. Dates go year, month, day.`,
+    );
   if (offset) return { start: wall - offsetIn(offset), end: wall - offsetIn(offset) };
   if (hour) return inZone(wall, wall);
   return inZone(wall, day ? wall + DAY_MS : date.setUTCMonth(date.getUTCMonth() + (month ? 1 : 12)));

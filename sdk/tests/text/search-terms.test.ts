@@ -1,16 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { indexTerms, queryTerms } from "../../src/core/text/search-terms.ts";
+import { indexTerms, phraseTerms } from "../../src/core/text/search-terms.ts";
 
 function termsOf(text: string) {
-  const terms = new Set<string>();
-  indexTerms(text, terms);
-  return terms;
+  return new Set(indexTerms(text));
 }
 
 function finds(query: string, text: string) {
-  const wanted = queryTerms(query);
-  return wanted.length > 0 && wanted.every((term) => termsOf(text).has(term));
+  return phraseTerms(query).some((terms) => terms.every((term) => termsOf(text).has(term)));
 }
 
 test.each([
@@ -19,6 +16,8 @@ test.each([
   ["issuerefund", "issueRefund"],
   ["issueRefund", "issueRefund"],
   ["issue_refund", "issueRefund"],
+  ["issueRefund", "issue_refund"],
+  ["the issue refund call", "the issueRefund call"],
   ["github", "GitHub"],
   ["GitHub", "github"],
   ["#W2378156", "order #W2378156."],
@@ -41,6 +40,8 @@ test.each([
 test.each([
   ["fund", "refund"],
   ["refund order", "refund"],
+  ["refund order", "order refund"],
+  ["mia@example.com", "mia and bob@example.com"],
   ["退款", "款退"],
   ["🐾", "🐕"],
 ])("%s does not find %s", (query, text) => {
@@ -55,10 +56,10 @@ test("any text has all of its own query's terms, and each can be stored", () => 
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {
       const terms = [...termsOf(text)];
-      expect(terms).toEqual(expect.arrayContaining(queryTerms(text)));
+      expect(terms).toEqual(expect.arrayContaining(phraseTerms(text).flat()));
       for (const term of terms) {
         expect(term).toMatch(/^[^\0\p{Surrogate}]+$/u);
-        expect(term.length).toBeLessThanOrEqual(64);
+        expect(term.length).toBeLessThanOrEqual(129);
       }
     }),
     { seed: 1, numRuns: 1000 },

@@ -6,15 +6,14 @@ import {
   type SearchParams,
 } from "@/app/_server/render-page.tsx";
 import { pack } from "@/components/data/packed.ts";
-import { searchPath } from "@/components/data/paths.ts";
-import { ReceiptList } from "@/components/receipts/receipt-list.tsx";
-import { SearchBox } from "@/components/receipts/search-box.tsx";
-import { ErrorNotice } from "@/components/ui/notice.tsx";
-import { Page } from "@/components/ui/page.tsx";
+import { addressPath, type Address } from "@/components/search/address.ts";
+import { SearchPage, type Results } from "@/components/search/search-page.tsx";
+import { can } from "@/lib/access/permissions.ts";
 import type { ProjectScope } from "@/lib/access/scope.ts";
 import { describeIssues } from "@/lib/platform/fields.ts";
-import { searchInput, searchReceipts } from "@/lib/receipts/search-receipts.ts";
-import { isRefusal } from "@/sdk/src/core/refusal.ts";
+import { listSavedSearches } from "@/lib/search/saved-searches.ts";
+import { searchInput, searchReceipts } from "@/lib/search/search-receipts.ts";
+import { isSearchProblem } from "@/lib/search/search.ts";
 
 export const metadata = { title: "Receipts" };
 
@@ -25,32 +24,28 @@ export default async function ReceiptsPage({
   searchParams,
 }: ProjectProps & { searchParams: SearchParams }): Promise<ReactNode> {
   const { project } = await params;
-  const q = (await parameter(searchParams, "q")) ?? "";
-  const cursor = await parameter(searchParams, "cursor");
-  return renderProjectPage(project, searchPath(project, q, cursor), async (scope) => (
-    <Page title="Receipts">
-      <SearchBox projectId={project} query={q} />
-      {await results(scope, q, cursor)}
-    </Page>
+  const [q = "", tz, cursor] = await Promise.all(
+    ["q", "tz", "cursor"].map((name) => parameter(searchParams, name)),
+  );
+  const address = { q, tz, cursor };
+  return renderProjectPage(project, addressPath(project, address), async (scope) => (
+    <SearchPage
+      projectId={project}
+      address={address}
+      results={await results(scope, address)}
+      saved={pack((await listSavedSearches(scope, {})).items)}
+      mayShare={can(scope.role, "searches:share")}
+    />
   ));
 }
 
-async function results(scope: ProjectScope, q: string, cursor: string | undefined): Promise<ReactNode> {
-  const { data: search, error } = searchInput.safeParse({ q, cursor, limit: PAGE_SIZE });
-  if (error) return <BadSearch message={describeIssues(error)} />;
+async function results(scope: ProjectScope, address: Address): Promise<Results> {
+  const { data: search, error } = searchInput.safeParse({ ...address, limit: PAGE_SIZE, partial: "true" });
+  if (error) return { problem: describeIssues(error) };
   try {
-    const start = pack(await searchReceipts(scope, search));
-    return <ReceiptList key={`${cursor} ${q}`} projectId={scope.project.id} search={search} start={start} />;
+    return { start: pack(await searchReceipts(scope, search)), limit: PAGE_SIZE };
   } catch (thrown) {
-    if (isRefusal(thrown) && thrown.code === "invalid_query") return <BadSearch message={thrown.message} />;
+    if (isSearchProblem(thrown)) return { problem: thrown.message };
     throw thrown;
   }
-}
-
-function BadSearch({ message }: { message: string }): ReactNode {
-  return (
-    <div className="p-4 md:px-5">
-      <ErrorNotice message={message} />
-    </div>
-  );
 }
