@@ -1,5 +1,6 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "./support/fixtures.ts";
-import { alertIn, button, receipts, search, section, visit } from "./support/pages.ts";
+import { alertIn, button, choose, receipts, search, section, visit } from "./support/pages.ts";
 
 test("typed filters become chips, and a bad one says what is wrong", async ({ page, project }) => {
   await visit(page, `${project.url}/receipts`);
@@ -18,6 +19,42 @@ test("typed filters become chips, and a bad one says what is wrong", async ({ pa
   await expect(alertIn(page)).toContainText("There is no filter colour:");
   await page.goBack();
   await expect(page.getByLabel("Search receipts")).toHaveValue("kettle");
+});
+
+test("a search is completed, narrowed in time, followed, saved and exported", async ({ page, project }) => {
+  await project.ask("lookup_order", { order_id: "A-1" });
+  await project.ask("delete_customer", { reason: "asked" });
+  await visit(page, `${project.url}/receipts`);
+  const chart = section(page, "Matches over time");
+  await expect(chart).toContainText("2 receipts");
+  await page.getByLabel("Search receipts").fill("args.or");
+  await page.getByRole("option", { name: "args.order_id" }).click();
+  await expect(page.getByRole("option", { name: "a-1" })).toBeVisible();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await expect(receipts(page)).toHaveText([/lookup_order/]);
+  await choose(page, "All time", "Last hour");
+  await expect(page).toHaveURL(/after%3A1h.*&tz=/);
+
+  await button(page, "Live").click();
+  await project.ask("lookup_order", { order_id: "A-1", again: true });
+  await choose(page, "Saved", "Save this search…");
+  await page.getByLabel("Name").fill("One order");
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(receipts(page)).toHaveCount(1);
+  await button(page, "Paused").click();
+  await expect(receipts(page)).toHaveCount(2);
+
+  await expect(chart).toContainText("2 receipts");
+  await chart.getByRole("img").click();
+  await expect(button(page, "Custom range")).toBeVisible();
+  await expect(page.getByText("No receipt matches")).toBeVisible();
+  await choose(page, "Saved", "One order");
+  await expect(receipts(page)).toHaveCount(2);
+  const downloading = page.waitForEvent("download");
+  await choose(page, "Export", "JSON Lines");
+  expect(readFileSync(await (await downloading).path(), "utf8").match(/\n/g)).toHaveLength(2);
 });
 
 test("older receipts are a page away", async ({ page, project }) => {

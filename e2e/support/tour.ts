@@ -64,7 +64,10 @@ export async function tourActions(page: Page, project: Project, stop: Stop) {
   await visit(page, `${project.url}/reviews/${edited}`);
   await stop("decided request");
   await visit(page, `${project.url}/receipts`);
+  await expect(page.getByText("Counting…")).toBeHidden();
   await stop("receipts");
+  await page.getByLabel("Search receipts").fill("r");
+  await stop("search suggestions");
   await visit(page, `${project.url}/receipts?q=status:nope+refund`);
   await expect(alertIn(page)).toBeVisible();
   await stop("bad search");

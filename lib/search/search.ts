@@ -103,12 +103,10 @@ export async function* findMatches(
 ): AsyncGenerator<{ found: Matches[]; next: Segment | undefined }> {
   for (let at = 0, count = first; at < segments.length; count = Math.min(count * 4, SEGMENTS_AT_ONCE)) {
     const found = await Promise.all(
-      segments
-        .slice(at, (at += count))
-        .map(async (segment) => ({
-          segment,
-          docs: await match(reader, segment, condition, livingDocs(segment)),
-        })),
+      segments.slice(at, (at += count)).map(async (segment) => ({
+        segment,
+        docs: await match(reader, segment, condition, livingDocs(segment)),
+      })),
     );
     yield { found: found.filter(({ docs }) => !isEmpty(docs)), next: segments[at] };
   }
