@@ -34,21 +34,22 @@ export function Histogram({ projectId, address: { q, tz }, isLive, onRange }: Hi
   const [counts, setCounts] = useState<Counts>();
   const [error, setError] = useState<string>();
   const [pointed, setPointed] = useState<{ from?: number; at: number }>();
-  const reload = useReloading(projectId, async (signal) => {
+  useReloading(projectId, async (signal) => {
     if (counts && !isLive) return;
     const path = withQuery(projectApi(projectId, "receipts", "histogram"), {
       q,
       tz: hasTimes(q) ? tz : ownZone(),
       partial: "true",
     });
-    const next = await get<Counts>(path, signal).catch((thrown: unknown) => {
-      if (!signal.aborted) setError(messageOf(thrown));
-      throw thrown;
-    });
-    setCounts(next);
-    setError(undefined);
-    await pause(SPACING_MS);
-    if (next.indexed !== undefined) reload();
+    for (let isWhole = false; !isWhole; await pause(SPACING_MS)) {
+      const next = await get<Counts>(path, signal).catch((thrown: unknown) => {
+        if (!signal.aborted) setError(messageOf(thrown));
+        throw thrown;
+      });
+      setCounts(next);
+      setError(undefined);
+      isWhole = next.indexed === undefined;
+    }
   });
 
   const buckets = counts?.buckets ?? [];

@@ -89,10 +89,13 @@ function Tail({
   path: string;
   onFound(found: Found): void;
 }): null {
-  const reload = useReloading(projectId, async (signal) => {
-    const found = await get<Found>(path, signal);
-    onFound(found);
-    if (found.indexed !== undefined) reload();
+  useReloading(projectId, async (signal) => {
+    // While the index catches up, each answer waits a moment for it.
+    for (let isWhole = false; !isWhole;) {
+      const found = await get<Found>(path, signal);
+      onFound(found);
+      isWhole = found.indexed === undefined;
+    }
   });
   return null;
 }
