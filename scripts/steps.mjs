@@ -87,6 +87,7 @@ export const WITH_REQUIRE = {
 };
 
 const LOCK = "package-lock.json";
+const ADAPTERS = ["ai", "openai-agents", "langchain", "langgraph", "claude-agent", "loop", "worker"];
 
 export async function install() {
   await step({
@@ -124,6 +125,7 @@ export function buildSdk() {
         agentwall: "sdk/src/agentwall/index.ts",
         cli: "sdk/src/cli/main.ts",
       };
+      for (const name of ADAPTERS) entryPoints[name] = `sdk/src/adapters/${name}.ts`;
       await bundleSdk(root, bundle, entryPoints);
       runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck", "--stripInternal"], { quiet: true });
       mkdirSync(join(root, "dist"), { recursive: true });

@@ -5,7 +5,7 @@ import { storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { describeIssues } from "@/lib/platform/fields.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
-import { Identity } from "@/sdk/src/core/action/identity.ts";
+import { callText, Identity } from "@/sdk/src/core/action/identity.ts";
 import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import type { BatchResponse, Command, Proposal } from "@/sdk/src/core/protocol/commands.ts";
@@ -13,6 +13,7 @@ import { attempt, isRefusal, Refusal } from "@/sdk/src/core/refusal.ts";
 import { digestFor } from "./batch-book.ts";
 import { commit, type Batch } from "./commit.ts";
 import type { Needs } from "./load-batch.ts";
+import { maskCommand } from "./mask-command.ts";
 import { commandSchema, type batchRequestSchema } from "./protocol.ts";
 
 type Input = z.infer<typeof batchRequestSchema>;
@@ -20,11 +21,11 @@ type Input = z.infer<typeof batchRequestSchema>;
 /** Carries out an SDK's batch of commands, in order and in one commit. */
 export const obeyCommands = agentOperation(
   async ({ platform, projectId }, input: Input): Promise<BatchResponse> => {
-    const { agent, file } = input;
+    const { agent, file, mask } = input;
     if (file?.source !== undefined)
       await storeFile(platform.db, { projectId, agent, hash: file.hash, source: file.source });
 
-    const parsed = input.commands.map((command) => parseCommand(platform, command));
+    const parsed = input.commands.map((command) => parseCommand(platform, command, input));
     const commands = parsed.filter((command): command is Command => !(command instanceof Refusal));
     const digest = digestFor(projectId);
     const identities = new Map<Proposal, Identity>();
@@ -38,13 +39,20 @@ export const obeyCommands = agentOperation(
       run: async (batch) => {
         const decides =
           file !== undefined ||
+          mask !== undefined ||
           commands.some(({ op }) => op === "propose" || op === "claim" || op === "cancel");
         const rules = decides ? await rulesOrRefusal(batch, input) : undefined;
         const sender: Sender = { agent, identify, rules: () => usable(rules) };
         return {
-          replies: parsed.map((command) =>
-            command instanceof Refusal ? { error: command.problem } : obey(batch.book, sender, command),
-          ),
+          replies: parsed.map((given) => {
+            const command =
+              mask && !(given instanceof Refusal)
+                ? attempt(() => maskCommand(batch.book, sender, given, mask))
+                : given;
+            return command instanceof Refusal
+              ? { error: command.problem }
+              : obey(batch.book, sender, command);
+          }),
           state: batch.book.policyOf(agent),
         };
       },
@@ -54,10 +62,12 @@ export const obeyCommands = agentOperation(
   },
 );
 
-function parseCommand({ secret }: Platform, given: unknown): Command | Refusal {
+function parseCommand({ secret }: Platform, given: unknown, { mask }: Input): Command | Refusal {
   return attempt(() => {
     const { data: command, error } = commandSchema.safeParse(given);
     if (error) refuse("invalid_request", describeIssues(error));
+    // Calls that differ only in a secret must still be told apart once it is masked.
+    if (command.op === "propose" && mask) command.call_digest = callText(command.request.call, false);
     // A plain hash of a weak secret could be guessed from the database, so only a keyed one is ever stored.
     if (command.op === "propose") command.call_digest &&= sign(secret, "call digest", command.call_digest);
     return command;

@@ -69,6 +69,12 @@ export const batchRequestSchema = z.object({
   agent: agentId,
   file: z.object({ hash: z.hex().length(64), source: z.string().optional() }).optional(),
   policy_stamp: z.int().optional(),
+  mask: z
+    .object({ args: fields("args").optional(), context: fields("context").optional() })
+    .optional()
+    .describe(
+      "Has the console mask the batch's secrets. Give a call's values, to find them in its outcome too.",
+    ),
   // Checked one by one later, so that a bad command doesn't sink its batch.
   commands: z.array(z.unknown().meta({ $ref: "#/components/schemas/Command" })).max(limits.MAX_COMMANDS),
 });

@@ -1,4 +1,5 @@
 import type { ActionResult } from "../core/gate/result.ts";
+import { messageOf } from "../core/refusal.ts";
 
 /** The code of an approval whose edit the tool's own schema refuses. */
 export const INVALID_EDIT = "invalid_edit";
@@ -20,6 +21,20 @@ export function noticeOf(result: ActionResult): string | undefined {
   return sentences.filter(Boolean).join(" ") || undefined;
 }
 
+/** A notice and a result as one text. */
+export function withResult(notice: string | undefined, result: unknown): string {
+  return [notice, typeof result === "string" ? result : jsonOf(result)].filter(Boolean).join("\n\n");
+}
+
+/** The tool has run by now, so a result that JSON can't hold must not look like a failure. */
+export function jsonOf(result: unknown): string | undefined {
+  try {
+    return JSON.stringify(result);
+  } catch (error) {
+    return JSON.stringify(`The tool ran, but its result can't be shown as JSON: ${messageOf(error)}`);
+  }
+}
+
 function whyNoResult({ status, error, actionReceipt }: ActionResult): string {
   const { review, next_step } = actionReceipt;
   const why = error?.message;
@@ -37,6 +52,6 @@ function whyNoResult({ status, error, actionReceipt }: ActionResult): string {
     case "configuration_required":
       return `This call did not run. ${why} ${next_step}`;
     default:
-      return `This call did not run. ${why} Tell the user, and do not look for another way to do the same.`;
+      return `This call did not run. ${why}`;
   }
 }

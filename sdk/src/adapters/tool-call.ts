@@ -2,6 +2,7 @@ import type { Executor } from "../core/action/action.ts";
 import type { ActionResult } from "../core/gate/result.ts";
 import type { Skill, SkillRun } from "../core/gate/services.ts";
 import { canonicalJson, type JsonObject } from "../core/json.ts";
+import { boundedCache } from "../core/policy/bounded-cache.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
 import { attempt, messageOf, Refusal } from "../core/refusal.ts";
 import { sha256 } from "../runtime/crypto.ts";
@@ -10,7 +11,10 @@ import type { WrapOptions } from "../runtime/wrap.ts";
 import { INVALID_EDIT, noticeOf } from "./notice.ts";
 
 /** The options of one guarded call. `waitMs` defaults to the whole review. */
-export type ToolCallOptions = Omit<WrapOptions, "idempotencyKey">;
+export interface ToolCallOptions extends Omit<WrapOptions, "idempotencyKey"> {
+  /** Why the agent makes this call. Reviewers see it. */
+  objective?: string;
+}
 
 /** A model's call of one tool. */
 export interface ToolCall {
@@ -19,8 +23,8 @@ export interface ToolCall {
   args: object;
   /** The framework's id for the call. A replay under the same id doesn't run again. */
   callId?: string;
-  /** Any object that stays the same while the agent answers one message. */
-  turn?: object;
+  /** An id or an object that stays the same while the agent answers one message. */
+  turn?: string | object;
   /** Ends the wait, and keeps the tool from starting. The review stays open for the same call. */
   signal?: AbortSignal;
   /** Defaults to `wrapper`. */
@@ -28,7 +32,7 @@ export interface ToolCall {
   /** Throws if edited arguments don't fit the tool's own schema. */
   check?: (args: JsonObject) => unknown;
   /** Runs the tool with the approved arguments. */
-  run: (args: JsonObject, run: SkillRun) => unknown;
+  run: (args: JsonObject, run: SkillRun, context: JsonObject) => unknown;
 }
 
 export interface ToolOutcome extends ActionResult {
@@ -40,6 +44,7 @@ export interface ToolOutcome extends ActionResult {
 
 /** For each turn, the keys of the calls that a reviewer rejected or edited, by the call's text. */
 const overruled = new WeakMap<object, Map<string, string>>();
+const turnOfId = boundedCache(10_000, (): object => ({}));
 
 /** Takes a tool call through the gate. It throws only on a programmer's mistake. */
 export async function passToolCall(
@@ -47,15 +52,16 @@ export async function passToolCall(
   call: ToolCall,
   { facts, undo, waitMs = Infinity, ...options }: ToolCallOptions = {},
 ): Promise<ToolOutcome> {
-  const { name, args, callId, turn, signal, executor = "wrapper", check } = call;
+  const { name, args, callId, signal, executor = "wrapper", check } = call;
+  const turn = typeof call.turn === "string" ? turnOfId(call.turn) : call.turn;
   let failure: ToolOutcome["failure"];
   const skill: Skill = {
     facts,
     undo,
     checkEdit: check && ((edited) => checkEdit(check, edited)),
-    run: async (approved, _context, run) => {
+    run: async (approved, context, run) => {
       try {
-        return await call.run(approved, run);
+        return await call.run(approved, run, context);
       } catch (thrown) {
         failure = { thrown };
         throw thrown;

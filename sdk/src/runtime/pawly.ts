@@ -141,6 +141,12 @@ export class Pawly {
     return this.#through((gate) => gate.pass(request, runner));
   }
 
+  /** @internal For what a tool sends on before it has a result. */
+  maskOutput(value: unknown): unknown {
+    if (this.#setup instanceof Refusal) throw this.#setup;
+    return this.#setup.rulesAtHand().shield.maskOutput(value).value;
+  }
+
   /**
    * Runs `work`. If it throws, the calls that it completed are undone, last first, those still in review are
    * withdrawn, and the error is thrown on.

@@ -12,8 +12,8 @@ export class BlockedError extends Error {
   readonly actionId: string | undefined;
   readonly actionReceipt: ActionReceipt;
 
-  constructor({ status, error, actionId, actionReceipt }: ActionResult) {
-    super(error?.message ?? `The call did not run: it was ${status}.`);
+  constructor({ status, error, actionId, actionReceipt }: ActionResult, message?: string) {
+    super(message ?? error?.message ?? `The call did not run: it was ${status}.`);
     this.status = status;
     this.code = error?.code ?? status;
     this.actionId = actionId;

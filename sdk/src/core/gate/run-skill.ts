@@ -78,7 +78,7 @@ export async function runSkill(job: SkillJob): Promise<SkillReport> {
 }
 
 async function invoke(job: SkillJob, run: SkillRun): Promise<SkillReport> {
-  const { skill, call, rules, known } = job;
+  const { skill, call } = job;
   const started = performance.now();
   const elapsed = (): number => Math.round((performance.now() - started) * 100) / 100;
   let result: unknown;
@@ -88,21 +88,37 @@ async function invoke(job: SkillJob, run: SkillRun): Promise<SkillReport> {
     if (job.routed && !Object.hasOwn(args, "objective")) args.objective = call.objective ?? "";
     result = await skill.run(args, snapshot(call.context, "context"), run);
   } catch (thrown) {
-    const message = rules.shield.maskText(messageOf(thrown), known).slice(0, MAX_NOTE_LENGTH);
-    const status = thrown instanceof OutcomeUnknown ? "in_doubt" : "failed";
-    const code = status === "failed" ? "skill_failed" : status;
-    const recorded = { code, message: rules.protect(call.capability, message) };
-    return {
-      outcome: { status, error: recorded, duration_ms: elapsed() },
-      ending: { status, error: { code, message } },
-    };
+    return unfinished(
+      job,
+      thrown instanceof OutcomeUnknown ? "in_doubt" : "failed",
+      messageOf(thrown),
+      elapsed(),
+    );
   }
   const report = completed(job, result, elapsed());
   report.returned = result;
   return report;
 }
 
-function completed({ call, rules, known }: SkillJob, result: unknown, duration_ms: number): SkillReport {
+type Masking = Pick<SkillJob, "call" | "rules" | "known">;
+
+export function unfinished(
+  { call, rules, known }: Masking,
+  status: "failed" | "in_doubt",
+  cause: string,
+  duration_ms?: number,
+): SkillReport {
+  const message = rules.shield.maskText(cause, known).slice(0, MAX_NOTE_LENGTH);
+  const code = status === "failed" ? "skill_failed" : status;
+  const recorded = { code, message: rules.protect(call.capability, message) };
+  return { outcome: { status, error: recorded, duration_ms }, ending: { status, error: { code, message } } };
+}
+
+export function completed(
+  { call, rules, known }: Masking,
+  result: unknown,
+  duration_ms?: number,
+): SkillReport {
   const record = boundedRecord(result, rules.shield, known);
   const outcome: Outcome = {
     status: "completed",

@@ -24,6 +24,16 @@ export interface OpenAIToolOptions {
 /** How the Agents SDK begins the text that it returns in place of a tool's error. */
 const SWALLOWED_ERROR = "An error occurred while running the tool.";
 
+export class SwallowedError extends Error {}
+
+/** Or a tool of the Agents SDK that failed would be recorded as completed. */
+export function throwIfSwallowed(name: string, output: unknown): void {
+  if (typeof output === "string" && output.startsWith(SWALLOWED_ERROR))
+    throw new SwallowedError(
+      `The tool ${name} failed. Give it \`errorFunction: null\` to see its own error.`,
+    );
+}
+
 /** Throws a TypeError for a tool that could not be run. */
 export function registerTools(
   tools: readonly FrameworkTool[],
@@ -71,9 +81,7 @@ function agentsTool(name: string, tool: Loose, invoke: (...parameters: unknown[]
     const input = JSON.stringify(args);
     const toolCall = { type: "function_call", callId: actionId, name, arguments: input };
     const output = await invoke({ context }, input, { toolCall, signal });
-    if (typeof output === "string" && output.startsWith(SWALLOWED_ERROR)) {
-      throw new Error(`The tool ${name} failed. Give it \`errorFunction: null\` to see its own error.`);
-    }
+    throwIfSwallowed(name, output);
     return output;
   };
 }

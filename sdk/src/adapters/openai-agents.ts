@@ -1,0 +1,125 @@
+import { invokeFunctionTool, ToolTimeoutError } from "@openai/agents-core";
+import type { FunctionTool, RunContext, Tool } from "@openai/agents-core";
+import { toSmartString } from "@openai/agents-core/utils";
+import { prepareFunctionToolInput } from "@openai/agents-core/utils/internal";
+import { OutcomeUnknown } from "../core/gate/outcome-unknown.ts";
+import { isJsonObject } from "../core/json.ts";
+import { messageOf } from "../core/refusal.ts";
+import type { Pawly } from "../runtime/pawly.ts";
+import { SwallowedError, throwIfSwallowed } from "../runtime/skills/framework-tools.ts";
+import type { Fields } from "../runtime/skills/skill.ts";
+import { optionsFor, refuseUnguardable, type Guarded, type GuardOptions } from "./options.ts";
+import { passToolCall, type ToolOutcome } from "./tool-call.ts";
+
+type Options = GuardOptions<RunContext<Fields>>;
+
+/** The same function tools of the OpenAI Agents SDK, guarded. A refusal is the call's result, in words. */
+export function guardTools<const Tools extends readonly Tool<Fields>[]>(
+  pawly: Pawly,
+  tools: Tools,
+  options: Options = {},
+): Guarded<Tools> {
+  return tools.map((tool) =>
+    tool.type === "function"
+      ? guard(pawly, tool, options)
+      : refuseUnguardable(tool.name, `it is a ${tool.type} tool, not a function tool`),
+  ) as Guarded<Tools>;
+}
+
+function guard(
+  pawly: Pawly,
+  tool: FunctionTool<Fields, Fields>,
+  options: Options,
+): FunctionTool<Fields, Fields> {
+  const { name } = tool;
+  /** The SDK finds a tool's schema by its `invoke`, so it no longer does this for the guarded tool. */
+  const parse = (args: unknown): unknown => {
+    const parsed = prepareFunctionToolInput(tool, JSON.stringify(args))?.result ?? {
+      success: true,
+      value: args,
+    };
+    if (!parsed.success) throw parsed.error;
+    return parsed.value;
+  };
+
+  const invoke: typeof tool.invoke = async (runContext, input, details) => {
+    let args: object;
+    try {
+      parse((args = JSON.parse(input) as object));
+    } catch (error) {
+      return `This call did not run. Its arguments don't fit the tool's schema: ${messageOf(error)}`;
+    }
+    const id = details?.toolCall?.callId;
+    let approvedDetails = details;
+    const outcome = await passToolCall(
+      pawly,
+      {
+        name,
+        args,
+        // An agent that serves as a tool is called again, under the same id, after each of its own interruptions.
+        callId: id && id + (details?.resumeState ?? ""),
+        turn: runContext,
+        signal: details?.signal,
+        check: (edited) => {
+          parse(edited);
+          const toolCall = details?.toolCall && { ...details.toolCall, arguments: JSON.stringify(edited) };
+          approvedDetails = { ...details, toolCall };
+        },
+        run: (approved) =>
+          run({ tool, runContext, input: JSON.stringify(approved), details: approvedDetails }),
+      },
+      await optionsFor(options, runContext, { name, args }),
+    );
+    return outputOf(outcome, tool);
+  };
+
+  return {
+    ...tool,
+    invoke,
+    // The tool's time limit starts when it does, and not while a person thinks.
+    timeoutMs: undefined,
+    needsApproval: async (runContext, args, callId) => {
+      let parsed: Fields;
+      try {
+        parsed = parse(args);
+      } catch {
+        // `invoke` refuses these arguments.
+        return false;
+      }
+      return tool.needsApproval(runContext, parsed, callId);
+    },
+  };
+}
+
+async function run(call: Parameters<typeof invokeFunctionTool<Fields, Fields>>[0]): Promise<unknown> {
+  const tool = { ...call.tool, timeoutBehavior: "raise_exception" as const };
+  const output = await invokeFunctionTool({ ...call, tool }).catch((error: unknown) => {
+    if (!(error instanceof ToolTimeoutError)) throw error;
+    throw new OutcomeUnknown(`${error.message} Its outcome is unknown, so do not try it again.`, {
+      cause: error,
+    });
+  });
+  throwIfSwallowed(tool.name, output);
+  return output;
+}
+
+/** What would have ended the run without Pawly still does. */
+function outputOf(
+  { status, result, notice, failure }: ToolOutcome,
+  tool: FunctionTool<Fields, Fields>,
+): unknown {
+  const thrown = failure?.thrown;
+  const cause = thrown instanceof Error ? thrown.cause : undefined;
+  if (cause instanceof ToolTimeoutError && tool.timeoutBehavior === "raise_exception") throw cause;
+  if (status === "failed" && failure && !(thrown instanceof SwallowedError)) throw thrown;
+  if (!notice || result === undefined) return notice ?? result;
+  const parts: unknown[] = Array.isArray(result) ? result : [result];
+  return parts.length > 0 && parts.every(isContent)
+    ? [{ type: "text", text: notice }, ...parts]
+    : `${notice}\n\n${toSmartString(result)}`;
+}
+
+function isContent(part: unknown): boolean {
+  if (!isJsonObject(part)) return false;
+  return (part.type === "text" || part.type === "image" || part.type === "file") && part.type in part;
+}
