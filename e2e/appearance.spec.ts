@@ -2,6 +2,7 @@ import { test, visitorTest } from "./support/fixtures.ts";
 import { inspect } from "./support/inspect.ts";
 import { tourDecisions } from "./support/tour-decisions.ts";
 import { tourNotifications } from "./support/tour-notifications.ts";
+import { tourPawprints } from "./support/tour-pawprints.ts";
 import { tourActions, tourManagement, tourSetUp } from "./support/tour.ts";
 
 test.use({ reducedMotion: "reduce" });
@@ -25,3 +26,6 @@ test("channels are added, tested, changed and deleted, on a page that passes axe
   page,
   project,
 }) => tourNotifications(page, project, inspect(page)));
+
+test("the editor and its history pass axe, light and dark, and fit a phone", ({ page, project }) =>
+  tourPawprints(page, project, inspect(page)));

@@ -24,6 +24,26 @@ export function queuePath(
   return withQuery(projectPath(projectId, "reviews", ...(actionId ? [actionId] : [])), view);
 }
 
+/** An agent's editor, or a page under it. */
+export function pawprintPath(projectId: string, agent: string, ...steps: string[]): string {
+  return projectPath(projectId, "pawprints", encodeURIComponent(agent), ...steps);
+}
+
+export function pawprintApi(projectId: string, agent: string, ...steps: string[]): string {
+  return projectApi(projectId, "pawprints", encodeURIComponent(agent), ...steps);
+}
+
+/** The lasting page of a published version, by its number, or of a reported file, by its hash. */
+export function versionPath(
+  projectId: string,
+  agent: string,
+  version: number | string,
+  line?: number,
+): string {
+  const kind = typeof version === "number" ? "versions" : "files";
+  return withQuery(pawprintPath(projectId, agent, kind, String(version)), { line: line?.toString() });
+}
+
 export function signInPath(next: string): string {
   return withQuery("/sign-in", { next: next === "/" ? undefined : next });
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { agentOperation } from "@/lib/access/scope.ts";
+import { noteUse } from "@/lib/pawprints/note-use.ts";
 import { policyNews } from "@/lib/pawprints/policy-state.ts";
 import { storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
@@ -27,6 +28,7 @@ export const obeyCommands = agentOperation(
 
     const parsed = input.commands.map((command) => parseCommand(platform, command, input));
     const commands = parsed.filter((command): command is Command => !(command instanceof Refusal));
+    if (file || commands.some(({ op }) => op === "propose")) await noteUse(platform, projectId, agent, file);
     const digest = digestFor(projectId);
     const identities = new Map<Proposal, Identity>();
     const identify = (proposal: Proposal): Identity => {

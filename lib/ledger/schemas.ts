@@ -46,22 +46,22 @@ export const secretSchema = z.object({
   expected: z.boolean(),
 });
 
+export const reasonSchema = z.object({
+  code: z.string(),
+  effect,
+  message: z.string(),
+  key: z.string(),
+  origin: z.enum(PAWPRINT_ORIGINS).optional(),
+  line: z.int().optional(),
+  entry: z.string().optional(),
+  approvals: z.int().optional(),
+  reviewers: z.string().optional(),
+});
+
 export const decisionSchema: z.ZodType<Decision> = z
   .object({
     decision: effect,
-    reasons: z.array(
-      z.object({
-        code: z.string(),
-        effect,
-        message: z.string(),
-        key: z.string(),
-        origin: z.enum(PAWPRINT_ORIGINS).optional(),
-        line: z.int().optional(),
-        entry: z.string().optional(),
-        approvals: z.int().optional(),
-        reviewers: z.string().optional(),
-      }),
-    ),
+    reasons: z.array(reasonSchema),
     reason_codes: z.array(z.string()),
     message: z.string(),
     risk_score: z.number(),

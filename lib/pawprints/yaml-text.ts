@@ -1,6 +1,7 @@
 import { CST, isCollection, isMap, isPair, isScalar, isSeq, Lexer, LineCounter } from "yaml";
 import { parseAllDocuments, stringify, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
 import type { Position } from "@/sdk/src/core/pawprint/errors.ts";
+import { newlineOf } from "./newline.ts";
 
 export type Field = Pair<ParsedNode, ParsedNode | null>;
 export type Value = string | number | Value[] | { [key: string]: Value | undefined };
@@ -30,7 +31,7 @@ export class YamlText {
     this.#start = source.startsWith("\uFEFF") ? 1 : 0;
     this.#source = source;
     this.#text = source.slice(this.#start).replace(/\r(?!\n)/g, "\n");
-    this.#newline = /\r\n?|\n/.exec(source)?.[0] ?? "\n";
+    this.#newline = newlineOf(source);
     this.#isJson = /^\s*\{\s*"/.test(this.#text);
     const options = { lineCounter: this.#lines, schema: "core", merge: false, uniqueKeys: false };
     const documents = parseAllDocuments(this.#text, options);

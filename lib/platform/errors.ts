@@ -26,6 +26,7 @@ export const ERRORS = {
   already_decided: { status: 409, meaning: "The request no longer waits for this reviewer." },
   stale_revision: { status: 409, meaning: "The request changed after the reviewer saw it." },
   stale_version: { status: 409, meaning: "Another version was published after `base_version`." },
+  stale_draft: { status: 409, meaning: "Your draft was saved from elsewhere after `revision`." },
   not_reviewable: { status: 409, meaning: "The action was decided under local policy." },
   not_in_doubt: { status: 409, meaning: "Only an action that is in doubt can be settled." },
   not_ended: { status: 409, meaning: "Only an action that has ended can be erased." },

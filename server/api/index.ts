@@ -10,6 +10,7 @@ import { agentEndpoints } from "./agent.ts";
 import { keyEndpoints } from "./keys.ts";
 import { ledgerEndpoints } from "./ledger.ts";
 import { notificationEndpoints } from "./notifications.ts";
+import { pawprintEndpoints } from "./pawprints.ts";
 import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
 import { reviewEndpoints } from "./reviews.ts";
@@ -42,6 +43,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...accountEndpoints,
   ...teamEndpoints,
   ...projectEndpoints,
+  ...pawprintEndpoints,
   ...keyEndpoints,
   ...notificationEndpoints,
   ...reviewEndpoints,

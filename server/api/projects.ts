@@ -1,6 +1,5 @@
 import { demoSchema, runDemo } from "@/lib/demo/run-demo.ts";
 import { endpoint, type Endpoint } from "@/lib/http/endpoint.ts";
-import { publishedSchema, publishInput, publishPawprint } from "@/lib/pawprints/publish.ts";
 import { pageOf } from "@/lib/platform/fields.ts";
 import { followChanges } from "@/lib/projects/follow-changes.ts";
 import {
@@ -34,15 +33,6 @@ export const projectEndpoints: Endpoint[] = [
     input: projectInput,
     response: projectSchema,
     run: renameProject,
-  }),
-  endpoint({
-    method: "PUT",
-    path: "/v1/projects/{project_id}/pawprints/{agent}",
-    summary: "Publish a version of an agent's Pawprint.",
-    input: publishInput,
-    response: publishedSchema,
-    errors: ["invalid_pawprint", "stale_version"],
-    run: publishPawprint,
   }),
   endpoint({
     method: "GET",

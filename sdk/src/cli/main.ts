@@ -13,6 +13,8 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   replay: ["List, run again or judge again the calls in a log", () => import("./commands/replay.ts")],
   report: ["Sum up an audit file", () => import("./commands/report.ts")],
   verify: ["Check a ledger export or a receipt's proof", () => import("./commands/verify.ts")],
+  push: ["Publish Pawprint files to the console", () => import("./commands/push.ts")],
+  pull: ["Bring Pawprint files up to what is published", () => import("./commands/pull.ts")],
 };
 
 async function dispatch([name, ...parameters]: string[]): Promise<Output> {

@@ -65,6 +65,10 @@ export class Endpoint {
     return this.#exchange("POST", headers, JSON.stringify(body), signal);
   }
 
+  put(body: object): Promise<Reply> {
+    return this.#exchange("PUT", { "content-type": "application/json" }, JSON.stringify(body));
+  }
+
   async #exchange(method: string, given: object, body?: string, signal?: AbortSignal): Promise<Reply> {
     const { token, timeoutMs } = this.#settings;
     const secure = this.#url.protocol === "https:";

@@ -52,7 +52,7 @@ export function propose(bench: Bench, proposal: Proposal, identity: Identity): A
 
 function refuse({ book, agent, rules }: Bench, { action_id, request }: Proposal, problem: Problem): Action {
   const decision = rules.protectDecision(request.call.capability, denial(problem));
-  const data = { request: rules.protectRequest(request), decision };
+  const data = { request: rules.protectRequest(request), decision, policy: rules.versions };
   return begin(book, action_id, agent, { type: "blocked", status: "blocked", data });
 }
 

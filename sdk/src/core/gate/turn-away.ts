@@ -39,6 +39,7 @@ export async function turnAway(services: GateServices, draft: Draft, cause: Prob
       // Until the published Pawprint's redact_keys are known, no value is known to be safe to send.
       request: draft.rules ? rules.protectRequest(request) : { ...request, call: withoutValues(call) },
       decision: rules.protectDecision(call.capability, denial(problem)),
+      policy: rules.versions,
     },
   };
   alerts.audit.push(...(await journal.record([event], true)));

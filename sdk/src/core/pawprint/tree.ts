@@ -40,6 +40,12 @@ export function readTree(source: string, subject = "Pawprint", minimum = "an id"
   if (source.includes("\0")) refuse(START, "The file is not UTF-8 text.", "Save it as UTF-8.");
 
   const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  // Inside brackets, YAML would take a marker for part of the name that follows it.
+  const marker = text.search(/^(<{7}|={7}|>{7})( |$)/m);
+  if (marker >= 0) {
+    const position = { line: text.slice(0, marker).split("\n").length, column: 1 };
+    refuse(position, "Two changes clash here.", "Keep the right lines, and remove the merge's markers.");
+  }
   const lineCounter = new LineCounter();
   const builder = new TreeBuilder(text, lineCounter);
   // The library's own search for repeated keys takes quadratic time.

@@ -72,7 +72,13 @@ export class Boundaries {
   }
 }
 
-function toRule(book: Rulebook, { entry, name, parts }: Match): Rule {
+/** A bare `"*"` under `ask_first` never loosens `default: never`. */
+export function replacesDefault({ pawprint }: Rulebook, { entry, parts }: Match): boolean {
+  return !(entry.boundary === "ask_first" && isBare(parts) && pawprint.default === "never");
+}
+
+function toRule(book: Rulebook, match: Match): Rule {
+  const { entry, name, parts } = match;
   const { boundary, when, approvals, reviewers } = entry;
   const { code, verdict } = WORDING[boundary];
   const condition = when?.text.replace(/\s+/g, " ");
@@ -91,7 +97,7 @@ function toRule(book: Rulebook, { entry, name, parts }: Match): Rule {
       ...(approvals !== undefined && { approvals }),
       ...(reviewers !== undefined && { reviewers }),
     }),
-    replacesDefault: !(boundary === "ask_first" && isBare(parts) && book.pawprint.default === "never"),
+    replacesDefault: replacesDefault(book, match),
     expiresAfterMs: entry.expiresAfterMs ?? Infinity,
   };
 }

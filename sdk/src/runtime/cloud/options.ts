@@ -32,15 +32,18 @@ function home(): string {
   }
 }
 
-export function settingsOf(options: CloudOptions, agent: string): CloudSettings {
-  const { env } = process;
-  const apiKey = (options.apiKey ?? env.PAWLY_API_KEY ?? "").trim();
-  const apiUrl = (options.apiUrl ?? (env.PAWLY_API_URL || "http://127.0.0.1:3000"))
-    .trim()
-    .replace(/\/+$/, "");
+export function apiUrlOf(given?: string): string {
+  const apiUrl = (given ?? (process.env.PAWLY_API_URL || "http://127.0.0.1:3000")).trim().replace(/\/+$/, "");
   if (!/^https?:\/\//i.test(apiUrl) || !URL.canParse(apiUrl)) {
     throw new TypeError("apiUrl (or PAWLY_API_URL) must be an address that starts with http:// or https://.");
   }
+  return apiUrl;
+}
+
+export function settingsOf(options: CloudOptions, agent: string): CloudSettings {
+  const { env } = process;
+  const apiKey = (options.apiKey ?? env.PAWLY_API_KEY ?? "").trim();
+  const apiUrl = apiUrlOf(options.apiUrl);
   const timeoutMs = options.timeoutMs ?? 5_000;
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a positive number.");
   // By project rather than by key, so that records still go out after the key was rotated.

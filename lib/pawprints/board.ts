@@ -1,0 +1,125 @@
+import type { Boundary, BoundaryEntry, Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
+import { replacesDefault } from "@/sdk/src/core/policy/boundaries.ts";
+import { isWildcard, patternParts } from "@/sdk/src/core/policy/names.ts";
+import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
+import { BOUNDARIES, conditionOf, isStricter } from "./boundaries.ts";
+import { addEntry, removeName, SourceEditError } from "./edit-source.ts";
+import { NEWLINE } from "./newline.ts";
+
+/** A capability, or a pattern of them, under the boundary that applies when no condition holds. */
+export interface Card {
+  name: string;
+  description?: string;
+  boundary: Boundary;
+  /** What puts it there, unless that is an entry of its own: a pattern, or `default`. */
+  by?: string;
+  line?: number;
+  /** The conditions under which something else applies. */
+  exceptions: { boundary: Boundary; when: string; line: number }[];
+}
+
+/** What one Pawprint does with one capability. */
+export interface Standing {
+  /** When no condition holds. */
+  boundary: Boundary;
+  /** The entry that says so. Without one it is the default. */
+  match?: Match;
+  /** The best that any call can get. */
+  loosest: Boundary;
+  /** The entries whose conditions change the outcome. */
+  exceptions: BoundaryEntry[];
+}
+
+export function standingOf(book: Rulebook, name: string): Standing {
+  // As a name, `list_*` would be `list`. A word that nothing spells out stands for all that it covers.
+  const { matches } = book.coverage(name.replaceAll("*", "_anyword_"));
+  const fixed = matches.filter(({ entry }) => !entry.when);
+  const isCovered = fixed.some((each) => replacesDefault(book, each));
+  const strictest = BOUNDARIES.flatMap((boundary) =>
+    fixed.filter(({ entry }) => entry.boundary === boundary),
+  ).at(-1);
+  const match = isCovered ? strictest : undefined;
+  const boundary = match?.entry.boundary ?? book.pawprint.default;
+  const floor = strictest?.entry.boundary ?? "auto";
+  const loosens = (each: Match): boolean => !isCovered && replacesDefault(book, each);
+  const exceptions = matches
+    .filter(
+      (each) =>
+        each.entry.when &&
+        (isStricter(each.entry.boundary, boundary) || (each.entry.boundary !== boundary && loosens(each))),
+    )
+    .map(({ entry }) => entry);
+  const best =
+    BOUNDARIES.find((each) => each === boundary || exceptions.some((entry) => entry.boundary === each)) ??
+    boundary;
+  return { boundary, match, loosest: isStricter(floor, best) ? floor : best, exceptions };
+}
+
+/** Every name and pattern that these Pawprints declare or bound, once each. */
+export function namesIn(...pawprints: Pawprint[]): string[] {
+  const names = pawprints.flatMap(({ capabilities, boundaries }) => [
+    ...capabilities.map(({ name }) => name),
+    ...boundaries.flatMap((entry) => entry.capabilities.map(({ text }) => text)),
+  ]);
+  const firsts = new Map(names.toReversed().map((name) => [keyOf(name), name]));
+  return [...new Set(names)].filter((name) => firsts.get(keyOf(name)) === name);
+}
+
+/** The file's names are there too, since the text governs them whether or not it names them. */
+export function cardsOf(pawprint: Pawprint, file?: Pawprint): Card[] {
+  const book = new Rulebook(pawprint, "published");
+  return namesIn(pawprint, file ?? pawprint).map((name) => {
+    const { boundary, match, exceptions } = standingOf(book, name);
+    const by = match?.name.text ?? "default";
+    return {
+      name,
+      description: isWildcard(name) ? undefined : book.declared(name)?.description,
+      boundary,
+      by: match && keyOf(by) === keyOf(name) ? undefined : by,
+      line: match?.entry.line ?? pawprint.defaultLine,
+      exceptions: exceptions.map((entry) => ({
+        boundary: entry.boundary,
+        when: conditionOf(entry),
+        line: entry.line,
+      })),
+    };
+  });
+}
+
+/** The text with the capability under another boundary. Entries with a condition stay as they are. */
+export function moveCapability(source: string, name: string, to: Boundary): string {
+  let pawprint = parsePawprint(source);
+  const own = (): Match[] =>
+    pawprint.boundaries.flatMap((entry) =>
+      entry.capabilities
+        .filter(({ text }) => !entry.when && keyOf(text) === keyOf(name))
+        .map((written) => ({ entry, name: written, parts: patternParts(written.text) })),
+    );
+  const misplaced = (): Match | undefined => own().find(({ entry }) => entry.boundary !== to);
+  const { reason, line = 0 } = misplaced()?.entry ?? {};
+  // Left behind, a remark beside the name would seem to be about its neighbour.
+  const remark = /^\s*- +["']?[\w*. -]*?["']?( +#.*)/.exec(source.split(NEWLINE)[line - 1] ?? "")?.[1] ?? "";
+  if (remark) pawprint = parsePawprint(changeLine(source, line, (text) => text.slice(0, -remark.length)));
+  for (let match = misplaced(); match; match = misplaced()) {
+    pawprint = parsePawprint(removeName(pawprint.source, match.entry, match.name));
+  }
+  if (own().length === 0) {
+    pawprint = parsePawprint(addEntry(pawprint.source, to, reason ? { capability: name, reason } : name));
+  }
+  const { boundary, match } = standingOf(new Rulebook(pawprint, "published"), name);
+  if (boundary !== to) {
+    const holder = match ? `"${match.name.text}" covers it too` : "The default is never";
+    throw new SourceEditError(`${name} can't move there. ${holder}, and the stricter of the two wins.`);
+  }
+  return changeLine(pawprint.source, own()[0]?.entry.line ?? 0, (text) => text + remark);
+}
+
+function changeLine(source: string, line: number, change: (text: string) => string): string {
+  const pieces = source.split(/(\r\n?|\n)/);
+  return pieces.map((piece, place) => (place === 2 * (line - 1) ? change(piece) : piece)).join("");
+}
+
+function keyOf(name: string): string {
+  return patternParts(name).join("*");
+}

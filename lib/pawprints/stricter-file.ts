@@ -1,0 +1,102 @@
+import { astOf, conjunctsOf, implies } from "@/sdk/src/core/pawprint/lint/comparisons.ts";
+import type { BoundaryEntry, Pawprint, Written } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { nameKey } from "@/sdk/src/core/policy/names.ts";
+import { Rulebook } from "@/sdk/src/core/policy/rulebook.ts";
+import { namesIn, standingOf, type Standing } from "./board.ts";
+import { conditionOf, isStricter, VERDICTS } from "./boundaries.ts";
+
+/** Somewhere that the text is looser than the agent's file, and so changes nothing. */
+export interface Overruled {
+  capability?: string;
+  message: string;
+  /** In the text. */
+  line?: number;
+  file_line?: number;
+}
+
+const LEVELS = ["open", "standard", "protected", "confidential"];
+
+/** It can't compare every pair of conditions, so it names a rule of the file unless the text surely has its like. */
+export function whereFileIsStricter(text: Pawprint, file: Pawprint): Overruled[] {
+  const [ours, theirs] = [new Rulebook(text, "published"), new Rulebook(file, "file")];
+  const found = namesIn(text, file).flatMap((capability) => {
+    const [own, filed] = [standingOf(ours, capability), standingOf(theirs, capability)];
+    const line = (own.match?.entry ?? own.exceptions[0])?.line ?? text.defaultLine;
+    const differences = [...boundariesOf(own, filed, file), ...reviewsOf(capability, ours, theirs)];
+    return differences.map(({ what, file_line }) => ({
+      capability,
+      message: `In the agent's file, ${capability} ${what}.`,
+      line,
+      file_line,
+    }));
+  });
+  return [...found, ...settingsOf(text, file)];
+}
+
+interface Difference {
+  what: string;
+  file_line: number | undefined;
+}
+
+function* boundariesOf(own: Standing, filed: Standing, file: Pawprint): Generator<Difference> {
+  const looser = (standing: Standing): BoundaryEntry[] =>
+    standing.exceptions.filter(({ boundary }) => isStricter(filed.boundary, boundary));
+  const isMatched = (entry: BoundaryEntry): boolean =>
+    looser(filed).some((other) => holdsWhenever(other.when, entry.when));
+  if (isStricter(filed.boundary, own.boundary) || !looser(own).every(isMatched)) {
+    const unless = looser(filed).map(conditionOf).join(" or ");
+    const what = VERDICTS[filed.boundary] + (unless ? ` unless ${unless}` : filed.match ? "" : " by default");
+    yield { what, file_line: filed.match?.entry.line ?? file.defaultLine };
+  }
+  for (const entry of filed.exceptions) {
+    if (!isStricter(entry.boundary, own.loosest) || !isStricter(entry.boundary, filed.boundary)) continue;
+    const isKept = own.exceptions.some(
+      (other) => !isStricter(entry.boundary, other.boundary) && holdsWhenever(other.when, entry.when),
+    );
+    if (isKept) continue;
+    yield { what: `${VERDICTS[entry.boundary]} when ${conditionOf(entry)}`, file_line: entry.line };
+  }
+}
+
+function* reviewsOf(capability: string, ours: Rulebook, theirs: Rulebook): Generator<Difference> {
+  const own = ours.coverage(capability).matches.map(({ entry }) => entry);
+  for (const { entry } of theirs.coverage(capability).matches) {
+    const { approvals = 1, reviewers, when } = entry;
+    if (approvals === 1 && !reviewers) continue;
+    const asksAsMuch = (other: BoundaryEntry): boolean =>
+      other.boundary === "never" ||
+      ((other.approvals ?? 1) >= approvals &&
+        (!reviewers || nameKey(other.reviewers ?? "") === nameKey(reviewers)));
+    if (own.some((other) => asksAsMuch(other) && holdsWhenever(other.when, when))) continue;
+    const people = `${approvals === 1 ? "an approval" : `${approvals} approvals`}${reviewers ? ` from ${reviewers}` : ""}`;
+    yield { what: `needs ${people}${when ? ` when ${conditionOf(entry)}` : ""}`, file_line: entry.line };
+  }
+}
+
+function* settingsOf(text: Pawprint, file: Pawprint): Generator<Overruled> {
+  if (isStricter(file.default, text.default)) {
+    const message = `In the agent's file, a call that no entry matches ${VERDICTS[file.default]}.`;
+    yield { message, line: text.defaultLine, file_line: file.defaultLine };
+  }
+  for (const limit of file.limits) {
+    const own = text.limits.find(({ name }) => nameKey(name) === nameKey(limit.name));
+    const isShorter = (own?.windowMs ?? Infinity) < (limit.windowMs ?? Infinity);
+    if (own && own.max <= limit.max && !isShorter && !isStricter(limit.then, own.then)) continue;
+    const message = `The agent's file keeps its own limit ${limit.name}, at ${limit.max}.`;
+    yield { message, line: own?.line, file_line: limit.line };
+  }
+  for (const phrase of file.handoff.when) {
+    if (text.handoff.when.some((own) => nameKey(own.text) === nameKey(phrase.text))) continue;
+    yield { message: `In the agent's file, the goal "${phrase.text}" needs review.`, file_line: phrase.line };
+  }
+  if (LEVELS.indexOf(file.protection.level) > LEVELS.indexOf(text.protection.level)) {
+    const message = `In the agent's file, the protection level is ${file.protection.level}.`;
+    yield { message, line: text.protection.at?.line, file_line: file.protection.at?.line };
+  }
+}
+
+/** No condition always holds. */
+function holdsWhenever(wide: Written | undefined, narrow: Written | undefined): boolean {
+  if (!wide || wide.text === narrow?.text) return true;
+  return narrow !== undefined && implies(conjunctsOf(astOf(narrow)), conjunctsOf(astOf(wide)));
+}
