@@ -80,16 +80,23 @@ export class Agentwall {
   wrap<Parameters extends Fields[], Result>(
     name: string,
     tool: (...parameters: Parameters) => Result,
-    { rollback, ...options }: WallCallOptions = {},
+    given: WallCallOptions = {},
   ): Guarded<Parameters, Result> {
     if (typeof tool !== "function") throw new TypeError(`The tool ${name} must be a function.`);
+    const { pawly, options } = this.guardOf(name, given);
+    return pawly.wrap(name, tool, options);
+  }
+
+  /** @internal What any of Pawly's guards needs to put one tool behind this wall. */
+  guardOf(name: string, { rollback, ...given }: WallCallOptions): { pawly: Pawly; options: WrapOptions } {
     if (rollback !== undefined && typeof rollback !== "function")
       throw new TypeError(`The rollback of ${name} must be a function.`);
-    return this.#pawly.wrap(name, tool, {
-      ...options,
+    const options: WrapOptions = {
+      ...given,
       facts: (args) => this.classify(name, args),
       undo: rollback && ((args, _context, { result }) => rollback(args, result)),
-    });
+    };
+    return { pawly: this.#pawly, options };
   }
 
   /** `wrap` as a decorator, for a function or an async method. */

@@ -96,7 +96,11 @@ describe("wrapLangChainTool", () => {
     expect(convertToOpenAITool(guarded)).toEqual(convertToOpenAITool(original));
     const message = await guarded.invoke(callOf("a"));
     expect(message).toBeInstanceOf(ToolMessage);
-    expect(message).toMatchObject({ tool_call_id: "a", content: "ROME is gone", artifact: { left: 0 } });
+    expect(message).toMatchObject({
+      tool_call_id: "a",
+      content: expect.stringMatching(/reviewer changed[^]*ROME is gone/),
+      artifact: { left: 0 },
+    });
   });
 
   it("blocks every way in", async () => {
@@ -108,12 +112,16 @@ describe("wrapLangChainTool", () => {
     const args = { city: "Oslo" };
     const ways = [
       () => guarded.invoke(args),
-      () => guarded.call(callOf("a")),
+      () => guarded.call(args),
       () => guarded.batch([args]),
       () => guarded.stream(args),
       () => guarded.withConfig({ tags: ["x"] }).invoke(args),
     ];
     for (const way of ways) await expect(way()).rejects.toThrow(BlockedError);
+    expect(await guarded.invoke(callOf("a"))).toMatchObject({
+      status: "error",
+      content: expect.stringContaining("rejected"),
+    });
     expect(run).not.toHaveBeenCalled();
   });
 
@@ -123,7 +131,7 @@ describe("wrapLangChainTool", () => {
       reviewedBy(() => true),
     );
     expect(await guarded.batch([callOf("a"), callOf("b")])).toMatchObject(
-      ["a", "b"].map((tool_call_id) => ({ tool_call_id, content: "OSLO is gone" })),
+      ["a", "b"].map((tool_call_id) => ({ tool_call_id, content: expect.stringContaining("OSLO is gone") })),
     );
   });
 

@@ -31,7 +31,9 @@ function consumerWith(files: Record<string, string>) {
 
 const TYPED = `
 import { AuditService, DecisionEngine, Pawly, ReviewService, SkillService, wrapExecutor } from "pawly";
+import { Agentwall } from "pawly/agentwall";
 
+export const echo = new Agentwall().wrap("echo", ({ text }) => String(text));
 const skills = SkillService.combine(
   SkillService.local({ refund: { run: (args: { amount: number }, _, { actionId }) => [args.amount, actionId] } }),
   SkillService.local([{ name: "reply", handler: (args) => args.text }]),
@@ -81,6 +83,7 @@ describe("the packed SDK", () => {
         export const run = (): never => { throw new OutcomeUnknown("no answer"); };`,
       "main.js": `import { createRequire } from "node:module";
         import { Pawly, SkillService } from "pawly";
+        import "pawly/agentwall";
         const require = createRequire(import.meta.url);
         const early = Object.keys(require.cache).some((path) => path.includes("jiti"));
         const pawly = new Pawly("worker.yaml", { skills: SkillService.fromDirectory("skills") });
