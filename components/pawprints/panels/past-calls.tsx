@@ -5,8 +5,8 @@ import { projectApi, withQuery } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Field, SelectField } from "@/components/ui/field.tsx";
 import type { Page } from "@/lib/platform/fields.ts";
-import { joinQuery } from "@/lib/receipts/query-syntax.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
+import { writeFilter } from "@/lib/search/language/syntax.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { visible } from "@/sdk/src/core/text/visible.ts";
 
@@ -26,7 +26,7 @@ export function PastCalls({ agent, picked, onPick }: PastCallsProps): ReactNode 
   const [{ items, problem }, setFound] = useState<{ items?: Receipt[]; problem?: string }>({});
   useEffect(() => {
     const controller = new AbortController();
-    const q = joinQuery(words, [{ name: "agent", value: agent }]);
+    const q = `${writeFilter("agent", agent)} ${words}`;
     const search = (): Promise<unknown> =>
       get<Page<Receipt>>(
         withQuery(projectApi(project.id, "receipts"), { q, limit: "30" }),
