@@ -10,15 +10,4 @@ export default {
   // Next would otherwise stream the title apart from its page, and the tab would lose it while a page refreshes.
   htmlLimitedBots: /.*/,
   turbopack: { root: import.meta.dirname },
-  headers: () => [
-    {
-      source: "/:path*",
-      headers: [
-        // Inside another site's frame, a reviewer could be tricked into pressing Approve.
-        { key: "X-Frame-Options", value: "DENY" },
-        { key: "X-Content-Type-Options", value: "nosniff" },
-        { key: "Referrer-Policy", value: "same-origin" },
-      ],
-    },
-  ],
 };

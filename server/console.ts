@@ -10,12 +10,14 @@ import { openServer } from "@/lib/db/server.ts";
 import { Signals } from "@/lib/db/signals.ts";
 import { sendError, sendFailure } from "@/lib/http/respond.ts";
 import { apiHandler, type Handler } from "@/lib/http/router.ts";
+import { traceRequest } from "@/lib/http/trace.ts";
 import { runJobs } from "@/lib/jobs/jobs.ts";
 import type { Config } from "@/lib/platform/config.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { SDK_PATH, SDK_TARBALL } from "@/lib/platform/release.ts";
 import { ENDPOINTS } from "./api/index.ts";
 import { drain, listen } from "./listen.ts";
+import { METRICS_PATH, serveMetrics } from "./metrics.ts";
 
 export interface ConsoleOptions {
   config: Config;
@@ -72,6 +74,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
       config,
       db,
       signals,
+      metrics: config.metricsToken ? (await import("@/lib/metrics/metrics.ts")).createMetrics(db) : undefined,
       secret,
       // Derived, so that the link stays the same across restarts and instances.
       setupToken: config.setupToken ?? sign(secret, "set-up token").slice(0, 32),
@@ -100,12 +103,16 @@ function dispatch(platform: Platform, pages: Handler | undefined): Handler {
   const api = apiHandler(platform, ENDPOINTS);
   return async (request, response) => {
     const { url = "/" } = request;
+    const trace = traceRequest(platform, response);
+    if (url === METRICS_PATH) return serveMetrics(platform, request, response);
     if (url === SDK_PATH) {
       const tarball = await readFile(join(platform.root, "dist", SDK_TARBALL));
       return void response
         .writeHead(200, { "content-type": "application/gzip", "cache-control": "no-cache" })
         .end(tarball);
     }
-    return pages && !/^\/(v1|healthz)\b/.test(url) ? pages(request, response) : api(request, response);
+    if (!pages || /^\/(v1|healthz)\b/.test(url)) return api(request, response, trace);
+    trace.route = "page";
+    return pages(request, response);
   };
 }

@@ -29,6 +29,7 @@ export async function scopeOfKey(platform: Platform, secret: string | undefined)
   if (ended === "expired") refuse("key_expired", `The key "${key.name}" has expired. Create a new one.`);
   const scope: Unchecked<AgentScope> = {
     platform,
+    keyId: key.id,
     projectId: key.projectId,
     pinnedAgent: key.agent,
     keyExpiresAt: key.expiresAt?.getTime() ?? Infinity,

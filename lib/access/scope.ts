@@ -34,6 +34,7 @@ export interface ProjectScope extends UserScope {
 
 /** A project key. It can ask, never answer: no operation on another scope takes it. */
 export interface AgentScope extends Checked {
+  keyId: string;
   projectId: string;
   /** The only agent that the key may speak for. */
   pinnedAgent: string | null;

@@ -23,6 +23,8 @@ export interface Batch {
 /** Transitions to make. `run` may be called more than once, so it must change nothing but the book. */
 export interface Job<Result> {
   needs: Needs;
+  /** A person's word, which doesn't wait behind a busy agent's backlog. */
+  urgent?: true;
   run(batch: Batch): Result | Promise<Result>;
 }
 
@@ -39,8 +41,9 @@ export function commit<Result>(platform: Platform, projectId: string, job: Job<R
   return new Promise<Result>((resolve, reject) => {
     const queued: Queued = { ...job, resolve, reject };
     const queue = queues(platform).get(projectId);
-    if (queue) queue.push(queued);
-    else void drain(platform, projectId, [queued]);
+    if (!queue) return void drain(platform, projectId, [queued]);
+    const firstOrdinary = job.urgent ? queue.findIndex(({ urgent }) => !urgent) : -1;
+    queue.splice(firstOrdinary === -1 ? queue.length : firstOrdinary, 0, queued);
   });
 }
 
@@ -64,11 +67,14 @@ async function drain(platform: Platform, projectId: string, queue: Queued[]): Pr
 
 async function commitTogether(platform: Platform, projectId: string, jobs: Queued[]): Promise<void> {
   try {
+    const committed = platform.metrics?.commits.startTimer();
     const guess = recall(platform, projectId, needsOf(jobs));
     const { book, head, answers } =
       (guess && (await attempt(platform, platform.db, projectId, jobs, guess))) ??
       (await attempt(platform, platform.db, projectId, jobs)) ??
       (await attemptLocked(platform, projectId, jobs));
+    committed?.();
+    for (const { type } of book.events) platform.metrics?.events.inc({ type });
     remember(platform, book, head);
     announce(platform, projectId, book);
     for (const answer of answers) answer();

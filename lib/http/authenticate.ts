@@ -27,13 +27,17 @@ export async function authenticate(
   projectId: string | undefined,
 ): Promise<PublicScope | AgentScope | UserScope> {
   if (access === "public") return publicScope(platform, peerOf(platform.config, request));
-  const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1];
+  const bearer = bearerOf(request);
   if (access === "agent") return scopeOfKey(platform, bearer);
 
   const user = bearer ? await scopeOfToken(platform, bearer) : await scopeOfBrowser(platform, request);
   const scope = projectId === undefined ? user : await enterProject(user, projectId);
   requirePermission(scope, access);
   return scope;
+}
+
+export function bearerOf({ headers }: IncomingMessage): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
 }
 
 /** A browser sends its cookie with another site's requests too, and says in `Origin` whose they are. */

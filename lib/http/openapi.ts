@@ -97,6 +97,7 @@ function errorsOf(endpoint: Endpoint): ErrorCode[] {
   if (run.access === "agent")
     codes.push("invalid_key", "key_expired", "key_revoked", "forbidden", "wrong_agent");
   else if (run.access !== "public") codes.push("unauthenticated", "forbidden");
+  if (run.access !== "public") codes.push("rate_limited");
   if (parameterNames(path).length > 0) codes.push("not_found");
   return [...codes, "internal", "unavailable"];
 }

@@ -4,6 +4,7 @@ import { ERRORS, isErrorCode, type ErrorCode } from "@/lib/platform/errors.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Download } from "@/lib/platform/transfer.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
+import { requestIdOf } from "./trace.ts";
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
   const body = JSON.stringify(value);
@@ -24,10 +25,17 @@ export function sendError(response: ServerResponse, code: ErrorCode, message: st
 
 export function sendFailure(response: ServerResponse, error: unknown): void {
   const code = isRefusal(error) && isErrorCode(error.code) ? error.code : undefined;
-  if (!code) logFault(`${response.req.method} ${response.req.url?.split("?")[0]} failed`, error);
+  const request_id = requestIdOf(response);
+  if (!code)
+    logFault(`${response.req.method} ${response.req.url?.split("?")[0]} failed`, error, { request_id });
   if (response.headersSent) response.end();
   else if (code) sendError(response, code, (error as Error).message);
-  else sendError(response, "internal", "The console could not finish this request. Its log has the cause.");
+  else
+    sendError(
+      response,
+      "internal",
+      `The console could not finish this request. Its log has the cause, under ${request_id}.`,
+    );
 }
 
 /** A failure midway breaks the connection, so that a part of a file is never taken for the whole. */

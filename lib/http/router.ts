@@ -3,15 +3,20 @@ import { addRoute, createRouter, findRoute } from "rou3";
 import { refuse } from "@/lib/platform/errors.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { Download } from "@/lib/platform/transfer.ts";
+import { spendAllowance } from "./allowance.ts";
 import { authenticate } from "./authenticate.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { readInput } from "./read-input.ts";
 import { sendDownload, sendEvents, sendFailure, sendJson } from "./respond.ts";
+import type { Trace } from "./trace.ts";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
 /** Serves the endpoints: authenticate, parse, call one operation, answer. */
-export function apiHandler(platform: Platform, endpoints: readonly Endpoint[]): Handler {
+export function apiHandler(
+  platform: Platform,
+  endpoints: readonly Endpoint[],
+): (...exchange: [...Parameters<Handler>, Trace]) => Promise<void> {
   const router = createRouter<Endpoint>();
   for (const endpoint of endpoints) addRoute(router, endpoint.method, routeOf(endpoint.path), endpoint);
 
@@ -24,15 +29,20 @@ export function apiHandler(platform: Platform, endpoints: readonly Endpoint[]): 
       : refuse("not_found", "The API has no such path. /v1/openapi.json lists them.");
   };
 
-  return async (request, response) => {
+  return async (request, response, trace) => {
     try {
       const { method = "GET", url = "/" } = request;
       const [path = "/", query = ""] = url.split(/\?(.*)/s);
       const { data: endpoint, params } = findRoute(router, method, path) ?? refuseUnknown(method, path);
+      trace.route = endpoint.path;
       const parameters = decodeParameters(params);
       const admit = (): ReturnType<typeof authenticate> =>
         authenticate(platform, request, endpoint.run.access, parameters.project_id);
       const admitted = await admit();
+      if (!("peer" in admitted)) {
+        trace.caller = "keyId" in admitted ? admitted.keyId : admitted.user.id;
+        spendAllowance(platform, trace.caller, response, typeof endpoint.response === "string");
+      }
       const arrivedWhole = request.complete;
       const input = await readInput(request, endpoint, parameters, query);
       // A sender can hold its body back for minutes, until after it has lost the right.

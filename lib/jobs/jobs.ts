@@ -51,6 +51,7 @@ async function repeat(platform: Platform, { name, everyMs, run }: Job): Promise<
       delay = everyMs;
     } catch (error) {
       logFault(`${name} failed`, error);
+      platform.metrics?.jobFailures.inc({ job: name });
       delay = Math.max(everyMs, AFTER_FAULT_MS);
     }
   }

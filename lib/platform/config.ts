@@ -9,6 +9,9 @@ export class StartupError extends Error {
 
 const MIN_SECRET_LENGTH = 16;
 const PORT_RULE = "must be a whole number from 0 to 65535";
+const RATE_RULE = "must be a number of requests a second, 1 or more";
+
+const secret = z.string().min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`);
 
 const allowedHost = z.string().transform((entry, context) => {
   const host = parseAllowedHost(entry);
@@ -36,10 +39,7 @@ const environment = z.object({
     .string()
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
     .optional(),
-  PAWLY_SECRET: z
-    .string()
-    .min(MIN_SECRET_LENGTH, `must have at least ${MIN_SECRET_LENGTH} characters`)
-    .optional(),
+  PAWLY_SECRET: secret.optional(),
   PAWLY_SETUP_TOKEN: z.string().optional(),
   PAWLY_OIDC_ISSUER: z
     .url({ protocol: /^https?$/, error: "must start with https://", abort: true })
@@ -58,6 +58,9 @@ const environment = z.object({
   ),
   PAWLY_SMTP_URL: z.url({ protocol: /^smtps?$/, error: "must start with smtp:// or smtps://" }).optional(),
   PAWLY_MAIL_FROM: z.string().optional(),
+  PAWLY_RATE_LIMIT: z.coerce.number(RATE_RULE).min(1, RATE_RULE).default(2_500),
+  PAWLY_LOG_REQUESTS: z.stringbool("must be true or false").default(false),
+  PAWLY_METRICS_TOKEN: secret.optional(),
 });
 
 export interface OidcConfig {
@@ -83,6 +86,10 @@ export interface Config {
   /** Whose `X-Forwarded-For` is believed. */
   trustedProxies: AllowedHost[];
   mail?: { url: string; from: string };
+  /** Requests a second, for each key and each person on this instance. */
+  rateLimit: number;
+  logRequests: boolean;
+  metricsToken?: string;
 }
 
 export function readConfig(env: Record<string, string | undefined>): Config {
@@ -113,6 +120,9 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     secret: data.PAWLY_SECRET,
     setupToken: data.PAWLY_SETUP_TOKEN,
     oidc: readOidc(data),
+    rateLimit: data.PAWLY_RATE_LIMIT,
+    logRequests: data.PAWLY_LOG_REQUESTS,
+    metricsToken: data.PAWLY_METRICS_TOKEN,
     allowedHosts: data.PAWLY_ALLOWED_HOSTS,
     trustedProxies: data.PAWLY_TRUSTED_PROXIES,
     mail:

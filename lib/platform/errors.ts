@@ -62,6 +62,10 @@ export const ERRORS = {
   invalid_pawprint: { status: 422, meaning: "The Pawprint has errors, or another agent's id." },
   missing_pawprint: { status: 422, meaning: "The agent sent no Pawprint, and none is published." },
   too_many_attempts: { status: 429, meaning: "Too many wrong passwords, or requests for a reset." },
+  rate_limited: {
+    status: 429,
+    meaning: "The key or person sends too much. `Retry-After` says how long to wait.",
+  },
   internal: { status: 500, meaning: "A fault in the console. Its log has the cause." },
   index_behind: { status: 503, meaning: "The search index is catching up after an import or an upgrade." },
   unavailable: { status: 503, meaning: "The console is starting or stopping, or its database is away." },

@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
 import type { Database } from "@/lib/db/database.ts";
 import type { Signals } from "@/lib/db/signals.ts";
+import type { Metrics } from "@/lib/metrics/metrics.ts";
 import type { Config } from "./config.ts";
 
 /** What one running console gives to every operation. */
@@ -8,6 +9,8 @@ export interface Platform {
   config: Config;
   db: Database;
   signals: Signals;
+  /** Unset unless someone may read them. */
+  metrics?: Metrics;
   secret: string;
   setupToken: string;
   /** Where this instance listens. */

@@ -73,6 +73,7 @@ export const decideMany = operation(
     const decideOne = (item: (typeof items)[number]): Promise<BulkResult["items"][number]> =>
       commit(scope.platform, scope.project.id, {
         needs: { ids: [item.action_id] },
+        urgent: true,
         run: (batch) => apply(batch, decider, { ...shared, ...item }),
       }).then(
         ({ status }) => ({ action_id: item.action_id, status }),

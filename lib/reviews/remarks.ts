@@ -40,6 +40,7 @@ async function remark(
 ): Promise<Receipt> {
   const changed = await commit(scope.platform, scope.project.id, {
     needs: { ids: [actionId] },
+    urgent: true,
     run: async ({ book, rulesFor }) => {
       const action = requireCurrent(book, actionId);
       const { request, policy } = action.record;

@@ -5,28 +5,41 @@ import { readConfig } from "@/lib/platform/config.ts";
 import { newId, sha256 } from "@/lib/platform/ids.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
-import { startConsole } from "@/server/console.ts";
+import { startConsole, type RunningConsole } from "@/server/console.ts";
 import { addProject, projectClient, setUpConsole, type TestProject } from "./api.ts";
-import { freshSettings, ROOT } from "./storage.ts";
+import { roundRobin } from "./round-robin.ts";
+import { freshSettings, onPostgres, ROOT } from "./storage.ts";
 
 export function startTestConsole(settings: Record<string, string>) {
   return startConsole({ config: readConfig(settings), root: ROOT });
 }
 
-/** A real console in this process for the whole file, and a new project in it for each test. */
-export function useConsole(moreSettings = () => ({})) {
+/**
+ * A real console in this process for the whole file, and a new project in it for each test. On PostgreSQL there
+ * are two, started together and taking turns at the requests, unless the tests need theirs `alone`.
+ */
+export function useConsole(moreSettings = () => ({}), { alone = false } = {}) {
   const world = {} as { platform: Platform; project: TestProject; settings: Record<string, string> };
   let first: TestProject;
-  let stop: (() => Promise<void>) | undefined;
+  let consoles: RunningConsole[] = [];
+  let balancer: Awaited<ReturnType<typeof roundRobin>> | undefined;
   beforeAll(async () => {
-    world.settings = { ...(await freshSettings()), ...moreSettings() };
-    ({ platform: world.platform, stop } = await startTestConsole(world.settings));
-    first = await setUpConsole(world.platform.localUrl);
+    balancer = onPostgres && !alone ? await roundRobin() : undefined;
+    world.settings = { ...(await freshSettings()), PAWLY_URL: balancer?.url ?? "", ...moreSettings() };
+    consoles = await Promise.all(
+      Array.from({ length: balancer ? 2 : 1 }, () => startTestConsole(world.settings)),
+    );
+    balancer?.targets.push(...consoles.map(({ platform }) => platform.localUrl));
+    world.platform = consoles[0].platform;
+    first = await setUpConsole(balancer?.url ?? world.platform.localUrl);
   });
   beforeEach(async () => {
     world.project = await addProject(first);
   });
-  afterAll(() => stop?.());
+  afterAll(async () => {
+    await Promise.all(consoles.map(({ stop }) => stop()));
+    balancer?.close();
+  });
   return world;
 }
 

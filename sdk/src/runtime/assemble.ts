@@ -122,5 +122,6 @@ function oneConsole(policy: CloudOptions = {}, audit: CloudOptions = {}): CloudO
     apiUrl: shared("apiUrl"),
     timeoutMs: shared("timeoutMs"),
     spoolDir: shared("spoolDir"),
+    maxSpoolMb: shared("maxSpoolMb"),
   };
 }

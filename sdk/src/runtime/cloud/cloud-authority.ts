@@ -18,7 +18,7 @@ import { newActionId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
 import { newMemory } from "../local/memory.ts";
 import { Collector } from "./collector.ts";
-import type { Connection } from "./connection.ts";
+import type { Connection, Heard } from "./connection.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import { Leases } from "./leases.ts";
 import { seenEvent, toldEvent } from "./mirror.ts";
@@ -91,12 +91,14 @@ export class CloudAuthority implements Authority {
       return this.#askHere(question);
     }
     const { connection } = this.#options;
-    const ruling: Ruling = await connection.ask(question);
-    if (ruling.error?.code === UNREACHABLE && "token" in question) {
+    const full = "token" in question && connection.outbox.full;
+    if (full) return { error: full };
+    const ruling: Ruling & Heard = await connection.ask(question);
+    if (ruling.error && ruling.unanswered && "token" in question) {
       // The console may have granted the claim, and only its reply was lost.
       const { action_id, token } = question;
       await connection.outbox.post({ op: "abandon", action_id, token, because: ruling.error }, true);
-      if (question.op === "propose" && this.#mayFallBack(question)) {
+      if (ruling.error.code === UNREACHABLE && question.op === "propose" && this.#mayFallBack(question)) {
         return this.#askHere({ ...question, action_id: newActionId() });
       }
     }

@@ -17,10 +17,15 @@ const BATCH_CHARACTERS = MAX_BODY_BYTES / 8;
 /** From this many callers on, they go in two groups: this process works for one while the console answers the other. */
 const CROWD = 100;
 
+export interface Heard extends Reply {
+  /** With an error: some try got no answer, so the console may have acted on it. */
+  unanswered?: boolean;
+}
+
 interface Asked {
   /** Empty to ask only for the published policy. */
   line: string;
-  answer(reply: Reply): void;
+  answer(reply: Heard): void;
 }
 
 export interface ConnectionOptions {
@@ -41,6 +46,8 @@ export class Connection {
   #pumping: Promise<void> | undefined;
   #backoff: NodeJS.Timeout | undefined;
   #failures = 0;
+  /** Whether a try of the latest batch got no answer. */
+  #unanswered = false;
   #mostCommands = MAX_COMMANDS;
   #closed = false;
   /** Set from a reply until its callers hear it, when others are waiting: their request goes out first. */
@@ -52,7 +59,7 @@ export class Connection {
     const { settings } = options;
     this.#options = options;
     this.#transport = new Transport(settings, { background: false });
-    this.outbox = new Outbox(settings.spoolDir, (urgent) => {
+    this.outbox = new Outbox(settings, (urgent) => {
       if (urgent || !this.#backoff) void this.#pump();
     });
     this.#project = projectOfKey(settings.apiKey);
@@ -63,7 +70,7 @@ export class Connection {
   }
 
   /** Without a command, it only brings the known policy up to date. */
-  ask(command?: Command): Promise<Reply> {
+  ask(command?: Command): Promise<Heard> {
     return new Promise((answer) => {
       this.#asked.push({ line: command ? JSON.stringify(command) : "", answer });
       void this.#pump();
@@ -162,7 +169,8 @@ export class Connection {
     this.#failures++;
     this.outbox.failed(problem);
     this.#options.known?.doubt(problem);
-    for (const { answer } of this.#asked.splice(0, waiting)) answer({ error: problem });
+    for (const { answer } of this.#asked.splice(0, waiting))
+      answer({ error: problem, unanswered: this.#unanswered });
     return false;
   }
 
@@ -174,6 +182,7 @@ export class Connection {
       file: file && deciding ? { hash: file.hash } : undefined,
       policy_stamp: known?.stamp,
     };
+    this.#unanswered = false;
     for (let retries = 0; ;) {
       try {
         const body = `${JSON.stringify(head).slice(0, -1)},"commands":[${lines.join(",")}]}`;
@@ -185,6 +194,7 @@ export class Connection {
           head.file = file;
           continue;
         }
+        this.#unanswered ||= refusal.code === UNREACHABLE;
         const wait = RETRY_PAUSES_MS[retries++];
         if (refusal.code !== UNREACHABLE || wait === undefined || Date.now() + wait >= deadline)
           return refusal;

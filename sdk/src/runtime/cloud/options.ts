@@ -12,6 +12,8 @@ export interface CloudOptions {
   timeoutMs?: number;
   /** Where undelivered records wait. Defaults to PAWLY_SPOOL_DIR, then to `~/.pawly/spool`. */
   spoolDir?: string;
+  /** While more than this many megabytes of records wait, new calls are blocked. Defaults to 256. */
+  maxSpoolMb?: number;
 }
 
 export interface CloudSettings {
@@ -21,6 +23,7 @@ export interface CloudSettings {
   apiUrl: string;
   timeoutMs: number;
   spoolDir: string;
+  maxSpoolMb: number;
 }
 
 /** A container may run as a user that has no home. */
@@ -44,10 +47,11 @@ export function settingsOf(options: CloudOptions, agent: string): CloudSettings 
   const { env } = process;
   const apiKey = (options.apiKey ?? env.PAWLY_API_KEY ?? "").trim();
   const apiUrl = apiUrlOf(options.apiUrl);
-  const timeoutMs = options.timeoutMs ?? 5_000;
+  const { timeoutMs = 5_000, maxSpoolMb = 256 } = options;
   if (!(timeoutMs > 0)) throw new TypeError("timeoutMs must be a positive number.");
+  if (!(maxSpoolMb > 0)) throw new TypeError("maxSpoolMb must be a positive number.");
   // By project rather than by key, so that records still go out after the key was rotated.
   const owner = sha256(JSON.stringify([projectOfKey(apiKey) ?? apiKey, agent])).slice(0, 24);
   const spools = options.spoolDir ?? (env.PAWLY_SPOOL_DIR || join(home(), ".pawly", "spool"));
-  return { apiKey, apiUrl, timeoutMs, spoolDir: join(spools, owner) };
+  return { apiKey, apiUrl, timeoutMs, maxSpoolMb, spoolDir: join(spools, owner) };
 }

@@ -1,9 +1,9 @@
 import type { Alert } from "../../core/call.ts";
 import type { HearCommand, Reply, ReportCommand, Word } from "../../core/protocol/commands.ts";
 import type { Problem } from "../../core/refusal.ts";
+import type { CloudSettings } from "./options.ts";
 import { Spool, type SpoolFile } from "./spool.ts";
 
-const MAX_WAITING_CHARACTERS = 256 * 1024 * 1024;
 const ADOPT_EVERY_MS = 30_000;
 
 export interface Parcel {
@@ -17,6 +17,7 @@ export interface Parcel {
 /** Commands that must reach the console some time: outcomes and reported events. They keep their order. */
 export class Outbox {
   readonly #spool: Spool;
+  readonly #maxSpoolMb: number;
   readonly #onPost: (urgent: boolean) => void;
   #parcels: Parcel[] = [];
   #aside: Parcel[] = [];
@@ -25,13 +26,21 @@ export class Outbox {
   #failure: Problem | undefined;
 
   /** `onPost` asks for a delivery; an urgent one has a caller waiting on it. */
-  constructor(spoolDir: string, onPost: (urgent: boolean) => void) {
+  constructor({ spoolDir, maxSpoolMb }: CloudSettings, onPost: (urgent: boolean) => void) {
     this.#spool = new Spool(spoolDir);
+    this.#maxSpoolMb = maxSpoolMb;
     this.#onPost = onPost;
   }
 
   get parcels(): readonly Parcel[] {
     return this.#parcels;
+  }
+
+  /** Why no new call may begin. Those under way still get their records in. */
+  get full(): Problem | undefined {
+    if (this.#characters <= this.#maxSpoolMb * 2 ** 20) return undefined;
+    const message = `Over ${this.#maxSpoolMb} MB of records are waiting for the console. Calls go on once they are delivered.`;
+    return { code: "spool_full", message };
   }
 
   get hasSetAside(): boolean {
@@ -40,12 +49,8 @@ export class Outbox {
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
   async post(command: Word | HearCommand | ReportCommand, later: boolean): Promise<Alert | undefined> {
-    if (this.#characters > MAX_WAITING_CHARACTERS && command.op === "report" && command.event.version === 1) {
-      return alertOf("error", {
-        code: "spool_full",
-        message: "256 MB of records are waiting for the console.",
-      });
-    }
+    const full = command.op === "report" && command.event.version === 1 && this.full;
+    if (full) return alertOf("error", full);
     const line = JSON.stringify(command);
     const parcel: Parcel = { line, file: this.#spool.append(line) };
     this.#parcels.push(parcel);

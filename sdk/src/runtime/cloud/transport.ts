@@ -1,5 +1,6 @@
 import type http from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
 import type { CloudSettings } from "./options.ts";
@@ -7,6 +8,15 @@ import { afterListening } from "./patient-timer.ts";
 
 /** The code of a request that was turned down for its size or content, by the console or by a proxy. */
 export const BODY_REFUSED = "body_refused";
+
+const TIME_TO_ANSWER_MS = 500;
+const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 60_000];
+
+interface Answered {
+  status: number;
+  body: string;
+  retryAfter?: string;
+}
 
 export interface PostOptions {
   timeoutMs: number;
@@ -21,6 +31,7 @@ export class Transport {
   readonly #client: Pick<typeof http, "Agent" | "request">;
   readonly #agent: http.Agent;
   readonly #background: boolean;
+  #notBefore = 0;
 
   /** A request in the `background` doesn't keep the process alive. */
   constructor(settings: CloudSettings, { background }: { background: boolean }) {
@@ -42,7 +53,7 @@ export class Transport {
     const { origin } = new URL(apiUrl);
     const unreachable = (cause: string): Refusal =>
       new Refusal(UNREACHABLE, `The console at ${origin} could not be reached (${cause}).`);
-    const response = await this.#send(path, body, options).catch((error: NodeJS.ErrnoException) => {
+    const response = await this.#sendPolitely(path, body, options).catch((error: NodeJS.ErrnoException) => {
       throw unreachable(error.code ?? messageOf(error));
     });
     const { status } = response;
@@ -70,14 +81,26 @@ export class Transport {
     this.#agent.destroy();
   }
 
-  #send(
-    path: string,
-    body: string,
-    { timeoutMs, signal }: PostOptions,
-  ): Promise<{ status: number; body: string }> {
+  /** Sends nothing before a `Retry-After` has passed, and waits for that only if an answer could still be in time. */
+  async #sendPolitely(path: string, body: string, options: PostOptions): Promise<Answered> {
+    const deadline = Date.now() + options.timeoutMs;
+    for (;;) {
+      const wait = this.#notBefore - Date.now();
+      if (wait > 0) {
+        if (this.#notBefore + TIME_TO_ANSWER_MS > deadline) return { status: 429, body: "" };
+        await sleep(wait, undefined, { signal: options.signal, ref: !this.#background });
+      }
+      const response = await this.#send(path, body, { ...options, timeoutMs: deadline - Date.now() });
+      if (response.status !== 429 || response.retryAfter === undefined) return response;
+      // Spread out, so that the processes which share a key don't all come back at once.
+      this.#notBefore = Date.now() + waitAskedFor(response.retryAfter) * (1 + Math.random() / 4);
+    }
+  }
+
+  #send(path: string, body: string, { timeoutMs, signal }: PostOptions): Promise<Answered> {
     const { apiKey, apiUrl } = this.#settings;
     let stopTimer: () => void;
-    return new Promise<{ status: number; body: string }>((resolve, reject) => {
+    return new Promise<Answered>((resolve, reject) => {
       const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json" };
       const request = this.#client.request(apiUrl + path, {
         method: "POST",
@@ -89,11 +112,21 @@ export class Transport {
       if (this.#background) request.on("socket", (socket) => socket.unref());
       request.on("error", reject);
       request.on("response", (response) => {
-        text(response).then((answer) => resolve({ status: response.statusCode ?? 0, body: answer }), reject);
+        const { statusCode: status = 0, headers } = response;
+        text(response).then(
+          (answer) => resolve({ status, body: answer, retryAfter: headers["retry-after"] }),
+          reject,
+        );
       });
       request.end(body);
     }).finally(() => stopTimer());
   }
+}
+
+/** The header holds seconds or a date. */
+function waitAskedFor(retryAfter: string): number {
+  const ms = Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now() || 0;
+  return Math.min(Math.max(ms, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
 }
 
 function parse(body: string): Record<string, never> | null {
