@@ -57,11 +57,7 @@ export const decide = operation(
   "reviews:decide",
   async (scope: ProjectScope, input: Decision): Promise<Receipt> => {
     const decider = await deciderOf(scope, [input]);
-    const job = {
-      needs: { ids: [input.action_id] },
-      run: (batch: Batch) => apply(batch, decider, input),
-    };
-    return reviewOf(scope, await commit(scope.platform, scope.project.id, job));
+    return reviewOf(scope, await commitDecision(scope, decider, input));
   },
 );
 
@@ -71,11 +67,7 @@ export const decideMany = operation(
   async (scope: ProjectScope, { items, ...shared }: z.infer<typeof bulkInput>): Promise<BulkResult> => {
     const decider = await deciderOf(scope, items);
     const decideOne = (item: (typeof items)[number]): Promise<BulkResult["items"][number]> =>
-      commit(scope.platform, scope.project.id, {
-        needs: { ids: [item.action_id] },
-        urgent: true,
-        run: (batch) => apply(batch, decider, { ...shared, ...item }),
-      }).then(
+      commitDecision(scope, decider, { ...shared, ...item }).then(
         ({ status }) => ({ action_id: item.action_id, status }),
         (error: unknown) =>
           isRefusal(error)
@@ -96,6 +88,14 @@ interface Decider {
 async function deciderOf(scope: ProjectScope, items: Parameters<typeof shownVersions>[1]): Promise<Decider> {
   const reviewers = await reviewersOf(scope.platform.db, scope.project.id);
   return { userId: scope.user.id, reviewers, shown: await shownVersions(scope, items) };
+}
+
+function commitDecision({ platform, project }: ProjectScope, decider: Decider, decision: Decision): Promise<Action> {
+  return commit(platform, project.id, {
+    needs: { ids: [decision.action_id] },
+    urgent: true,
+    run: (batch) => apply(batch, decider, decision),
+  });
 }
 
 async function apply(

@@ -1,10 +1,11 @@
+import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { commit } from "@/lib/actions/commit.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { addProject } from "../support/api.ts";
 import { useConsole } from "../support/console.ts";
-import { AGENT } from "../support/pawprint.ts";
+import { AGENT, PAWPRINT } from "../support/pawprint.ts";
 import { faultyProxy } from "../support/proxy.ts";
 
 const METRICS_TOKEN = "a token for the metrics".replaceAll(" ", "-");
@@ -47,7 +48,8 @@ describe("a key's rate limit", () => {
     await overdraw(1.5);
     expect((await pawly.execute(REPLY)).status).toBe("completed");
     expect(runs).toHaveLength(1);
-    expect(proxy.bodies.filter((body) => body.endsWith('"commands":[]}')).length).toBeLessThanOrEqual(2);
+    // Refused, asked for its Pawprint, and answered.
+    expect(proxy.bodies.filter((body) => body.endsWith('"commands":[]}')).length).toBeLessThanOrEqual(3);
   });
 
   test("blocks a call that hasn't, and no request is sent before the time is up", async () => {
@@ -77,19 +79,21 @@ describe("a key's rate limit", () => {
 
 test("a key may have 64 MB of bodies under way, and gets the room back", async () => {
   const headers = { authorization: `Bearer ${world.project.apiKey}`, "content-length": 8 * 2 ** 20 };
-  const stalled = Array.from({ length: 8 }, () =>
+  const stalled = Array.from({ length: 9 }, () =>
     request(`${world.project.url}/v1/agent/commands`, { method: "POST", headers }).on("error", () => {}),
   );
   for (const each of stalled) each.write("{");
-  await expect.poll(async () => (await send(world.project)).status).toBe(429);
+  const [refused] = await Promise.race(stalled.map((each) => once(each, "response")));
+  expect([refused.statusCode, (await send(world.project)).status]).toEqual([429, 429]);
   for (const each of stalled) each.destroy();
   await expect.poll(async () => (await send(world.project)).status).toBe(200);
 });
 
 test("a full spool blocks new calls, drops no record, and lets them go on once it is delivered", async () => {
   const proxy = await faultyProxy(world.project.url);
+  const pawprint = PAWPRINT.replace("lookup_order,", "{ name: lookup_order, read_only: true },");
   const cloud = { maxSpoolMb: 0.005, timeoutMs: 50_000 };
-  const { pawly, runs } = cloudAgent({ ...world.project, url: proxy.url }, { cloud });
+  const { pawly, runs } = cloudAgent({ ...world.project, url: proxy.url }, { cloud, pawprint });
   const lookUp = () => pawly.execute({ capability: "lookup_order", args: { order_id: "A-1" } });
   await lookUp();
   proxy.fault = (_body, path) => (path.endsWith("commands") ? "error" : undefined);

@@ -111,7 +111,8 @@ export class Connection {
       // Callers that were just answered get to add their outcomes and next calls to this batch.
       if (!this.#overlapping) await new Promise(setImmediate);
       this.outbox.adopt();
-      if (this.#asked.length === 0 && !(delivering && this.outbox.parcels.length > 0)) break;
+      const tries = delivering || this.#afterBatch.length > 0;
+      if (this.#asked.length === 0 && !(tries && this.outbox.parcels.length > 0)) break;
       delivering = await this.#sendBatch();
       for (const tell of this.#afterBatch.splice(0)) tell(delivering);
     }

@@ -1,3 +1,5 @@
+import { isOpen } from "../../core/action/action.ts";
+import type { ActionEvent } from "../../core/action/event.ts";
 import type { Alert } from "../../core/call.ts";
 import type { HearCommand, Reply, ReportCommand, Word } from "../../core/protocol/commands.ts";
 import type { Problem } from "../../core/refusal.ts";
@@ -19,6 +21,7 @@ export class Outbox {
   readonly #spool: Spool;
   readonly #maxSpoolMb: number;
   readonly #onPost: (urgent: boolean) => void;
+  readonly #turnedAway = new Map<string, Problem>();
   #parcels: Parcel[] = [];
   #aside: Parcel[] = [];
   #characters = 0;
@@ -49,8 +52,8 @@ export class Outbox {
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
   async post(command: Word | HearCommand | ReportCommand, later: boolean): Promise<Alert | undefined> {
-    const full = command.op === "report" && command.event.version === 1 && this.full;
-    if (full) return alertOf("error", full);
+    const refusal = command.op === "report" && this.#turnAway(command.event);
+    if (refusal) return alertOf("error", refusal);
     const line = JSON.stringify(command);
     const parcel: Parcel = { line, file: this.#spool.append(line) };
     this.#parcels.push(parcel);
@@ -60,6 +63,14 @@ export class Outbox {
     if (safeEnough) return this.#failure && alertOf("warning", this.#failure);
     const failure = await new Promise<Problem | undefined>((resolve) => (parcel.settle = resolve));
     return failure && alertOf("error", failure);
+  }
+
+  /** An action that found the spool full doesn't run, and its later events would have nothing to follow. */
+  #turnAway({ action_id, version, status }: ActionEvent): Problem | undefined {
+    const refusal = version === 1 ? this.full : this.#turnedAway.get(action_id);
+    if (refusal && isOpen(status)) this.#turnedAway.set(action_id, refusal);
+    else if (refusal) this.#turnedAway.delete(action_id);
+    return refusal;
   }
 
   /** Takes over what other processes left on disk, and what was set aside. Not while a batch is on its way. */
