@@ -69,10 +69,14 @@ export const visitorTest = base.extend<{ fresh: Console; project: Project; colle
     await use(project);
     await project.dispose();
   },
-  // An uncaught error, a failed hydration among them, fails the test.
+  // An uncaught error, a failed hydration among them, fails the test. So does breaking the content security policy.
   context: async ({ context }, use) => {
     const errors: string[] = [];
     context.on("weberror", (thrown) => errors.push(thrown.error().message));
+    context.on(
+      "console",
+      (line) => line.text().includes("Content Security Policy") && errors.push(line.text()),
+    );
     await use(context);
     base.expect(errors).toEqual([]);
   },

@@ -90,7 +90,11 @@ async function deciderOf(scope: ProjectScope, items: Parameters<typeof shownVers
   return { userId: scope.user.id, reviewers, shown: await shownVersions(scope, items) };
 }
 
-function commitDecision({ platform, project }: ProjectScope, decider: Decider, decision: Decision): Promise<Action> {
+function commitDecision(
+  { platform, project }: ProjectScope,
+  decider: Decider,
+  decision: Decision,
+): Promise<Action> {
   return commit(platform, project.id, {
     needs: { ids: [decision.action_id] },
     urgent: true,
