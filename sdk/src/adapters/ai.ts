@@ -1,4 +1,5 @@
 import { EventEmitter, on } from "node:events";
+import { isDeepStrictEqual } from "node:util";
 import { asSchema, jsonSchema } from "ai";
 import type { ModelMessage, Tool, ToolExecutionOptions, ToolSet } from "ai";
 import { isJsonObject } from "../core/json.ts";
@@ -58,7 +59,9 @@ function guard(pawly: Pawly, name: string, tool: Tool, options: Options): Tool {
         signal: abortSignal,
         check: async (edited) => {
           if (!isJsonObject(input)) throw new Error("its input is not an object of named fields.");
-          await parse(edited);
+          // Without the written form, the reviewer saw transformed values, which must not be transformed again.
+          if (!isDeepStrictEqual(await parse(edited), edited) && written === undefined)
+            throw new Error("it would transform the edited values a second time.");
           parses = true;
         },
         run: async (approved, { signal }) => {

@@ -92,6 +92,16 @@ describe("Vercel AI", () => {
     expect(told).toEqual([expect.stringMatching(/^A reviewer changed.*\n\n2500 cents$/)]);
   });
 
+  it("refuses an edit of input that arrived already transformed", async () => {
+    const execute = vi.fn();
+    const inputSchema = z.object({ amount: z.number().transform((amount) => amount * 100) });
+    const tools = ai.guardTools(agent(editing({ amount: 2500 })).pawly, {
+      issue_refund: tool({ inputSchema, execute }),
+    });
+    await expect(tools.issue_refund.execute({ amount: 4000 }, {})).rejects.toThrow("a second time");
+    expect(execute).not.toHaveBeenCalled();
+  });
+
   it("runs each call whose id is missing, or comes again in a later step or another conversation", async () => {
     const execute = vi.fn(() => "sent");
     const tools = ai.guardTools(agent().pawly, { safe_reply: tool({ inputSchema: z.object({}), execute }) });
