@@ -35,6 +35,14 @@ export async function bundleSdk(root, bundle, entryPoints) {
       format: "cjs",
       outExtension: { ".js": ".cjs" },
     }),
+    // One script, which sdk/src/cli/hook/launch.ts loads with V8's code cache.
+    await bundle({
+      ...common,
+      entryPoints: { hook: "sdk/src/cli/hook/answer.ts" },
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      minify: true,
+    }),
   ];
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = new Set(

@@ -46,7 +46,9 @@ export {
 export { achieve, decide, run, runActions, type RunOptions } from "./runtime/entry-points/helpers.ts";
 export { wrapExecutor, type ExecutorCall } from "./runtime/entry-points/wrap-executor.ts";
 
-export { classify, type Classification } from "./core/classify/classify.ts";
+export { classify, type Classification, type ClassifyOptions } from "./core/classify/classify.ts";
+export type { RiskPath, Workspace } from "./core/classify/places.ts";
+export type { RiskCommand } from "./core/classify/report.ts";
 export type { RiskLevel } from "./core/classify/verbs.ts";
 export { PawprintError } from "./core/pawprint/errors.ts";
 export { lintPawprint, type LintWarning } from "./core/pawprint/lint.ts";

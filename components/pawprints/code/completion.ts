@@ -125,7 +125,7 @@ function termsFor({ item }: Place, vocabulary: Vocabulary): Completion[] {
   const fields = new Set((named.length > 0 ? named : vocabulary).flatMap((each) => each.fields));
   return [
     ...[...fields].map((field) => ({ label: `args.${field}`, boost: 1 })),
-    ...[...VARIABLES, "risk.level"].map((label) => ({ label })),
+    ...[...VARIABLES, "risk.level", "risk.commands", "risk.paths"].map((label) => ({ label })),
     ...FUNCTIONS.map((label) => ({ label, apply: `${label}(`, detail: "( )" })),
   ];
 }

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from "node:fs";
 import { suggestFrom } from "../core/pawprint/suggest.ts";
 import { CommandError, EXIT, type Command, type Output } from "./support/command.ts";
@@ -11,6 +10,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   decide: ["Say what a Pawprint decides for one call, and why", () => import("./commands/decide.ts")],
   test: ["Check a file of calls against their expected decisions", () => import("./commands/test.ts")],
   replay: ["List, run again or judge again the calls in a log", () => import("./commands/replay.ts")],
+  hook: ["Guard Claude Code's tool calls, or install that guard", () => import("./commands/hook.ts")],
   report: ["Sum up an audit file", () => import("./commands/report.ts")],
   verify: ["Check a ledger export or a receipt's proof", () => import("./commands/verify.ts")],
   push: ["Publish Pawprint files to the console", () => import("./commands/push.ts")],

@@ -23,7 +23,7 @@ export function bucketOf(book: Pick<Book, "digest">, agent: string, bucket: stri
 }
 
 export function chargesOf(
-  { book, agent, rules }: Bench,
+  { book, agent, rules }: Omit<Bench, "book"> & { book: Pick<Book, "digest" | "now"> },
   call: Call,
   askedAt: number,
 ): Reservation[] | undefined {

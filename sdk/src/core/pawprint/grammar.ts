@@ -43,6 +43,7 @@ function capabilityShape() {
     name,
     description: value.prose(),
     read_only: described("It changes nothing, so it may be recorded after it runs.", value.flag()),
+    expects_secrets: described("A secret in its arguments is masked, but is no reason to ask.", value.flag()),
     title: described("The review queue's headline, with {args.field} filled in.", value.template("title")),
     link: described("A page for the reviewer, with {args.field} filled in.", value.template("link")),
     cost: described("A number or a CEL expression, checked against max_cost.", value.expression("amount")),

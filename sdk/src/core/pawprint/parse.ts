@@ -112,6 +112,7 @@ function toCapabilities({ capabilities = [] }: PawprintFile, shared: Skill | und
     name: capability.name.text,
     description: capability.description,
     readOnly: capability.read_only ?? false,
+    expectsSecrets: capability.expects_secrets ?? false,
     title: capability.title,
     link: capability.link,
     cost: capability.cost,

@@ -32,6 +32,7 @@ export interface Capability extends Position {
   name: string;
   description?: string;
   readOnly: boolean;
+  expectsSecrets: boolean;
   title?: Written;
   link?: Written;
   cost?: Written;

@@ -1,5 +1,5 @@
 import type { Call } from "../call.ts";
-import { levelOfName, RISK_LEVELS, type RiskLevel } from "../classify/verbs.ts";
+import { riskOfName, stricter, type NameRisk } from "../classify/verbs.ts";
 import type { JsonObject } from "../json.ts";
 import { DAY_MS } from "../pawprint/duration.ts";
 import type { Capability, Pawprint } from "../pawprint/pawprint.ts";
@@ -40,7 +40,7 @@ export class Plan {
   readonly #isNameless: boolean;
   readonly #sections: Section[];
   readonly #meters: Meter[];
-  readonly #level: RiskLevel;
+  readonly #name: NameRisk;
   readonly #subject: Subject;
   readonly #memo: DecisionMemo;
 
@@ -50,8 +50,12 @@ export class Plan {
     this.#isNameless = nameKey(capability) === "";
     this.#meters = sections.flatMap(({ meters }) => meters);
     // `deletecustomer` is as risky as the declared `delete_customer` that it stands for.
-    const levels = [capability, ...sections.flatMap(({ declared }) => declared?.name ?? [])].map(levelOfName);
-    this.#level = RISK_LEVELS.findLast((level) => levels.includes(level)) ?? "destructive";
+    this.#name = [capability, ...sections.flatMap(({ declared }) => declared?.name ?? [])]
+      .map(riskOfName)
+      .reduce((a, b) => ({
+        ...(stricter(a.level, b.level) === a.level ? a : b),
+        floor: stricter(a.floor, b.floor),
+      }));
     this.#memo = new DecisionMemo(capability);
     this.#subject = {
       costs: sections.flatMap(({ book, declared }) =>
@@ -66,7 +70,7 @@ export class Plan {
   }
 
   decide(call: Call, now: number, usage: Usage | undefined): Decision {
-    const scope = new Scope(call, now, this.#level);
+    const scope = new Scope(call, now, this.#name);
     const findings = new Findings();
     if (this.#isNameless) {
       const message = "It names no capability.";
@@ -89,11 +93,11 @@ export class Plan {
   }
 
   charges(call: Call, now: number): Charge[] {
-    return chargesOf(this.#meters, new Scope(call, now, this.#level));
+    return chargesOf(this.#meters, new Scope(call, now, this.#name));
   }
 
   gauges(call: Call, now: number): Gauge[] {
-    return gaugesOf(this.#meters, new Scope(call, now, this.#level));
+    return gaugesOf(this.#meters, new Scope(call, now, this.#name));
   }
 
   /** An edit must fit all of them. */

@@ -39,6 +39,7 @@ export function reviewsWrites({ protection: { level, assets, handling } }: Pawpr
 export class ProtectionCheck {
   readonly #source: Pick<Reason, "origin" | "line" | "entry">;
   readonly #blocksSecrets: boolean;
+  readonly #expectsSecrets: boolean;
   readonly #looksForInjection: boolean;
   readonly #write: Reason | undefined;
 
@@ -46,6 +47,7 @@ export class ProtectionCheck {
     const { level, at } = pawprint.protection;
     this.#source = { origin, ...(at && { line: at.line }), entry: `protection: ${level}` };
     this.#blocksSecrets = level === "confidential";
+    this.#expectsSecrets = declared?.expectsSecrets ?? false;
     this.#looksForInjection = level !== "open";
     if (reviewsWrites(pawprint) && !declared?.readOnly) {
       this.#write = Object.freeze({
@@ -60,7 +62,7 @@ export class ProtectionCheck {
 
   judge(scope: Scope, findings: Findings): void {
     if (this.#write && scope.level !== "safe") findings.addPrepared(this.#write);
-    if (scope.secrets) this.#judgeSecrets(scope.secrets, findings);
+    if (scope.secrets && !this.#expectsSecrets) this.#judgeSecrets(scope.secrets, findings);
 
     const injection = this.#looksForInjection ? findInjection(scope.args) : undefined;
     if (!injection) return;

@@ -1,6 +1,7 @@
 import type { Call, MaskedSecret } from "../call.ts";
-import { carriesCommand } from "../classify/commands.ts";
-import type { RiskLevel } from "../classify/verbs.ts";
+import { assess, needsAssessing, type Risk } from "../classify/classify.ts";
+import { workspaceOf } from "../classify/places.ts";
+import type { NameRisk, RiskLevel } from "../classify/verbs.ts";
 import type { JsonObject } from "../json.ts";
 
 export const VARIABLES = ["args", "context", "facts", "capability", "objective", "risk", "now"] as const;
@@ -15,22 +16,29 @@ export class Scope {
   readonly capability: string;
   readonly objective: string;
   readonly secrets: readonly MaskedSecret[] | undefined;
-  readonly level: RiskLevel;
   readonly nowMs: number;
+  readonly #name: NameRisk;
+  #risk: Risk | undefined;
 
-  constructor(call: Call, nowMs: number, levelOfName: RiskLevel) {
+  constructor(call: Call, nowMs: number, name: NameRisk) {
     this.args = call.args;
     this.context = call.context;
     this.facts = call.facts ?? NO_FACTS;
     this.capability = call.capability;
     this.objective = call.objective ?? "";
     this.secrets = call.secrets;
-    this.level = levelOfName === "destructive" || carriesCommand(call.args) ? "destructive" : levelOfName;
+    this.#name = name;
     this.nowMs = nowMs;
   }
 
-  get risk(): { level: RiskLevel } {
-    return { level: this.level };
+  get level(): RiskLevel {
+    return this.#risk || needsAssessing(this.#name, this.args) ? this.risk.level : this.#name.level;
+  }
+
+  get risk(): Risk {
+    return (this.#risk ??= needsAssessing(this.#name, this.args)
+      ? assess(this.#name, this.args, workspaceOf(this.context.workspace))
+      : { level: this.#name.level, commands: [], paths: [] });
   }
 
   get now(): Date {

@@ -20,7 +20,7 @@ export const TEMPLATES: readonly Template[] = [
   },
   {
     name: "coding",
-    summary: "Reads code freely. Risky commands and changes need a person.",
+    summary: "Reads, edits and tests in its project. Anything that is hard to undo needs a person.",
     source: codingTemplate,
     tests: codingTests,
   },

@@ -5,6 +5,9 @@ const PILED_MARKS = /([\p{M}\uff9e\uff9f]{16})[\p{M}\uff9e\uff9f]+/gu;
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 // The last part keeps the plural of an abbreviation whole: `listURLs`.
 const CAMEL_JOINT = /(?<=[\p{Ll}\p{N}\p{Lo}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!\p{Lu}s(?!\p{Ll}))/u;
+// The same for ASCII, since those two take a millisecond to compile.
+const ASCII_WORD = /[A-Za-z0-9]+/g;
+const ASCII_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))/;
 const ACCENT = /[\u0300-\u036f]/g;
 
 // Korean has spaces, but joins its particles to the word, so it is read like the others.
@@ -22,14 +25,14 @@ export function normalise(text: string): string {
 
 /** The runs of letters and digits in normalised text, in their own letter case. */
 export function letterRuns(text: string): string[] {
-  return text.match(WORD) ?? [];
+  return text.match(isAscii(text) ? ASCII_WORD : WORD) ?? [];
 }
 
 /** `getHTTPStatus` gives `get`, `http`, `status`. */
 export function camelParts(run: string): string[] {
   const lower = run.toLowerCase();
   if (lower.slice(1) === run.slice(1)) return [lower];
-  return run.split(CAMEL_JOINT).map((part) => part.toLowerCase());
+  return run.split(isAscii(run) ? ASCII_JOINT : CAMEL_JOINT).map((part) => part.toLowerCase());
 }
 
 /** For a lower-case word: `café` gives `cafe`. Marks that are vowels, as in Hindi or Thai, stay. */

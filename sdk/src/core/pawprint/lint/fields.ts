@@ -41,7 +41,7 @@ function* lintExpression(expression: Written, capabilities: Capability[]): Gener
   const ast = astOf(expression);
   const reads = readsOf(ast);
   const comparisons = descendantsOf(ast).flatMap((node) => comparisonOf(node) ?? []);
-  for (const comparison of comparisons.filter(({ path }) => path[0] === "risk")) {
+  for (const comparison of comparisons.filter(({ path }) => path.join(".") === "risk.level")) {
     yield* lintComparison(expression, comparison, { enum: [...RISK_LEVELS] });
   }
 

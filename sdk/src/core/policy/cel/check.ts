@@ -4,7 +4,7 @@ import { didYouMean, nearest, suggestFrom } from "../../pawprint/suggest.ts";
 import { compilePattern } from "../pattern.ts";
 import { VARIABLES } from "../scope.ts";
 import { celEnvironments } from "./environment.ts";
-import { descendantsOf, literalOf, readsOf } from "./reads.ts";
+import { descendantsOf, literalOf, pathOf, readsOf } from "./reads.ts";
 
 export type ResultType = "condition" | "amount" | "key";
 
@@ -18,6 +18,11 @@ const RESULTS: Record<ResultType, { types: string[]; expected: string; example: 
   },
 };
 
+const RISK_ITEMS = new Map([
+  ["commands", ["program", "subcommand", "flags", "via", "level"]],
+  ["paths", ["path", "access", "inside_project", "temporary", "credentials", "guarded"]],
+]);
+
 const HABITS: [RegExp, string][] = [
   [/[“”‘’]/, "Use straight quotes."],
   [/\s(and|or)\s|(^|\s)not\s/i, 'Write "&&" for and, "||" for or, and "!" for not.'],
@@ -30,23 +35,28 @@ const HABITS: [RegExp, string][] = [
 export function checkExpression(source: string, result: ResultType): ASTNode {
   const { written } = celEnvironments();
   const { types, expected, example } = RESULTS[result];
-  const { error, type = "dyn" } = written.check(source);
-  // Before type errors, which would hide the real cause.
-  if (error?.name !== "ParseError") checkRiskFields(written.parse(source).ast);
-  if (error) {
-    const message = `The expression is not valid: ${error.summary ?? error.message}.`;
-    throw new ValueError(
-      message,
+  const invalid = (error: Pick<ParseError, "code" | "node" | "summary" | "message" | "range">): ValueError =>
+    new ValueError(
+      `The expression is not valid: ${error.summary ?? error.message}.`,
       hintFor(error, source) ?? `Write CEL, such as ${example}.`,
       error.range?.start,
     );
+  let parsed;
+  try {
+    parsed = written.parse(source);
+  } catch (error) {
+    throw invalid(error as ParseError);
   }
+  const { ast } = parsed;
+  // Before type errors, which would hide the real cause.
+  checkRiskFields(ast);
+  const { error, type = "dyn" } = parsed.check();
+  if (error) throw invalid(error);
   if (type !== "dyn" && !types.includes(type)) {
     const message = `The expression must give ${expected}, but its type is ${type}.`;
     throw new ValueError(message, `Write something like ${example}, with no quotes inside the value.`);
   }
 
-  const { ast } = written.parse(source);
   if (result === "amount" && Number(literalOf(ast)) < 0) {
     throw new ValueError("An amount can't be negative.", "Write a number of zero or more.");
   }
@@ -59,11 +69,23 @@ export function checkExpression(source: string, result: ResultType): ASTNode {
 }
 
 function checkRiskFields(ast: ASTNode): void {
-  for (const { path, offset } of readsOf(ast)) {
-    const [root, field] = path;
-    if (root !== "risk" || field === "level") continue;
-    const fault = field === "commands" || field === "paths" ? "is not implemented" : "is not a field";
-    throw new ValueError(`${path.slice(0, 2).join(".")} ${fault}.`, "Use risk.level.", offset);
+  const check = (field: unknown, owner: string, known: string[], offset: number): void => {
+    if (typeof field === "string" && known.includes(field)) return;
+    const name = [owner, ...(field === undefined ? [] : [field])].join(".");
+    throw new ValueError(`${name} is not a field.`, suggestFrom(String(field ?? ""), known), offset);
+  };
+  for (const { path, offset } of readsOf(ast))
+    if (path[0] === "risk") check(path[1], "risk", ["level", ...RISK_ITEMS.keys()], offset);
+
+  // In `risk.paths.exists(p, …)`, a misspelt field of `p` would otherwise show only when a call has a path.
+  for (const node of descendantsOf(ast)) {
+    if (node.op !== "rcall") continue;
+    const [, list, [item, ...body]] = node.args;
+    const [root, name, ...deeper] = pathOf(list) ?? [];
+    const fields = root === "risk" && deeper.length === 0 ? RISK_ITEMS.get(String(name)) : undefined;
+    if (!fields || item?.op !== "id") continue;
+    for (const { path, offset } of body.flatMap((part) => readsOf(part)))
+      if (path[0] === item.args && path.length > 1) check(path[1], item.args, fields, offset);
   }
 }
 

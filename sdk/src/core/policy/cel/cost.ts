@@ -34,11 +34,13 @@ export function compileCostCheck(
   if (!descendantsOf(ast).some(nests)) return undefined;
 
   return (scope) => {
-    const unknownLength = Math.max(1, ...reads.map((path) => widest(valueAt(scope, path))));
+    // `risk` is worked out on demand, so it is no own field.
+    const read = (path: Path): unknown => valueAt(path[0] === "risk" ? { risk: scope.risk } : scope, path);
+    const unknownLength = Math.max(1, ...reads.map((path) => widest(read(path))));
     const lengthOf = (list: ASTNode): number => {
       if (list.op === "list") return list.args.length;
       const path = pathOf(list);
-      const value = path && valueAt(scope, path);
+      const value = path && read(path);
       return Array.isArray(value) ? value.length : unknownLength;
     };
     const steps = (node: ASTNode): number => {

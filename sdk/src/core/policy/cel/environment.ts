@@ -43,7 +43,7 @@ function createEnvironment(): Environment {
     .registerVariable("facts", "map")
     .registerVariable("capability", "string")
     .registerVariable("objective", "string")
-    .registerVariable("risk", "map<string, string>")
+    .registerVariable("risk", "map")
     .registerVariable("now", "google.protobuf.Timestamp")
     .registerFunction("sum(list): dyn", sum)
     .registerFunction("list.sum(): dyn", sum);

@@ -16,7 +16,13 @@ export function childrenOf(node: ASTNode): ASTNode[] {
 }
 
 export function descendantsOf(node: ASTNode): ASTNode[] {
-  return [node, ...childrenOf(node).flatMap(descendantsOf)];
+  const all: ASTNode[] = [];
+  const add = (each: ASTNode): void => {
+    all.push(each);
+    childrenOf(each).forEach(add);
+  };
+  add(node);
+  return all;
 }
 
 /** The path of `args.items[0]["id"]`; undefined when the node is anything but fixed steps from a variable. */

@@ -1,0 +1,124 @@
+import { dirname } from "node:path";
+import { chargesOf } from "../../core/action/judge.ts";
+import { Gate } from "../../core/gate/gate.ts";
+import { maskCall } from "../../core/gate/masking.ts";
+import { callOf } from "../../core/gate/request.ts";
+import type { ActionResult } from "../../core/gate/result.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { assemble } from "../../runtime/assemble.ts";
+import { AuditService } from "../../runtime/audit/audit-service.ts";
+import { sha256 } from "../../runtime/crypto.ts";
+import { PolicyService } from "../../runtime/policy-service.ts";
+import { defaultAuditFile } from "./locations.ts";
+import { holdLock } from "./lock.ts";
+import { currentPawprint } from "./pawprint.ts";
+import { PromptSink } from "./prompt-sink.ts";
+import type { HookRequest } from "./request.ts";
+import { workspaceFor } from "./workspace.ts";
+
+/** The calls of this session are decided as simulations: they ask nobody, and use no limit. */
+export const CHECK_SESSION = "pawly-hook-check";
+
+export interface HookOptions {
+  pawprint: string;
+  audit?: string;
+  /** A settings file in an unusual place, which the hook guards too. */
+  settings?: string;
+  /** Where the hook's own code is. */
+  codeFile: string;
+}
+
+/** Claude Code's `hookSpecificOutput`, less the event's name. */
+export interface Verdict {
+  permissionDecision: "allow" | "ask" | "deny";
+  permissionDecisionReason: string;
+  updatedInput?: JsonObject;
+  additionalContext?: string;
+}
+
+/** Undefined for an ordinary pass, which leaves Claude Code's own permissions in charge. Throws if Pawly failed. */
+export async function decideCall(
+  request: HookRequest,
+  options: HookOptions,
+  waitsUntil: number,
+): Promise<Verdict | undefined> {
+  const pawprint = currentPawprint(options.pawprint, options.codeFile);
+  const agent = pawprint.id;
+  const hasConsole = Boolean(process.env.PAWLY_API_KEY?.trim());
+  const sink = hasConsole ? undefined : new PromptSink(options.audit ?? defaultAuditFile(agent));
+  const assembly = assemble({
+    agent,
+    pawprint,
+    policy: sink ? PolicyService.local() : PolicyService.cloud(),
+    audit: sink ? AuditService.custom(sink) : AuditService.cloud({ localPath: options.audit }),
+    review: undefined,
+  });
+  const ownFiles = [options.pawprint, options.audit, options.settings, dirname(options.codeFile)].filter(
+    (path) => path !== undefined,
+  );
+  const call = {
+    capability: request.tool,
+    args: request.args,
+    context: { workspace: workspaceFor(request, ownFiles) },
+    constraints: request.session === CHECK_SESSION ? { simulate: true } : {},
+    runId: request.session,
+  };
+
+  const rules = assembly.services.fileRules;
+  if (sink && rules?.policy.hasLimits) {
+    // Claude Code runs hooks side by side, and each reads what was used from the audit file.
+    await holdLock(`${sink.path}.lock`);
+    const book = { now: Date.now(), digest: sha256 };
+    sink.charges = chargesOf({ book, agent, rules }, maskCall(callOf(call), rules.shield).call, book.now);
+  }
+
+  let released: JsonObject | undefined;
+  const result = await new Gate(assembly.services).pass(
+    { ...call, waitMs: sink ? 0 : Math.max(0, waitsUntil - Date.now()) },
+    { executor: "hook", find: () => ({ run: (args) => void (released = args) }) },
+  );
+  await assembly.close();
+  return released ? verdictOnRelease(result, released) : verdictOnStop(result, hasConsole);
+}
+
+/** `allow` skips Claude Code's own prompt, so it is kept for what a person has approved. */
+function verdictOnRelease(
+  { actionReceipt: { review } }: ActionResult,
+  args: JsonObject,
+): Verdict | undefined {
+  if (!review) return undefined;
+  const approved = `Approved in Pawly by ${review.by ?? "a reviewer"}.${review.note ? ` Note: ${review.note}` : ""}`;
+  const verdict: Verdict = { permissionDecision: "allow", permissionDecisionReason: approved };
+  if (!review.edits) return verdict;
+  const additionalContext = `A reviewer changed this call before it ran: ${JSON.stringify(review.edits)}. Don't make the original call again.`;
+  return { ...verdict, updatedInput: args, additionalContext };
+}
+
+function verdictOnStop(
+  { status, error, actionReceipt }: ActionResult,
+  hasConsole: boolean,
+): Verdict | undefined {
+  const { decision, review, audit, policy } = actionReceipt;
+  const deny = (reason: string): Verdict => ({
+    permissionDecision: "deny",
+    permissionDecisionReason: `Pawly: ${reason}`,
+  });
+  const unrecorded = audit.alerts.find(({ level }) => level === "error");
+  // Without versions no Pawprint was applied, as when the console refuses the key.
+  if (unrecorded || !decision || !policy.versions) throw new Error(unrecorded?.message ?? error?.message);
+  if (status === "simulated") return undefined;
+  if (status !== "needs_review")
+    return deny(error?.message ?? "An identical call has already used this approval.");
+
+  const asking = decision.reasons.filter(({ effect }) => effect === "require_approval");
+  const why = [...new Set(asking.map(({ message }) => message))].join(" ");
+  if (hasConsole) {
+    const where = review?.url ? ` at ${review.url}` : "";
+    return deny(
+      `${why} It waits for a reviewer${where}, and has not run. Once it is approved, make exactly the same call again.`,
+    );
+  }
+  if (asking.some(({ approvals = 1 }) => approvals > 1))
+    return deny(`${why} It needs several people's approval, which takes a console: set PAWLY_API_KEY.`);
+  return { permissionDecision: "ask", permissionDecisionReason: `Pawly: ${why}` };
+}

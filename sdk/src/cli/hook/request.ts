@@ -1,0 +1,46 @@
+import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { MAX_BODY_BYTES } from "../../core/protocol/limits.ts";
+
+/** The parts of Claude Code's PreToolUse input that matter here. */
+export interface HookRequest {
+  tool: string;
+  args: JsonObject;
+  session: string | undefined;
+  cwd: string | undefined;
+}
+
+/** Reads standard input to its end. */
+export function readInput(): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    process.stdin
+      .on("data", (chunk: Buffer) => {
+        if ((size += chunk.length) > MAX_BODY_BYTES) reject(new Error("The hook's input is over 8 MB."));
+        else chunks.push(chunk);
+      })
+      .on("end", () => resolve(Buffer.concat(chunks)))
+      .on("error", reject);
+  });
+}
+
+export function parseRequest(bytes: Uint8Array): HookRequest {
+  let input: unknown;
+  try {
+    input = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    // The parser's own message quotes the input, which may hold a secret.
+    throw new Error("The hook's input is not JSON.");
+  }
+  if (!isJsonObject(input) || typeof input.tool_name !== "string" || !isJsonObject(input.tool_input))
+    throw new Error("The hook's input needs tool_name, as text, and tool_input, as an object.");
+  if ((input.hook_event_name ?? "PreToolUse") !== "PreToolUse")
+    throw new Error("This hook answers only PreToolUse events.");
+  const text = (value: unknown): string | undefined => (typeof value === "string" && value) || undefined;
+  return {
+    tool: input.tool_name,
+    args: input.tool_input,
+    session: text(input.session_id),
+    cwd: text(input.cwd),
+  };
+}

@@ -1,0 +1,53 @@
+import { lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { classify } from "../../core/classify/classify.ts";
+import { relation, WILDCARD } from "../../core/classify/glob.ts";
+import type { Workspace } from "../../core/classify/places.ts";
+import { allSettings } from "./locations.ts";
+import type { HookRequest } from "./request.ts";
+
+/** What can't be looked at is no link that the tool could follow either. */
+function orNothing<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A name with wildcards stands for the first link among its matches that leads out of the project. */
+function targetOf(path: string, project: string | undefined): string | undefined {
+  if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return readlinkSync(path);
+  const [folder, pattern] = [dirname(path), basename(path)];
+  if (!WILDCARD.test(pattern) || pattern === "**" || project === undefined) return undefined;
+  const inside = `${realpathSync(project)}/`;
+  if (!`${folder}/`.startsWith(inside)) return undefined;
+  return readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isSymbolicLink() && relation(pattern, entry.name) === "same")
+    .map(({ name }) => orNothing(() => realpathSync(join(folder, name))))
+    .find((target) => target !== undefined && !`${target}/`.startsWith(inside));
+}
+
+/**
+ * Where the call runs, with the links that its paths pass through. They go into the call, so that the console,
+ * which can't see this disk, reaches the same decision.
+ */
+export function workspaceFor({ tool, args, cwd }: HookRequest, ownFiles: string[]): Workspace {
+  const project = process.env.CLAUDE_PROJECT_DIR || cwd;
+  const home = homedir();
+  const guarded = [...ownFiles, ...allSettings(project), join(home, ".pawly"), process.execPath];
+  const workspace = { project, cwd, home, guarded: guarded.map((path) => resolve(path)) };
+
+  const seen = new Map<string, string | undefined>();
+  const readLink = (path: string): string | undefined => {
+    if (!seen.has(path))
+      seen.set(
+        path,
+        orNothing(() => targetOf(path, project)),
+      );
+    return seen.get(path);
+  };
+  classify({ tool, args, workspace: { ...workspace, readLink } });
+  return { ...workspace, links: [...seen].flatMap(([path, target]) => (target ? [{ path, target }] : [])) };
+}

@@ -1,0 +1,21 @@
+import type { Report } from "../report.ts";
+import type { State } from "./state.ts";
+
+/** Where in a script a command stands. */
+export interface Site {
+  report: Report;
+  state: State;
+  /** The wrappers around it. */
+  via: string[];
+  depth: number;
+  /** The functions whose bodies it is in. */
+  functions: string[];
+  /** Its standard input, when it is given any. */
+  input?: string;
+  /** On another machine or in a container, where no path is the project's. */
+  isRemote?: boolean;
+  /** Judges shell text, and gives the state after it. */
+  script(text: string, site: Site): State;
+  /** Throws a RangeError once a script has taken more work than its length warrants. */
+  spend(amount: number, site: Site): void;
+}

@@ -1,0 +1,39 @@
+// Paths that mean something. The patterns are matched against normalised paths.
+
+/** Reading or writing these touches no file. */
+export const SINKS = /^(?:-|nul|\/dev\/(?:null|zero|u?random|std(?:in|out|err)|tty|fd\/\d+))$/i;
+
+/** Matches up to the first name inside a temporary folder. */
+export const TEMPORARY =
+  /^(?:\/private)?(?:\/tmp|\/var\/tmp|\/dev\/shm|\/var\/folders\/[^/]+\/[^/]+\/T)\/[^/]+/;
+
+export const CRITICAL = new RegExp(
+  [
+    String.raw`^/dev/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper/|md\d|dm-|loop\d|k?mem$)`,
+    String.raw`^/proc/sysrq-trigger|^/boot(?:/|$)|^/(?:etc|usr|s?bin|lib|var)?$`,
+    String.raw`^(?:/private)?/etc/(?:passwd|g?shadow|group|sudoers|fstab|crontab|pam\.d)(?:[./]|$)`,
+    String.raw`/\.ssh/(?:authorized_keys|id_\w+)$`,
+  ].join("|"),
+);
+
+/** Relative to a home folder, in lower case. */
+export const HOME_CREDENTIALS = (
+  ".ssh .aws .azure .gnupg .kube .oci .password-store .netrc _netrc .pgpass .my.cnf .pypirc .npmrc .git-credentials " +
+  ".vault-token .s3cfg .boto .docker/config.json .config/gcloud .config/gh .config/hub .config/op .config/rclone " +
+  ".config/doctl .config/sops .cargo/credentials .cargo/credentials.toml .gem/credentials .m2/settings.xml " +
+  ".terraform.d/credentials.tfrc.json .claude/.credentials.json .claude.json .codex/auth.json " +
+  ".cache/huggingface/token .local/share/keyrings library/keychains"
+).split(" ");
+
+export const CREDENTIALS = new RegExp(
+  [
+    `(?:^|/)(?:${HOME_CREDENTIALS.join("|").replaceAll(".", "\\.")})(?:/|$)`,
+    String.raw`(?:^|/)(?:\.env(?:rc|[.*][^/]*)?|\.dev\.vars|\.htpasswd|id_(?:rsa|dsa|ecdsa|ed25519)[^/]*)$`,
+    String.raw`(?:^|/)(?:\.?credentials|\.?secrets?|client_secret[^/.]*|service[-_]?account[^/.]*)\.(?:json|ya?ml|toml|ini|txt)$`,
+    String.raw`\.(?:env|pem|key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$`,
+    String.raw`^(?:/private)?/etc/(?:g?shadow|ssh/ssh_host_|ssl/private)|^/proc/[^/]+/environ$|^(?:/var)?/run/secrets(?:/|$)`,
+  ].join("|"),
+);
+
+export const NOT_CREDENTIALS =
+  /\.(?:example|sample|template|dist|defaults|pub)$|\/known_hosts$|(?:^|\/)(?:process|meta)\.env$/;
