@@ -1,23 +1,17 @@
 import type { Queryable } from "@/lib/db/database.ts";
-import { binWithout } from "./index/bins.ts";
-import { encodedWithout, type DocSet } from "./index/doc-set.ts";
-import { NUMBERS, outlastsErasure, type Entry } from "./index/keys.ts";
-import {
-  allPages,
-  deletePages,
-  entriesOf,
-  insertPages,
-  pageOfEntries,
-  type StoredPage,
-} from "./index/pages.ts";
-import { locate, lockIndex } from "./index/segments.ts";
+import type { Platform } from "@/lib/platform/platform.ts";
+import { mergeInto } from "./index/merge-segments.ts";
+import { lockIndex, markDead } from "./index/segments.ts";
 
 const SEQS = `SELECT a.seq::float8 AS seq FROM json_array_elements_text($2::text::json) AS given (id),
   LATERAL (SELECT seq, project_id FROM actions WHERE id = given.id OFFSET 0) a WHERE a.project_id = $1`;
 
+const HOLDER = `SELECT id::float8 AS id FROM search_segments
+  WHERE project_id = $1 AND live AND erased_at IS NOT NULL LIMIT 1`;
+
 /**
- * Takes what these receipts said out of the index, in the transaction that erases them. Their status, agent,
- * capability, source and time still find them. The cost is one pass over each segment that holds any of them.
+ * In the transaction that erases them: no search, count or completion sees what these receipts said again. It is
+ * quick, since their segments are only written anew a few seconds later. Their erasure events bring back the rest.
  */
 export async function forgetReceipts(
   { sql }: Queryable,
@@ -25,32 +19,25 @@ export async function forgetReceipts(
   actionIds: readonly string[],
 ): Promise<void> {
   await lockIndex(sql, projectId);
-  await sql("DELETE FROM search_segments WHERE project_id = $1 AND NOT live", [projectId]);
   const rows = await sql<{ seq: number }>(SEQS, [projectId, JSON.stringify(actionIds)]);
-  const seqs = rows.map(({ seq }) => seq);
-  for await (const { segment, docs } of locate(sql, projectId, seqs)) {
-    for await (const pages of allPages(sql, segment.id)) {
-      const stale: StoredPage[] = [];
-      const fresh: StoredPage[] = [];
-      for (const page of pages) {
-        const entries = entriesOf(page.data);
-        const left = entries.map((entry) => entryWithout(entry, docs, segment.size));
-        if (left.every(([, payload], at) => payload === entries[at]?.[1])) continue;
-        stale.push(page);
-        const kept = left.filter(([, payload]) => payload !== "");
-        if (kept.length > 0) fresh.push(pageOfEntries(kept));
-      }
-      if (stale.length > 0) await deletePages(sql, segment.id, stale);
-      if (fresh.length > 0) await insertPages(sql, segment.id, fresh);
-    }
-  }
+  await markDead(sql, projectId, new Map(rows.map(({ seq }) => [seq, "erased"])));
 }
 
-/** Its payload is empty if nothing is left of it. */
-function entryWithout(entry: Entry, docs: DocSet, size: number): Entry {
-  const [key, payload] = entry;
-  const left: Entry = key.startsWith(NUMBERS)
-    ? binWithout(entry, docs, size)
-    : [key, encodedWithout(payload, docs, size)];
-  return left[1] === payload || outlastsErasure(key) ? entry : left;
+/** After that transaction: resolves once the index's tables hold nothing of what they said. */
+export async function purgeReceipts(
+  platform: Platform,
+  projectId: string,
+  actionIds: readonly string[],
+): Promise<void> {
+  const { db, stopping } = platform;
+  await db.transaction(async (tx) => {
+    // A segment that was being written may have read them.
+    await forgetReceipts(tx, projectId, actionIds);
+    await tx.prisma.searchSegment.deleteMany({ where: { projectId, live: false } });
+  });
+  while (!stopping.aborted) {
+    const [holder] = await db.sql<{ id: number }>(HOLDER, [projectId]);
+    if (!holder) return;
+    await mergeInto(platform, projectId, [holder.id]);
+  }
 }

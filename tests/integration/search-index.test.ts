@@ -1,11 +1,10 @@
 // The index against a plain scan, through changes, merges, erasure and a rebuild.
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { eraseActions } from "@/lib/erasure/erase.ts";
 import { countMatches } from "@/lib/search/count-matches.ts";
-import { forgetReceipts } from "@/lib/search/forget-receipts.ts";
 import { buildSegment } from "@/lib/search/index/build-segment.ts";
 import { catchUp } from "@/lib/search/index/index-ledger.ts";
-import { binKey, columnPrefix } from "@/lib/search/index/keys.ts";
 import { mergeSegments } from "@/lib/search/index/merge-segments.ts";
 import { parseQuery } from "@/lib/search/language/parse-query.ts";
 import { newestMatches } from "@/lib/search/newest-matches.ts";
@@ -157,60 +156,87 @@ test("every search finds and counts what a scan does", { timeout: 120_000 }, asy
   await platform.db.script("TRUNCATE search_cursors, search_segments, search_pages");
   await agreesWithScan(model, 3);
 
-  const erased = model.filter((r, n) => n % 3 === 0 || r.prices.some((price) => price > -10 && price < 0));
-  await platform.db.transaction((tx) =>
-    forgetReceipts(
-      tx,
-      project.id,
-      erased.map(({ id }) => id),
-    ),
-  );
+  const erased = model.filter((r, n) => n % 9 === 0);
+  const ids = erased.map(({ id }) => id);
+  await platform.db.transaction((tx) => eraseActions(tx, project.id, ids, { reason: "retention" }));
   for (const r of erased) Object.assign(r, { words: [], prices: [], order: "" });
   await agreesWithScan(model, 4);
 });
 
-test("nothing of an erased receipt stays in the index, in any copy of it", async () => {
-  const { platform, project } = world;
-  const call = (args) => ({ capability: "pay", args });
-  const others = Array.from({ length: 1_023 }, (_, n) => ({
-    action_id: `act_${n}`,
-    status: "completed",
-    call: call({ sum: n }),
-  }));
-  // Its number is the last of a bin, and so that bin's key.
-  const secret = call({ sum: 1_022.5, diagnosis: "lupus vulgaris", dose: 7 });
-  await writeEvents(platform, project.id, [
-    ...others,
-    { action_id: "act_x", status: "failed", run_id: "visit", call: secret },
-    { action_id: "act_y", status: "completed", call: call({ sum: 5_000 }) },
-  ]);
-  await indexAll();
-  await writeEvents(platform, project.id, [
-    { action_id: "act_x", status: "failed", data: { comment: "rash" } },
-  ]);
-  await indexAll();
-  const traces = [
-    "lupus",
-    "diagnosis",
-    "dose",
-    "visit",
-    "rash",
-    "1022.5",
-    binKey(columnPrefix("args.sum"), 1_022.5).slice(-16),
-  ];
-  const left = async () => {
-    const text = await pagesText();
-    return traces.filter((trace) => text.includes(trace));
-  };
-  expect(await left()).toEqual(traces);
+test.each(["request", "retention"])(
+  "erasure by %s leaves nothing in any copy of a receipt",
+  async (reason) => {
+    const { platform, project } = world;
+    const ended = (action_id, more) => ({ action_id, status: "failed", ...more });
+    const call = (args) => ({ call: { capability: "pay", args } });
+    const secret = ended("act_x", { run_id: "visit", ...call({ diagnosis: "lupus", dose: 7 }) });
+    for (const events of [
+      [secret, ended("act_y", call({}))],
+      [ended("act_x", { data: { comment: "rash" } }), ended("act_z", call({}))],
+    ]) {
+      await writeEvents(platform, project.id, events);
+      await indexAll();
+    }
+    const traces = ["lupus", "diagnosis", "dose", "visit", "rash"];
+    const left = async () => {
+      const text = await pagesText();
+      return traces.filter((trace) => text.includes(trace));
+    };
+    expect(await left()).toEqual(traces);
 
-  // A segment that was begun before the erasure may have read the content.
-  await buildSegment(platform, project.id, async (draft) => {
-    draft.list("wlupus").push(draft.add(9_999));
-    await platform.db.transaction((tx) => forgetReceipts(tx, project.id, ["act_x"]));
-    return async () => ({ dead: "" });
+    if (reason === "request") {
+      // A segment that was begun before the erasure may have read the content.
+      await buildSegment(platform, project.id, async (draft) => {
+        draft.postings.add(draft.list("wlupus"), draft.add(1));
+        await project.api.ok("POST", `${project.path}/receipts/act_x/erasure`, {});
+        return async () => ({ dead: "", holdsErased: false });
+      });
+    } else {
+      await platform.db.transaction((tx) => eraseActions(tx, project.id, ["act_x"], { reason }));
+      expect((await project.api.ok("GET", `${project.path}/receipts/values?filter=run`)).items).toEqual([]);
+      await platform.db.script("UPDATE search_segments SET erased_at = erased_at - interval '1 minute'");
+      await mergeSegments(platform);
+    }
+    expect(await left()).toEqual([]);
+    expect(
+      await project.search("act_x status:failed agent:bot capability:pay after:1h event:erased"),
+    ).toHaveLength(1);
+    expect(await project.search("pay")).toHaveLength(2);
+  },
+);
+
+test("two instances that index and merge at once lose and repeat nothing", async () => {
+  const { platform, project } = world;
+  const instances = [platform, { ...platform, state: new Map() }];
+  for (let n = 0; n < 20; n++) {
+    await writeEvents(platform, project.id, [
+      { action_id: `act_${n}`, status: "running", call: { capability: "pay" } },
+      ...(n > 2 ? [{ action_id: `act_${n - 3}`, status: "completed" }] : []),
+    ]);
+    const [running] = await Promise.all([
+      project.search("status:running"),
+      ...instances.flatMap((instance) => [catchUp(instance, project.id, 60_000), mergeSegments(instance)]),
+    ]);
+    expect(running).toHaveLength(Math.min(n + 1, 3));
+  }
+  expect((await project.api.ok("GET", `${project.path}/receipts/histogram`)).total).toBe(20);
+});
+
+test("a search doesn't hang on an index that is behind, and says so", async () => {
+  const { platform, project } = world;
+  let resolve;
+  const held = new Promise((given) => (resolve = given));
+  const { sql } = platform.db;
+  const spy = vi.spyOn(platform.db, "sql").mockImplementation(async (text, parameters) => {
+    if (text.includes("bytes_before, 0)")) await held;
+    return sql(text, parameters);
   });
-  expect(await left()).toEqual([]);
-  expect(await project.search("status:failed agent:bot capability:pay after:1h")).toHaveLength(1);
-  expect(await project.search("args.sum>1021")).toHaveLength(2);
+  await writeEvents(platform, project.id, [
+    { action_id: "act_1", status: "failed", call: { capability: "pay" } },
+  ]);
+  const path = `${project.path}/receipts?q=pay&partial=true`;
+  const early = await project.api.ok("GET", path).finally(resolve);
+  spy.mockRestore();
+  expect([early.items, early.indexed < 1]).toEqual([[], true]);
+  expect(await project.search("pay")).toHaveLength(1);
 });

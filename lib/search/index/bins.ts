@@ -1,15 +1,7 @@
 // A column of numbers is sorted and cut into bins. Each bin also knows the receipts of all the bins before and
 // after it, so any comparison reads a single one.
-import {
-  addDocs,
-  addEncoded,
-  encodeDocs,
-  encodedWithout,
-  encodeSet,
-  noDocs,
-  type DocSet,
-} from "./doc-set.ts";
-import { binKey, columnOf, type Entry } from "./keys.ts";
+import { addDocs, addEncoded, encodeDocs, encodeSet, noDocs, type DocSet } from "./doc-set.ts";
+import { binKey, type Entry } from "./keys.ts";
 
 const BIN_SIZE = 1024;
 
@@ -85,20 +77,4 @@ export function compareBin(bin: Bin, comparison: Comparison, bound: number, size
   const holds = HOLDS[comparison];
   bin.values.forEach((value, at) => holds(value, bound) && addEncoded(set, bin.docs[at] as string));
   return set;
-}
-
-/** With no trace of a value that only the removed receipts had, not even in the key. */
-export function binWithout([key, payload]: Entry, removed: DocSet, size: number): Entry {
-  const bin = decodeBin(payload);
-  const left = bin.docs.map((docs) => encodedWithout(docs, removed, size));
-  const kept: Bin = {
-    below: encodedWithout(bin.below, removed, size),
-    above: encodedWithout(bin.above, removed, size),
-    values: bin.values.filter((_, at) => left[at] !== ""),
-    docs: left.filter((docs) => docs !== ""),
-  };
-  const highest = kept.values.at(-1);
-  if (key === binKey(columnOf(key), Infinity))
-    return [key, highest === undefined && kept.below === "" ? "" : encodeBin(kept)];
-  return highest === undefined ? [key, ""] : [binKey(columnOf(key), highest), encodeBin(kept)];
 }

@@ -3,25 +3,23 @@ import type { Platform } from "@/lib/platform/platform.ts";
 import { Draft } from "./draft.ts";
 import { columnPrefix, TIME } from "./keys.ts";
 import { insertPages, paginate } from "./pages.ts";
-import { deleteSegments, encodeSeqs, lockIndex, LOCK_INDEX } from "./segments.ts";
+import { deleteSegments, encodeSeqs, lockIndex, type Segment } from "./segments.ts";
 
-// An erasure holds the lock, and deletes unfinished segments. So one that is finished read nothing since erased.
 const BEGIN = `
-  WITH locked AS (${LOCK_INDEX}), abandoned AS (
-    DELETE FROM search_segments WHERE project_id = (SELECT project_id FROM locked)
-      AND NOT live AND begun_at < now() - interval '10 minutes'
+  WITH abandoned AS (
+    DELETE FROM search_segments WHERE project_id = $1 AND NOT live AND begun_at < now() - interval '10 minutes'
   )
-  INSERT INTO search_segments (project_id) SELECT project_id FROM locked
-  RETURNING id::float8 AS id, (SELECT indexed FROM locked) AS indexed`;
+  INSERT INTO search_segments (project_id) VALUES ($1) RETURNING id::float8 AS id,
+    coalesce((SELECT indexed::float8 FROM search_cursors WHERE project_id = $1), 0) AS indexed`;
 
 const FINISH = `
   UPDATE search_segments SET live = true, size = $2::text::int, length = $3::text::int, seqs = $4,
     min_seq = $5::text::bigint, max_seq = $6::text::bigint, min_time = $7::text::float8, max_time = $8::text::float8,
-    dead = $9
+    dead = $9, erased_at = CASE WHEN $10::text::boolean THEN now() END
   WHERE id = $1::text::bigint`;
 
 /** Runs under the index's lock, just before the segment goes live. False, with nothing changed, drops it. */
-export type Settle = (sql: Sql, indexed: number) => Promise<{ dead: string } | false>;
+export type Settle = (sql: Sql, indexed: number) => Promise<Pick<Segment, "dead" | "holdsErased"> | false>;
 
 /** Writes the draft that `fill` makes in short statements, and then shows it to searches all at once. */
 export async function buildSegment(
@@ -47,6 +45,6 @@ export async function buildSegment(
     const settled = kept.length > 0 && (await settle(sql, indexedNow));
     if (!settled || seqs.length === 0) return deleteSegments(sql, [{ id }]);
     const columns = [id, seqs.length, length, encodeSeqs(seqs), seqs[0], seqs.at(-1), ...times, settled.dead];
-    await sql(FINISH, columns.map(String));
+    await sql(FINISH, [...columns, settled.holdsErased].map(String));
   });
 }

@@ -2,32 +2,32 @@ import type { ActionEvent, EventType } from "@/sdk/src/core/action/event.ts";
 import type { Decision } from "@/sdk/src/core/policy/decision.ts";
 import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 import type { Describer } from "./describer.ts";
-import { LASTING_FIELDS, TIME } from "./keys.ts";
+import { TIME } from "./keys.ts";
 
-type Outline = Pick<ActionEvent, (typeof LASTING_FIELDS)[number] | "action_id" | "at">;
+const OUTLINE = ["status", "agent", "capability", "source"] as const;
+type Outline = Pick<ActionEvent, (typeof OUTLINE)[number] | "action_id" | "at">;
 
 const ANSWERS = new Set<EventType>(["approved", "approval_added", "rejected", "edited", "settled"]);
 
-function describeOutline(to: Describer, seq: number, outline: Outline): void {
-  to.begin(seq);
-  for (const field of LASTING_FIELDS) to.name(field, outline[field]);
+function describeOutline(to: Describer, outline: Outline): void {
+  for (const field of OUTLINE) to.name(field, outline[field]);
   to.number(TIME, Date.parse(outline.at) || 0);
   to.text(outline.action_id);
 }
 
-export function describeErased(to: Describer, seq: number, erasure: ErasureEvent): void {
+export function describeErased(to: Describer, erasure: ErasureEvent): void {
   const { source, created_at, executor, effect } = erasure.data.kept;
-  describeOutline(to, seq, { ...erasure, source, at: created_at });
+  describeOutline(to, { ...erasure, source, at: created_at });
   to.name("executor", executor);
   to.name("decision", effect);
   to.name("event", erasure.type);
 }
 
 /** A receipt is found by all that its events ever said, and by its latest status and numbers. */
-export function describeReceipt(to: Describer, seq: number, events: readonly ActionEvent[]): void {
+export function describeReceipt(to: Describer, events: readonly ActionEvent[]): void {
   const { action_id, agent, capability, source, at, data } = events[0] as ActionEvent;
   const { status } = events.at(-1) as ActionEvent;
-  describeOutline(to, seq, {
+  describeOutline(to, {
     status,
     agent,
     capability: data.request?.call.capability ?? capability,

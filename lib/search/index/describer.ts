@@ -4,7 +4,7 @@ import type { Draft } from "./draft.ts";
 import { columnPrefix, escapeKey, LONGEST_PATH, pathKey, splitPath, termKey, valueKey } from "./keys.ts";
 
 type Scalar = string | number | boolean | null;
-type Lists = number[][];
+type Lists = number[];
 
 /** Ids never come again, so remembering more of a field's values would only cost memory. */
 const MOST_REMEMBERED = 2_000;
@@ -108,8 +108,7 @@ export class Describer {
   }
 
   #post(lists: Lists): void {
-    const doc = this.#doc;
-    for (const list of lists) if (list.length === 0 || list[list.length - 1] !== doc) list.push(doc);
+    for (const list of lists) this.#draft.postings.add(list, this.#doc);
   }
 }
 

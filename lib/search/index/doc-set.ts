@@ -121,11 +121,3 @@ export function decodeDocs(encoded: string): number[] {
   for (let at = 0; at < encoded.length; at += 3) docs.push(listedAt(encoded, at));
   return docs;
 }
-
-export function encodedWithout(encoded: string, removed: DocSet, size: number): string {
-  if (encoded.startsWith(BITMAP))
-    return encodeSet(subtract(addEncoded(noDocs(size), encoded), removed), size);
-  const docs = decodeDocs(encoded);
-  const kept = docs.filter((doc) => !hasDoc(removed, doc));
-  return kept.length === docs.length ? encoded : encodeDocs(kept, size);
-}

@@ -1,3 +1,4 @@
+import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { isOpen } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
@@ -6,6 +7,7 @@ import { Describer } from "./describer.ts";
 import { MOST_DOCS } from "./doc-set.ts";
 import type { Draft } from "./draft.ts";
 import { PIECE_EVENTS, readHistories, readPiece, type LedgerRow } from "./read-ledger.ts";
+import type { Deaths } from "./segments.ts";
 
 // These bound a draft's memory when receipts are large.
 const MOST_KEYS = 500_000;
@@ -16,7 +18,7 @@ interface Gathered {
   /** The last ledger position that the draft covers. */
   reached: number;
   /** The receipts in it that began before it, and so are in an older segment too. */
-  changed: number[];
+  deaths: Deaths;
 }
 
 /** Fills a draft with the receipts that have an event after `from`, up to about `to` or until it is full. */
@@ -27,31 +29,35 @@ export async function gatherReceipts(
   { from, to }: { from: number; to: number },
 ): Promise<Gathered> {
   const describer = new Describer(draft);
-  const changed: number[] = [];
+  const deaths: Deaths = new Map();
   // Most open actions end within the next piece, and are then described once.
   const histories = new Map<string, LedgerRow[]>();
   let [reached, length] = [from, 0];
 
   const keep = (rows: LedgerRow[]): void => {
     for (const row of rows) {
-      if (row[1] === null) continue;
-      const history = histories.get(row[1]);
+      length += row.length;
+      if (row.actionId === null) continue;
+      const history = histories.get(row.actionId);
       if (history) history.push(row);
-      else histories.set(row[1], [row]);
+      else histories.set(row.actionId, [row]);
     }
   };
-  const describe = (actionIds: string[]): void => {
-    for (const id of actionIds) {
-      const history = histories.get(id) as LedgerRow[];
-      histories.delete(id);
-      const [seq] = history[0] as LedgerRow;
-      const events = history.map((row) => row[2]);
-      const erasure = events.find((event) => event?.type === "erased");
-      if (erasure) describeErased(describer, seq, erasure);
-      // The event that says what is left of it comes later.
-      else if (events.includes(null)) continue;
-      else describeReceipt(describer, seq, events as ActionEvent[]);
-      if (seq <= from) changed.push(seq);
+  const describe = (id: string): void => {
+    const history = histories.get(id) as LedgerRow[];
+    histories.delete(id);
+    const { seq } = history[0] as LedgerRow;
+    const events = history.map(({ event }) => event);
+    const erasure = events.find((event) => event?.type === "erased");
+    // The event that says what is left of it comes later.
+    if (!erasure && events.includes(null)) return;
+    if (seq <= from) deaths.set(seq, erasure ? "erased" : "changed");
+    describer.begin(seq);
+    try {
+      if (erasure) describeErased(describer, erasure);
+      else describeReceipt(describer, events as ActionEvent[]);
+    } catch (error) {
+      logFault(`Only part of the receipt ${id} can be searched for`, error);
     }
   };
   const hasRoom = (): boolean =>
@@ -61,23 +67,21 @@ export async function gatherReceipts(
     const piece = await readPiece(sql, projectId, reached);
     const touched = new Set<string>();
     const resumed: string[] = [];
-    for (const [, id, event] of piece.rows) {
-      if (id === null || touched.has(id)) continue;
-      touched.add(id);
-      if (!histories.has(id) && event?.version !== 1) resumed.push(id);
+    for (const { actionId, event } of piece) {
+      if (actionId === null || touched.has(actionId)) continue;
+      touched.add(actionId);
+      if (!histories.has(actionId) && event?.version !== 1) resumed.push(actionId);
     }
-    for (let at = 0; at < resumed.length; at += HISTORIES_AT_ONCE) {
-      const earlier = await readHistories(sql, projectId, resumed.slice(at, at + HISTORIES_AT_ONCE), reached);
-      keep(earlier.rows);
-      length += earlier.length;
-    }
-    keep(piece.rows);
-    length += piece.length;
-    reached = (piece.rows.at(-1) as LedgerRow)[0];
-    describe([...touched].filter((id) => !isOpen(histories.get(id)?.at(-1)?.[2]?.status ?? "completed")));
+    while (resumed.length > 0)
+      keep(await readHistories(sql, projectId, resumed.splice(0, HISTORIES_AT_ONCE), reached));
+    keep(piece);
+    // Only a ledger that was tampered with has a gap, and what follows it must still be found.
+    reached = piece.at(-1)?.seq ?? Math.min(reached + PIECE_EVENTS, to);
+    for (const id of touched)
+      if (!isOpen(histories.get(id)?.at(-1)?.event?.status ?? "completed")) describe(id);
     await new Promise(setImmediate);
   }
   for (const open = [...histories.keys()]; open.length > 0; await new Promise(setImmediate))
-    describe(open.splice(0, PIECE_EVENTS));
-  return { reached, changed };
+    open.splice(0, PIECE_EVENTS).forEach(describe);
+  return { reached, deaths };
 }

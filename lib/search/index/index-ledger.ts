@@ -4,7 +4,7 @@ import { logFault } from "@/lib/platform/log.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { buildSegment } from "./build-segment.ts";
 import { gatherReceipts } from "./gather-receipts.ts";
-import { locate, markDead } from "./segments.ts";
+import { markDead } from "./segments.ts";
 
 /** A project without a cursor is indexed from its start, which is how a restored console gets its index. */
 const PROGRESS = `SELECT p.id, coalesce(c.indexed, 0)::float8 AS indexed, h.size::float8 AS size
@@ -31,17 +31,16 @@ function advance(platform: Platform, projectId: string, to: number): Promise<voi
 
 function addSegment(platform: Platform, projectId: string, to: number): Promise<void> {
   return buildSegment(platform, projectId, async (draft, from) => {
-    const { reached, changed } = await gatherReceipts(platform, projectId, draft, { from, to });
+    const { reached, deaths } = await gatherReceipts(platform, projectId, draft, { from, to });
     return async (sql, indexed) => {
       // Another instance was quicker.
       if (indexed !== from) return false;
-      for await (const { segment, docs } of locate(sql, projectId, changed))
-        await markDead(sql, segment, docs);
+      await markDead(sql, projectId, deaths);
       await sql("UPDATE search_cursors SET indexed = $2::text::bigint WHERE project_id = $1", [
         projectId,
         String(reached),
       ]);
-      return { dead: "" };
+      return { dead: "", holdsErased: false };
     };
   });
 }

@@ -100,12 +100,3 @@ export function binKey(prefix: string, value: number): string {
 export function columnOf(key: string): string {
   return key.slice(0, key.indexOf(APART) + 1);
 }
-
-/** What an erased receipt still shows. */
-export const LASTING_FIELDS = ["status", "agent", "capability", "source"] as const;
-const LASTING = [columnPrefix(TIME), ...LASTING_FIELDS.map((field) => valuesFrom(field))];
-
-export function outlastsErasure(key: string): boolean {
-  const from = key.startsWith(SUMMARY) ? 1 : 0;
-  return LASTING.some((prefix) => key.startsWith(prefix, from));
-}

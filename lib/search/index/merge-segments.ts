@@ -16,6 +16,10 @@ const CROWDED = `
   ) s WHERE fill <= 0.5 GROUP BY project_id, least(floor(-ln(fill) / ln(${MERGED_AT_ONCE})), 3)
   HAVING count(*) >= ${MERGED_AT_ONCE} OR sum(fill) > 1`;
 
+// Retention erases piece by piece, so a segment is left until that has passed it.
+const HOLDING_ERASED = `SELECT project_id, id::float8 AS id FROM search_segments
+  WHERE live AND erased_at < now() - interval '5 seconds'`;
+
 /** Every search reads each segment, so the small ones that live traffic makes are merged into large ones. */
 export async function mergeSegments(platform: Platform): Promise<void> {
   for (const row of await platform.db.sql<{ project_id: string; segments: string }>(CROWDED)) {
@@ -24,14 +28,21 @@ export async function mergeSegments(platform: Platform): Promise<void> {
     const fitting = (JSON.parse(row.segments) as [number, number][]).filter(
       ([, fill]) => (filled += fill) <= 1,
     );
-    await merge(platform, row.project_id, new Set(fitting.map(([id]) => id)));
+    await mergeInto(
+      platform,
+      row.project_id,
+      fitting.map(([id]) => id),
+    );
   }
+  for (const { project_id, id } of await platform.db.sql<{ project_id: string; id: number }>(HOLDING_ERASED))
+    if (!platform.stopping.aborted) await mergeInto(platform, project_id, [id]);
 }
 
-function merge(platform: Platform, projectId: string, ids: Set<number>): Promise<void> {
+/** Replaces these segments with one that has only their living receipts. */
+export function mergeInto(platform: Platform, projectId: string, ids: number[]): Promise<void> {
   const { db } = platform;
   return buildSegment(platform, projectId, async (draft) => {
-    const sources = (await liveSegments(db.sql, projectId)).filter(({ id }) => ids.has(id));
+    const sources = (await liveSegments(db.sql, projectId)).filter(({ id }) => ids.includes(id));
     const seqs = await readSeqs(db.sql, sources);
     if (seqs.some(({ length }) => length === 0)) return () => Promise.resolve(false);
     const seqOf = (source: number, doc: number): number => seqs[source]?.[doc] as number;
@@ -54,7 +65,8 @@ function merge(platform: Platform, projectId: string, ids: Set<number>): Promise
       );
       await deleteSegments(sql, sources);
       const dead = [...draft.seqs()].flatMap((seq, doc) => (diedMeanwhile.has(seq) ? doc : []));
-      return { dead: encodeDocs(dead, draft.size) };
+      const holdsErased = dead.length > 0 && sources.some(({ id }) => live.get(id)?.holdsErased);
+      return { dead: encodeDocs(dead, draft.size), holdsErased };
     };
   });
 }

@@ -23,10 +23,7 @@ const INSERT = `
 const NEXT = `SELECT last_key AS last, data FROM search_pages
   WHERE segment_id = $1::text::bigint AND last_key > $2 ORDER BY last_key LIMIT ${PAGES_AT_ONCE}`;
 
-const DELETE = `DELETE FROM search_pages
-  WHERE segment_id = $1::text::bigint AND last_key = ANY (string_to_array($2::text, chr(2)))`;
-
-export function pageOfEntries(entries: readonly Entry[]): StoredPage {
+function pageOfEntries(entries: readonly Entry[]): StoredPage {
   let data = "\n";
   for (const [key, payload] of entries) data += `${key}\t${payload}\n`;
   return { last: (entries.at(-1) as Entry)[0], data };
@@ -73,10 +70,6 @@ export function* paginate(sorted: Iterable<Entry[]>): Generator<StoredPage[]> {
 export async function insertPages(sql: Sql, segmentId: number, pages: StoredPage[]): Promise<boolean> {
   const columns = (["last", "data"] as const).map((column) => pages.map((page) => page[column]).join("\x02"));
   return (await sql(INSERT, [String(segmentId), ...columns])).length > 0;
-}
-
-export async function deletePages(sql: Sql, segmentId: number, pages: StoredPage[]): Promise<void> {
-  await sql(DELETE, [String(segmentId), pages.map(({ last }) => last).join("\x02")]);
 }
 
 export async function* allPages(sql: Sql, segmentId: number): AsyncGenerator<StoredPage[]> {

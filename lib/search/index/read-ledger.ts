@@ -6,48 +6,61 @@ import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 export const PIECE_EVENTS = 1_000;
 const PIECE_BYTES = 2 * 1024 * 1024;
 
-/** The event is null once it is erased, and both are for an administrative one. */
-export type LedgerRow = [seq: number, actionId: string | null, event: ActionEvent | ErasureEvent | null];
+export interface LedgerRow {
+  seq: number;
+  /** Null for an administrative event. */
+  actionId: string | null;
+  /** Null once it is erased. */
+  event: ActionEvent | ErasureEvent | null;
+  length: number;
+}
 
-// One text, which is far cheaper to carry and to parse than many rows.
-const AS_JSON = `'[' || coalesce(string_agg('[' || seq || ',' || coalesce(to_json(action_id)::text || ',' ||
-  coalesce(content, 'null'), 'null,null') || ']', ','), '') || ']' AS json`;
+const COLUMNS = "e.seq::float8 AS seq, e.action_id, e.content";
 
 const PIECE = `
-  SELECT ${AS_JSON} FROM (
+  SELECT ${COLUMNS} FROM (
     SELECT seq, action_id, content,
       sum(octet_length(content)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
     FROM ledger_events WHERE project_id = $1 AND seq > $2::text::bigint AND seq <= $2::text::bigint + ${PIECE_EVENTS}
-  ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES}`;
+  ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES} ORDER BY e.seq`;
 
-const EARLIER = `
-  SELECT e.seq::float8 AS seq, e.action_id, e.content FROM json_array_elements_text($2::text::json) AS given (id),
+const HISTORIES = `
+  SELECT ${COLUMNS} FROM json_array_elements_text($2::text::json) AS given (id),
     LATERAL (SELECT * FROM ledger_events WHERE action_id = given.id OFFSET 0) e
   WHERE e.project_id = $1 AND e.seq <= $3::text::bigint ORDER BY e.seq`;
 
-export async function readPiece(
-  sql: Sql,
-  projectId: string,
-  after: number,
-): Promise<{ rows: LedgerRow[]; length: number }> {
-  const [{ json = "[]" } = {}] = await sql<{ json: string }>(PIECE, [projectId, String(after)]);
-  return { rows: (JSON.parse(json) as LedgerRow[]).sort((a, b) => a[0] - b[0]), length: json.length };
+async function read(sql: Sql, statement: string, parameters: string[]): Promise<LedgerRow[]> {
+  const rows = await sql<{ seq: number; action_id: string | null; content: string | null }>(
+    statement,
+    parameters,
+  );
+  return rows.map(({ seq, action_id, content }) => ({
+    seq,
+    actionId: action_id,
+    event: content === null ? null : eventIn(content),
+    length: content?.length ?? 0,
+  }));
+}
+
+/** It is for the proofs to report a record that was ruined. It must not keep all the others from being found. */
+function eventIn(content: string): LedgerRow["event"] {
+  try {
+    return JSON.parse(content) as LedgerRow["event"];
+  } catch {
+    return null;
+  }
+}
+
+export function readPiece(sql: Sql, projectId: string, after: number): Promise<LedgerRow[]> {
+  return read(sql, PIECE, [projectId, String(after)]);
 }
 
 /** The events of these actions, up to a ledger position. */
-export async function readHistories(
+export function readHistories(
   sql: Sql,
   projectId: string,
   actionIds: string[],
   upTo: number,
-): Promise<{ rows: LedgerRow[]; length: number }> {
-  const rows = await sql<{ seq: number; action_id: string; content: string | null }>(EARLIER, [
-    projectId,
-    JSON.stringify(actionIds),
-    String(upTo),
-  ]);
-  return {
-    rows: rows.map((row) => [row.seq, row.action_id, JSON.parse(row.content ?? "null") as LedgerRow[2]]),
-    length: rows.reduce((sum, { content }) => sum + (content?.length ?? 0), 0),
-  };
+): Promise<LedgerRow[]> {
+  return read(sql, HISTORIES, [projectId, JSON.stringify(actionIds), String(upTo)]);
 }

@@ -8,7 +8,6 @@ import {
   allDocs,
   countDocs,
   encodeSet,
-  isEmpty,
   noDocs,
   subtract,
   type DocSet,
@@ -23,12 +22,20 @@ export interface Segment {
   maxTime: number;
   /** Encoded. */
   dead: string;
+  /** Whether its pages still hold what an erased receipt said. */
+  holdsErased: boolean;
 }
 
 const LIVE = `
   SELECT id::float8 AS id, size, min_seq::float8 AS "minSeq", max_seq::float8 AS "maxSeq",
-    min_time AS "minTime", max_time AS "maxTime", dead
+    min_time AS "minTime", max_time AS "maxTime", dead, erased_at IS NOT NULL AS "holdsErased"
   FROM search_segments WHERE project_id = $1 AND live ORDER BY max_seq DESC`;
+
+const LOCK = `INSERT INTO search_cursors AS c (project_id) VALUES ($1)
+  ON CONFLICT (project_id) DO UPDATE SET indexed = c.indexed RETURNING indexed::float8 AS indexed`;
+
+const MARK_DEAD = `UPDATE search_segments
+  SET dead = $2, erased_at = CASE WHEN $3::text::boolean THEN now() ELSE erased_at END WHERE id = $1::text::bigint`;
 
 export const AMONG_IDS = "id = ANY (string_to_array($1::text, ',')::bigint[])";
 
@@ -47,11 +54,8 @@ export function livingDocs({ size, dead }: Segment): DocSet {
 
 /** Holds off the project's other changes to its index until the transaction ends. Returns how far it reaches. */
 export async function lockIndex(sql: Sql, projectId: string): Promise<number> {
-  return onlyRow(await sql<{ indexed: number }>(LOCK_INDEX, [projectId])).indexed;
+  return onlyRow(await sql<{ indexed: number }>(LOCK, [projectId])).indexed;
 }
-
-export const LOCK_INDEX = `INSERT INTO search_cursors AS c (project_id) VALUES ($1)
-  ON CONFLICT (project_id) DO UPDATE SET indexed = c.indexed RETURNING project_id, indexed::float8 AS indexed`;
 
 /** As the steps between them, which are small and compress well. */
 export function encodeSeqs(seqs: Float64Array): string {
@@ -78,31 +82,29 @@ export async function readSeqs(sql: Sql, segments: readonly Segment[]): Promise<
   });
 }
 
-/** Where these receipts are, dead or alive. */
-export async function* locate(
-  sql: Sql,
-  projectId: string,
-  wanted: readonly number[],
-): AsyncGenerator<{ segment: Segment; docs: DocSet }> {
-  if (wanted.length === 0) return;
-  const isWanted = new Set(wanted);
-  for (const segment of await liveSegments(sql, projectId)) {
-    if (!wanted.some((seq) => seq >= segment.minSeq && seq <= segment.maxSeq)) continue;
-    const docs = noDocs(segment.size);
-    const [seqs] = await readSeqs(sql, [segment]);
-    seqs?.forEach((seq, doc) => isWanted.has(seq) && addDoc(docs, doc));
-    if (!isEmpty(docs)) yield { segment, docs };
-  }
-}
+/** Why the receipts at these ledger positions are no longer what the segments say. */
+export type Deaths = Map<number, "changed" | "erased">;
 
-export async function markDead(sql: Sql, segment: Segment, docs: DocSet): Promise<void> {
-  const { id, size } = segment;
-  const dead = addEncoded(docs.slice(), segment.dead);
-  if (countDocs(dead) === size) return deleteSegments(sql, [segment]);
-  await sql("UPDATE search_segments SET dead = $2 WHERE id = $1::text::bigint", [
-    String(id),
-    encodeSet(dead, size),
-  ]);
+/** In every segment that has them. The caller holds the lock. */
+export async function markDead(sql: Sql, projectId: string, deaths: Deaths): Promise<void> {
+  if (deaths.size === 0) return;
+  const wanted = [...deaths.keys()];
+  for (const segment of await liveSegments(sql, projectId)) {
+    const { id, size, minSeq, maxSeq } = segment;
+    if (!wanted.some((seq) => seq >= minSeq && seq <= maxSeq)) continue;
+    const [seqs = []] = await readSeqs(sql, [segment]);
+    const dead = addEncoded(noDocs(size), segment.dead);
+    const causes = new Set<string>();
+    seqs.forEach((seq, doc) => {
+      const cause = deaths.get(seq);
+      if (!cause) return;
+      addDoc(dead, doc);
+      causes.add(cause);
+    });
+    if (countDocs(dead) === size) await deleteSegments(sql, [segment]);
+    else if (causes.size > 0)
+      await sql(MARK_DEAD, [String(id), encodeSet(dead, size), String(causes.has("erased"))]);
+  }
 }
 
 export async function deleteSegments(sql: Sql, segments: readonly Pick<Segment, "id">[]): Promise<void> {

@@ -14,6 +14,7 @@ CREATE TABLE "search_segments" (
     "min_time" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "max_time" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "dead" TEXT NOT NULL DEFAULT '',
+    "erased_at" TIMESTAMPTZ(3),
     "seqs" TEXT NOT NULL DEFAULT '',
 
     CONSTRAINT "search_segments_pkey" PRIMARY KEY ("id")
