@@ -188,7 +188,7 @@ test.each(["request", "retention"])(
       // A segment that was begun before the erasure may have read the content.
       await buildSegment(platform, project.id, async (draft) => {
         draft.postings.add(draft.list("wlupus"), draft.add(1));
-        await project.api.ok("POST", `${project.path}/receipts/act_x/erasure`, {});
+        await project.api.ok("DELETE", `${project.path}/receipts/act_x/content`);
         return async () => ({ dead: "", holdsErased: false });
       });
     } else {
