@@ -9,7 +9,7 @@ import type { Session, SessionOptions } from "../runtime/session/session.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
 import { loadConfig } from "./config.ts";
-import { classifierFor, type Verdict } from "./rules.ts";
+import { classifierFor, type Classifier, type Verdict } from "./rules.ts";
 import { auditOf, pawprintOf, reviewerOf, withoutLines } from "./services.ts";
 
 export interface AgentwallOptions {
@@ -57,7 +57,7 @@ const MOST_TOOLS = 1_000;
 /** Classifies each tool call, asks where its level needs approval, and records it. */
 export class Agentwall {
   readonly #pawly: Pawly;
-  readonly #classifierOf: (tool: string) => (args: JsonObject) => Verdict;
+  readonly #classifierOf: (tool: string) => Classifier;
 
   /** Throws a ConfigError if the settings are not valid. */
   constructor(options: AgentwallOptions = {}) {
@@ -72,8 +72,8 @@ export class Agentwall {
   }
 
   /** The level that a call would get, and why. Nothing is run or recorded. */
-  classify(tool: string, args: JsonObject = {}): Verdict {
-    return this.#classifierOf(tool)(args);
+  classify(tool: string, args: JsonObject = {}, context: JsonObject = {}): Verdict {
+    return this.#classifierOf(tool)(args, context);
   }
 
   /** The same function, guarded. It waits for approval, and throws a BlockedError if the call doesn't run. */
@@ -93,7 +93,7 @@ export class Agentwall {
       throw new TypeError(`The rollback of ${name} must be a function.`);
     const options: WrapOptions = {
       ...given,
-      facts: (args) => this.classify(name, args),
+      facts: (args, context) => this.classify(name, args, context),
       undo: rollback && ((args, _context, { result }) => rollback(args, result)),
     };
     return { pawly: this.#pawly, options };

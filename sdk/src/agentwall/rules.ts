@@ -1,5 +1,6 @@
 import type { RE2JS } from "re2js";
 import { classify } from "../core/classify/classify.ts";
+import { workspaceOf } from "../core/classify/places.ts";
 import type { RiskLevel } from "../core/classify/verbs.ts";
 import type { Json, JsonObject } from "../core/json.ts";
 
@@ -28,15 +29,17 @@ export interface Ruleset {
   asks: readonly RiskLevel[];
 }
 
+export type Classifier = (args: JsonObject, context: JsonObject) => Verdict;
+
 /** Classifies the calls of one tool. It sees their real arguments, so masking can't hide a match. */
-export function classifierFor(tool: string, { rules, floor, asks }: Ruleset): (args: JsonObject) => Verdict {
+export function classifierFor(tool: string, { rules, floor, asks }: Ruleset): Classifier {
   const candidates = rules.filter((rule) => rule.tool?.test(tool) ?? true);
-  return (args) => {
+  return (args, context) => {
     const rule = candidates.find(
       ({ args: pattern, level }) => !pattern || fits(pattern, args, asks.includes(level)),
     );
     if (rule) return { classification: rule.level, rule: rule.name };
-    const { level, reasons } = classify({ tool, args });
+    const { level, reasons } = classify({ tool, args, workspace: workspaceOf(context.workspace) });
     return LEVELS.indexOf(level) > LEVELS.indexOf(floor)
       ? { classification: level, reasons }
       : { classification: floor };

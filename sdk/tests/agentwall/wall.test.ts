@@ -18,6 +18,7 @@ describe("classification", () => {
     ["delete_note", { path: "scratch/a" }, "safe", "scratch-is-free"],
     ["delete_note", { path: "diary/a", hint: "scratch/" }, "destructive", undefined],
     ["get_weather", WIPE, "safe", undefined],
+    ["bash", { command: "git status" }, "safe", undefined],
     ["bash", { command: "git push --force" }, "destructive", undefined],
   ])("%s %j is %s", (tool, args, classification, rule) => {
     const verdict = wallIn().wall.classify(tool, args);
