@@ -72,8 +72,10 @@ test("a Pawprint is changed on the board and in the text, tried, published and r
   await expect(page.getByText("Rolled back to version 1")).toBeVisible();
   expect((await project.api("GET", AT)).published.source).toBe(SOURCE);
 
-  await visit(page, `${project.url}${AT}/versions/2?line=7`);
-  await expect(page.locator(".cm-activeLine")).toContainText("never:");
+  await visit(page, `${project.url}/receipts/${past}`);
+  await page.getByRole("link", { name: "Published Pawprint, line 6" }).click();
+  await expect(page).toHaveURL(/versions\/1\?line=6$/);
+  await expect(page.locator(".cm-activeLine")).toContainText("- issue_refund");
 });
 
 test("no text is lost to a failed save, a closed tab, a second tab or another's version", async ({

@@ -1,7 +1,6 @@
 /* global document, window, MutationObserver, requestAnimationFrame */
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "@playwright/test";
-import { tsImport } from "tsx/esm/api";
+import { launchBrowser, signIn } from "../browser.mjs";
 import { onEachDatabase } from "../console.mjs";
 import { percentile, printTable } from "../measure.mjs";
 import { fillQueue, refundAgent } from "../queue.mjs";
@@ -80,11 +79,7 @@ async function measure(browser, { api, cloud, owner, project, projectId }) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   const url = `${cloud.apiUrl}/p/${projectId}/reviews`;
   await page.addInitScript(addPainted);
-  await page.goto(url);
-  await page.getByRole("button", { name: "Sign in", exact: true, disabled: false }).waitFor();
-  await page.getByLabel("Email").fill(owner.email);
-  await page.getByLabel("Password").fill(owner.password);
-  await Promise.all([page.waitForResponse(/\/queue$/), page.keyboard.press("Enter")]);
+  await signIn(page, url, owner);
   await sleep(REST_MS);
 
   const rows = [];
@@ -122,8 +117,7 @@ async function measure(browser, { api, cloud, owner, project, projectId }) {
 }
 
 export default async function pagesSuite() {
-  const { installedChromium } = await tsImport("../../e2e/support/chromium.ts", import.meta.url);
-  const browser = await chromium.launch({ executablePath: installedChromium() });
+  const browser = await launchBrowser();
   const rows = await onEachDatabase((running) => measure(browser, running)).finally(() => browser.close());
   printTable(
     "The queue's page, with 10,000 pending and 1,000 waiting (targets: load 300 ms, a new request 200)",

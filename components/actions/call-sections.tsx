@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { projectPath, searchPath } from "@/components/data/paths.ts";
 import { GrantTerms } from "@/components/grants/grant-terms.tsx";
+import { DecidedBy } from "@/components/pawprints/history/decided-by.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
@@ -68,6 +69,7 @@ export function CallSections({ projectId, receipt, lines, children }: SectionsPr
 
 function Details({ projectId, receipt }: CallProps): ReactNode {
   const { capability, agent, run_id, on_behalf_of, expires_at, candidates = [] } = receipt;
+  const { file, published } = receipt.policy ?? {};
   const filterRow = (label: string, name: string, value: string | undefined): ReactNode =>
     value && (
       <Row label={label}>
@@ -95,6 +97,22 @@ function Details({ projectId, receipt }: CallProps): ReactNode {
           </Row>
         )}
         {filterRow("Agent", "agent", agent)}
+        {receipt.policy && (
+          <Row label="Decided by">
+            <div className="flex flex-wrap gap-x-3">
+              {file && (
+                <DecidedBy receipt={receipt} origin="file">
+                  File {file.slice(0, 8)}
+                </DecidedBy>
+              )}
+              {published && (
+                <DecidedBy receipt={receipt} origin="published">
+                  Version {published}
+                </DecidedBy>
+              )}
+            </div>
+          </Row>
+        )}
         {filterRow("Run", "run", run_id)}
         {on_behalf_of && (
           <Row label="On behalf of">

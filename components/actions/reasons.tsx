@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { DecidedBy } from "@/components/pawprints/history/decided-by.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
@@ -17,7 +18,8 @@ interface ReasonsProps {
 }
 
 /** The reasons that decided. An `auto` entry that a stricter one overruled would only distract. */
-export function Reasons({ receipt: { decision }, lines = [] }: ReasonsProps): ReactNode {
+export function Reasons({ receipt, lines = [] }: ReasonsProps): ReactNode {
+  const { decision } = receipt;
   const deciding = decision.reasons.filter(({ effect }) => effect === decision.decision);
   return (
     <Section title={TITLES[decision.decision]}>
@@ -25,6 +27,7 @@ export function Reasons({ receipt: { decision }, lines = [] }: ReasonsProps): Re
         {deciding.map((reason, place) => (
           <ReasonItem
             key={place}
+            receipt={receipt}
             reason={reason}
             source={lines.find(({ origin, line }) => origin === reason.origin && line === reason.line)?.text}
           />
@@ -39,7 +42,15 @@ export function Reasons({ receipt: { decision }, lines = [] }: ReasonsProps): Re
   );
 }
 
-function ReasonItem({ reason, source }: { reason: Reason; source: string | undefined }): ReactNode {
+function ReasonItem({
+  receipt,
+  reason,
+  source,
+}: {
+  receipt: Receipt;
+  reason: Reason;
+  source?: string;
+}): ReactNode {
   const { message, origin, line, entry, approvals = 1, reviewers } = reason;
   return (
     <li>
@@ -51,9 +62,9 @@ function ReasonItem({ reason, source }: { reason: Reason; source: string | undef
       )}
       <div className="flex flex-wrap gap-x-3 text-xs leading-5 text-muted">
         {line !== undefined && (
-          <span>
+          <DecidedBy receipt={receipt} origin={origin ?? "file"} line={line}>
             {origin === "published" ? "Published Pawprint" : "Pawprint"}, line {line}
-          </span>
+          </DecidedBy>
         )}
         {entry && !source && (
           <code>

@@ -16,13 +16,13 @@ export function Page({ title, parent, actions, children }: PageProps): ReactNode
       <div className="flex min-h-12 shrink-0 items-center gap-1.5 border-b px-4 text-[14px] md:px-5">
         {parent && (
           <>
-            <Link href={parent.href} className="rounded text-muted hover:text-ink">
+            <Link href={parent.href} className="min-w-8 truncate rounded text-muted hover:text-ink">
               {parent.title}
             </Link>
             <ChevronRight className="text-muted" />
           </>
         )}
-        <h1 className="font-semibold">{title}</h1>
+        <h1 className="truncate font-semibold">{title}</h1>
         <div className="ml-auto flex items-center gap-2 text-sm">{actions}</div>
       </div>
       <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">{children}</div>

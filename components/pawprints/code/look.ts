@@ -47,7 +47,8 @@ const theme = EditorView.theme({
   "&.cm-merge-b .cm-changedLine": { background: color("good-soft") },
   "&.cm-merge-b .cm-changedText": { background: tint("good", 12), fontWeight: "600" },
   ".cm-deletedChunk": { background: color("bad-soft") },
-  ".cm-deletedChunk .cm-deletedText": { background: "none", textDecoration: "line-through" },
+  ".cm-deletedChunk .cm-deletedText": { background: tint("bad", 12), fontWeight: "600" },
+  ".cm-collapsedLines:before, .cm-collapsedLines:after": { content: "none" },
   ".cm-collapsedLines": { background: color("canvas"), color: color("muted") },
 });
 

@@ -105,6 +105,8 @@ export class Draft {
     this.#isTouched = true;
     await this.save();
     return this.#inTurn(async () => {
+      // What was shown may trail a merge, which has moved the base on already.
+      if (text !== this.text) throw new Error("The draft has just changed. Look at it again, then publish.");
       const body = { source: text, note, base_version: this.state.baseVersion };
       const { version } = await send<{ version: number }>("PUT", this.#api, body);
       const revision = this.#saved.text === text ? null : this.#saved.revision;

@@ -76,7 +76,7 @@ export function TriedCall({
           </Link>{" "}
           got{" "}
           {LOOKS[receipt.status === "unsupported_goal" ? receipt.status : receipt.decision.decision].label}.
-          It is tried at that time, and with what was masked in its record still masked.
+          It is tried as of that time, and with what was masked in its record still masked.
         </p>
       )}
     </>
