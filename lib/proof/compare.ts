@@ -7,8 +7,8 @@ import type { StoredReceipt } from "./load-receipts.ts";
 
 const PROVEN = ["id", "agent", "source", "status", "version", "created_at", "updated_at", "erased"] as const;
 
-/** An event clears these by setting them to undefined, which its JSON doesn't show. */
-const CLEARABLE = ["facts", "headline", "charges"];
+/** An event clears these by setting them to undefined, which its JSON doesn't show. So a stored copy may lack them. */
+const CLEARABLE = ["facts", "headline", "charges", "late_outcome"];
 
 export interface Comparison {
   /** What the events say if they are whole, and otherwise what is stored. */
@@ -41,7 +41,7 @@ export function compareWithEvents({ stored, listed, records }: StoredReceipt): C
     ...differences(Object.keys(listed), listed, told),
     ...differences(fields, stored.record, told.record),
   ]);
-  if (differing.size === 0) return { action: stored };
+  if (differing.size === 0) return { action: { ...stored, record: told.record } };
   const problem = `Its stored copy differs from its events in: ${[...differing].join(", ")}. What is shown comes from its events.`;
   return { action: told, problem };
 }

@@ -252,6 +252,7 @@ describe("a receipt", () => {
   ])("says so after a hand edit of %s", async (_, statements, problem) => {
     const id = await refunded();
     await get("/ledger/checkpoint");
+    expect(await world.project.search("half")).toHaveLength(1);
     expect(await world.project.receipt(id)).toMatchObject({ proof: { state: "verified" }, alerts: [] });
     await editLedger(world.platform, statements.replaceAll("OURS", ours()));
     const receipt = await world.project.receipt(id);
