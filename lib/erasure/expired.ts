@@ -16,7 +16,7 @@ const NEXT_EVENTS = `
     ) END AS bytes
   FROM ledger_events e WHERE e.project_id = $1 AND e.seq > $2::text::bigint ORDER BY e.seq LIMIT $4::text::int`;
 
-export interface OldEvent {
+interface OldEvent {
   seq: number;
   action_id: string;
   /** The size of its action, if that has ended with this event and is not erased. */

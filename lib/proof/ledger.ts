@@ -17,7 +17,7 @@ export const checkpointSchema = z
     checkpoint: z.string().describe("The same as a signed note."),
   })
   .meta({ id: "Checkpoint" });
-export type CheckpointView = z.infer<typeof checkpointSchema>;
+type CheckpointView = z.infer<typeof checkpointSchema>;
 
 export const ledgerSchema = z.object({
   size: z.int().describe("How many records it has."),

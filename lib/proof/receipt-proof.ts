@@ -34,7 +34,7 @@ interface Finding extends Omit<ReceiptProof, "records"> {
   forged?: number[];
 }
 
-export interface CheckedReceipt {
+interface CheckedReceipt {
   /** From whichever of its two places is the sounder. */
   action: Action | undefined;
   /** Those that nothing contradicts. */

@@ -5,7 +5,7 @@ export interface Place {
   line?: number;
 }
 
-export type FaultCode =
+type FaultCode =
   | "changed"
   | "missing"
   | "reordered"

@@ -10,7 +10,7 @@ export interface Tile {
   hashes: string;
 }
 
-export type TilePlace = Omit<Tile, "hashes">;
+type TilePlace = Omit<Tile, "hashes">;
 
 /** The level of the tiles that hold this very span's hash, if any do. */
 function levelOf([start, end]: Span): number | undefined {

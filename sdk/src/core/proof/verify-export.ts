@@ -15,7 +15,7 @@ import type { Crypto } from "./note.ts";
 import { isErasure, leafOf, matchesHash, type LedgerRecord } from "./record.ts";
 import { addedAfter, requireEnd, takeRecord } from "./take-record.ts";
 
-export interface ExportFindings {
+interface ExportFindings {
   /** How many records have no content, each under a recorded erasure. */
   erased: number;
   /** The root of the first `earlierSize` records. */
