@@ -108,6 +108,11 @@ export async function tourManagement(page: Page, project: Project, stop: Stop) {
     await visit(page, path);
     await stop(name);
   }
+  await visit(page, `${project.url}/settings`);
+  await page.getByLabel("Days to keep").fill("30");
+  await button(page, "Turn on…").click();
+  await expect(button(page, "Set retention")).toBeVisible();
+  await stop("retention dialog");
   await page.goto(new URL("/nowhere", project.url).href);
   await stop("not found");
 }

@@ -9,11 +9,19 @@ import { oldEvents } from "./expired.ts";
 /** Short pieces, since each holds up the project's calls. */
 const PIECE_EVENTS = 200;
 const PIECE_BYTES = 2 * 1024 * 1024;
+/** A sweep waits for an hour's worth, since each has a part of the search index written anew. */
+const SLACK_DAYS = 1 / 24;
 
 /** Projects take turns, so that one with years to erase holds up no other. */
 export async function applyRetention({ db, signals, stopping }: Platform): Promise<void> {
-  const kept = await db.prisma.retention.findMany({ where: { days: { not: null } } });
-  const unfinished = new Set(kept.map(({ projectId }) => projectId));
+  const unfinished = new Set<string>();
+  for (const { projectId, days, swept } of await db.prisma.retention.findMany()) {
+    const overdue =
+      days === null
+        ? []
+        : await oldEvents(db.sql, projectId, { after: Number(swept), days: days + SLACK_DAYS, most: 1 });
+    if (overdue.length > 0) unfinished.add(projectId);
+  }
   while (unfinished.size > 0 && !stopping.aborted) {
     for (const projectId of unfinished) {
       if (await db.transaction((tx) => sweepPiece(tx, projectId))) signals.send([topics.project(projectId)]);

@@ -279,12 +279,11 @@ describe("sealing", () => {
       () => `UPDATE ledger_tiles SET hashes = overlay(hashes PLACING sha256('') FROM 1) WHERE ${ourTree()}`,
       "not the one",
     ],
-    ["a lost tree", () => `DELETE FROM ledger_trees WHERE ${ourTree()}`, "2 were signed"],
+    ["a lost tree", () => `DELETE FROM ledger_trees WHERE ${ourTree()}`, "its tree has 0 records"],
     ["a shortened ledger", () => `UPDATE ledger_heads SET size = 1 WHERE ${ours()}`, "it has 1 records"],
     ["a gap", () => `UPDATE ledger_heads SET size = 3 WHERE ${ours()}`, "record 3 is missing"],
   ])("stops at %s, even after a restart", async (_, statement, problem) => {
     quietLog();
-    await world.platform.db.script(`DELETE FROM ledger_checkpoints WHERE ${ourTree()}`);
     await sealAllLedgers(world.platform);
     await world.platform.db.script(statement());
     onTestFinished(() => world.platform.db.script(`UPDATE ledger_heads SET size = 2 WHERE ${ours()}`));
@@ -450,13 +449,14 @@ describe("erasure", () => {
     const { pawly } = cloudAgent(project, { pawprint: `${PAWPRINT}review: { expires_after: 7d }` });
     const waiting = (await pawly.execute(REFUND)).actionId;
     const [altered] = await Promise.all(
-      Array.from({ length: 120 }, (_, n) => pawly.execute({ ...REPLY, args: { n } })),
+      Array.from({ length: 120 }, (_, n) => pawly.execute({ ...REPLY, args: { n, bird: `finch${n}x` } })),
     );
     await pawly.flush();
     await platform.db.script(
       `UPDATE actions SET state = replace(state, 'done', 'undone') WHERE id = '${altered.actionId}'`,
     );
     expect((await erase(altered.actionId)).body.error.code).toBe("ledger_mismatch");
+    expect(await project.search("finch77x")).toHaveLength(1);
     const erasedCount = async () => {
       await applyRetention(platform);
       return (await project.search()).filter(({ erased }) => erased?.reason === "retention").length;
@@ -477,6 +477,7 @@ describe("erasure", () => {
     expect((await get("/retention/preview?days=1")).receipts).toBe(120);
     await send("PUT", "/retention", { days: 1 });
     expect([await erasedCount(), await get("/retention")]).toEqual([119, { days: 1, skipped: 1 }]);
+    expect(await project.search("finch77x")).toEqual([]);
     expect((await project.receipt(waiting)).args).toEqual(REFUND.args);
     await project.reject(waiting);
     hoursLater += 36;
