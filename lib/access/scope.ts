@@ -83,6 +83,21 @@ export function agentOperation<Input extends { agent: string }, Output>(
   return Object.assign(checkedWork, { access: "agent" as const });
 }
 
+/** For a key that is pinned, and so says by itself which agent is asking. */
+export function pinnedOperation<Input extends object, Output>(
+  work: Work<AgentScope, Input & { agent: string }, Output>,
+): Operation<AgentScope, Input, Output> {
+  const checkedWork: Work<AgentScope, Input, Output> = async (scope, input, signal) => {
+    if (scope.pinnedAgent === null)
+      refuse(
+        "key_not_pinned",
+        "Hosted skills need a key that is pinned to one agent. Create one under Keys.",
+      );
+    return agentOperation(work)(scope, { agent: scope.pinnedAgent, ...input }, signal);
+  };
+  return Object.assign(checkedWork, { access: "agent" as const });
+}
+
 export function publicOperation<Input, Output>(
   work: Work<PublicScope, Input, Output>,
 ): Operation<PublicScope, Input, Output> {

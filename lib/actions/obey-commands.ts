@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { agentOperation } from "@/lib/access/scope.ts";
+import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
 import { noteUse } from "@/lib/pawprints/note-use.ts";
 import { policyNews } from "@/lib/pawprints/policy-state.ts";
 import { storeFile } from "@/lib/pawprints/rules.ts";
@@ -20,49 +20,53 @@ import { commandSchema, type batchRequestSchema } from "./protocol.ts";
 type Input = z.infer<typeof batchRequestSchema>;
 
 /** Carries out an SDK's batch of commands, in order and in one commit. */
-export const obeyCommands = agentOperation(
-  async ({ platform, projectId }, input: Input): Promise<BatchResponse> => {
-    const { agent, file, mask } = input;
-    if (file?.source !== undefined)
-      await storeFile(platform.db, { projectId, agent, hash: file.hash, source: file.source });
+export const obeyCommands = agentOperation((scope, input: Input) => obeyBatch(scope, input, false));
 
-    const parsed = input.commands.map((command) => parseCommand(platform, command, input));
-    const commands = parsed.filter((command): command is Command => !(command instanceof Refusal));
-    if (file || commands.some(({ op }) => op === "propose")) await noteUse(platform, projectId, agent, file);
-    const digest = digestFor(projectId);
-    const identities = new Map<Proposal, Identity>();
-    const identify = (proposal: Proposal): Identity => {
-      if (!identities.has(proposal)) identities.set(proposal, new Identity(agent, proposal, digest));
-      return identities.get(proposal) as Identity;
-    };
+/** With `hosts`, the commands come from the console's own gate, which runs a hosted skill for the agent. */
+export async function obeyBatch(
+  { platform, projectId }: Pick<AgentScope, "platform" | "projectId">,
+  input: Input,
+  hosts: boolean,
+): Promise<BatchResponse> {
+  const { agent, file, mask } = input;
+  if (file?.source !== undefined)
+    await storeFile(platform.db, { projectId, agent, hash: file.hash, source: file.source });
 
-    const { replies, state } = await commit(platform, projectId, {
-      needs: needsOf(agent, commands, identify),
-      run: async (batch) => {
-        const decides =
-          file !== undefined ||
-          mask !== undefined ||
-          commands.some(({ op }) => op === "propose" || op === "claim" || op === "cancel");
-        const rules = decides ? await rulesOrRefusal(batch, input) : undefined;
-        const sender: Sender = { agent, identify, rules: () => usable(rules) };
-        return {
-          replies: parsed.map((given) => {
-            const command =
-              mask && !(given instanceof Refusal)
-                ? attempt(() => maskCommand(batch.book, sender, given, mask))
-                : given;
-            return command instanceof Refusal
-              ? { error: command.problem }
-              : obey(batch.book, sender, command);
-          }),
-          state: batch.book.policyOf(agent),
-        };
-      },
-    });
-    const policy = await policyNews(platform.db, projectId, input, state);
-    return { replies, policy, public_url: platform.config.publicUrl };
-  },
-);
+  const parsed = input.commands.map((command) => parseCommand(platform, command, input));
+  const commands = parsed.filter((command): command is Command => !(command instanceof Refusal));
+  if (!hosts && (file || commands.some(({ op }) => op === "propose")))
+    await noteUse(platform, projectId, agent, file);
+  const digest = digestFor(projectId);
+  const identities = new Map<Proposal, Identity>();
+  const identify = (proposal: Proposal): Identity => {
+    if (!identities.has(proposal)) identities.set(proposal, new Identity(agent, proposal, digest));
+    return identities.get(proposal) as Identity;
+  };
+
+  const { replies, state } = await commit(platform, projectId, {
+    needs: needsOf(agent, commands, identify),
+    run: async (batch) => {
+      const decides =
+        file !== undefined ||
+        mask !== undefined ||
+        commands.some(({ op }) => op === "propose" || op === "claim" || op === "cancel");
+      const rules = decides ? await rulesOrRefusal(batch, input) : undefined;
+      const sender: Sender = { agent, hosts, identify, rules: () => usable(rules) };
+      return {
+        replies: parsed.map((given) => {
+          const command =
+            mask && !(given instanceof Refusal)
+              ? attempt(() => maskCommand(batch.book, sender, given, mask))
+              : given;
+          return command instanceof Refusal ? { error: command.problem } : obey(batch.book, sender, command);
+        }),
+        state: batch.book.policyOf(agent),
+      };
+    },
+  });
+  const policy = await policyNews(platform.db, projectId, input, state);
+  return { replies, policy, public_url: platform.config.publicUrl };
+}
 
 function parseCommand({ secret }: Platform, given: unknown, { mask }: Input): Command | Refusal {
   return attempt(() => {

@@ -30,8 +30,9 @@ export interface OutboundReply {
 /** Its message is safe to show and to keep: it holds nothing of the address. */
 export class OutboundError extends Error {
   override readonly name = "OutboundError";
-  /** With `refused`, nothing was sent. With the others, the receiver may have acted. */
   readonly kind: "refused" | "timeout" | "aborted" | "failed";
+  /** False if no connection was made, so that the receiver can't have acted. */
+  mayHaveArrived = false;
 
   constructor(kind: OutboundError["kind"], message: string) {
     super(message);
@@ -64,6 +65,7 @@ export async function sendRequest(
   const abort = (): void => ending.abort(new OutboundError("aborted", "The request was broken off."));
   if (signal?.aborted) abort();
   signal?.addEventListener("abort", abort);
+  let mayHaveArrived = false;
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
       const options = {
@@ -74,8 +76,11 @@ export async function sendRequest(
         lookup: guardedLookup(config.allowedHosts, url),
         signal: ending.signal,
       };
-      const request = url.protocol === "https:" ? secureRequest : plainRequest;
-      request(url, options, resolve)
+      const secure = url.protocol === "https:";
+      (secure ? secureRequest : plainRequest)(url, options, resolve)
+        .on("socket", (socket) =>
+          socket.once(secure ? "secureConnect" : "connect", () => (mayHaveArrived = true)),
+        )
         .on("error", reject)
         // After `101 Switching Protocols`, Node closes the request with neither a response nor an error.
         .on("close", () => reject(new Error("Closed")))
@@ -85,7 +90,7 @@ export async function sendRequest(
     ending.signal.throwIfAborted();
     return reply;
   } catch (error) {
-    throw explain(ending.signal.reason ?? error);
+    throw Object.assign(explain(ending.signal.reason ?? error), { mayHaveArrived });
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);

@@ -7,6 +7,7 @@ import { problemSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { fields, id, note } from "@/lib/platform/fields.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
+import { checkHostedEdit } from "@/lib/skills/hosted/check-edit.ts";
 import { ACTION_STATUSES, editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { requireCurrent } from "@/sdk/src/core/action/clock.ts";
 import { judgeEdit, requireReviewable, review } from "@/sdk/src/core/action/review.ts";
@@ -57,6 +58,7 @@ export const decide = operation(
   "reviews:decide",
   async (scope: ProjectScope, input: Decision): Promise<Receipt> => {
     const decider = await deciderOf(scope, [input]);
+    if (input.args) await checkHostedEdit(scope, input.action_id, input.args);
     return reviewOf(scope, await commitDecision(scope, decider, input));
   },
 );

@@ -13,18 +13,14 @@ import { definitionText, lockCatalog } from "./store.ts";
 
 const listingSchema = z.object({ ...listingFields, source: sourceLabel });
 
-export const agentFile = z.object({ hash: z.hex().length(64), source: z.string() });
-
 export const reportInput = z.object({
   agent: agentId,
-  file: agentFile.optional(),
+  file: z.object({ hash: z.hex().length(64), source: z.string() }).optional(),
   // Checked one by one later, so that a bad one doesn't keep the others out.
   skills: z
     .array(z.unknown().describe("{ name, description?, input_schema?, source }"))
     .max(MAX_REPORTED_SKILLS),
 });
-
-export const skippedSchema = z.array(z.object({ name: z.string(), reason: z.string() }));
 
 const UPSERT = `
   INSERT INTO skills AS s (id, project_id, kind, agent, name, name_key, source, definition, acknowledged, file_hash, reported_at)

@@ -35,7 +35,7 @@ export type {
   Skills,
 } from "./runtime/skills/skill.ts";
 export { SkillRegistry } from "./runtime/skills/skill-registry.ts";
-export { SkillService } from "./runtime/skills/skill-service.ts";
+export { SkillService, type CloudSkillOptions } from "./runtime/skills/skill-service.ts";
 
 export {
   DecisionEngine,

@@ -25,6 +25,9 @@ const WHO_MAY = {
   "POST /v1/agent/watch": "key",
   "POST /v1/agent/work": "key",
   "POST /v1/agent/skills/report": "key",
+  "POST /v1/agent/skills/list": "key",
+  "POST /v1/agent/skills/pass": "key",
+  "POST /v1/skills/{skill_id}:call": "key",
   "GET /v1/sessions": ROLES,
   "DELETE /v1/sessions/{session_id}": ROLES,
   "GET /v1/tokens": ROLES,
@@ -75,6 +78,17 @@ const WHO_MAY = {
   [`POST ${P}/channels/{channel_id}/test`]: DEVELOPERS,
   [`GET ${P}/deliveries`]: DEVELOPERS,
   [`POST ${P}/deliveries/{delivery_id}/retry`]: DEVELOPERS,
+  [`GET ${P}/skills`]: ROLES,
+  [`POST ${P}/skills`]: DEVELOPERS,
+  [`GET ${P}/skills/{skill_id}`]: ROLES,
+  [`PUT ${P}/skills/{skill_id}`]: DEVELOPERS,
+  [`DELETE ${P}/skills/{skill_id}`]: DEVELOPERS,
+  [`POST ${P}/skills/{skill_id}/acknowledge`]: DEVELOPERS,
+  [`POST ${P}/skills/{skill_id}/test`]: DEVELOPERS,
+  [`POST ${P}/skills:test`]: DEVELOPERS,
+  [`POST ${P}/skills:import-openapi`]: DEVELOPERS,
+  [`POST ${P}/skills:import-files`]: DEVELOPERS,
+  [`GET ${P}/marketplace`]: ROLES,
   [`GET ${P}/reviews`]: ROLES,
   [`GET ${P}/reviews/{action_id}`]: ROLES,
   [`POST ${P}/reviews/{action_id}/decision`]: REVIEWERS,
@@ -108,8 +122,13 @@ const WHO_MAY = {
   [`GET ${P}/retention/preview`]: ADMINS,
 };
 
+const SKILL = { name: "ping", request: { method: "GET", url: "https://service.invalid/ping" } };
+
 /** Valid, so that a request is refused for whose ids it names and not for its form. */
 const BODIES = {
+  [`PUT ${P}/skills/{skill_id}`]: { revision: 1, definition: SKILL },
+  [`POST ${P}/skills/{skill_id}/acknowledge`]: { revision: 1 },
+  [`POST ${P}/skills/{skill_id}/test`]: { agent: "unpublished" },
   [`POST ${P}/reviews/{action_id}/decision`]: { decision: "approve" },
   [`POST ${P}/reviews/{action_id}/settlement`]: { happened: true },
   [`POST ${P}/reviews/{action_id}/comments`]: { text: "Hello" },
@@ -189,6 +208,7 @@ describe("across projects", () => {
       ...(await idleChannel(platform, project)),
       key_id: (await project.api.ok("GET", `${project.path}/keys`)).items[0].id,
       token_id: (await project.api.ok("GET", "/v1/tokens")).items[0].id,
+      skill_id: (await project.api.ok("POST", `${project.path}/skills`, { definition: SKILL })).id,
       session_id: session.id,
       user_id: userId,
       invitation_id: (await invite(project)).body.id,

@@ -4,10 +4,14 @@ import type { Link, Message } from "./message.ts";
 const LONGEST_HEADER = 150;
 const LONGEST_TEXT = 3_000;
 
-/** Every mention and link in Slack's markup begins with `<`. A cut must not leave half of an entity. */
+/** Every mention and link in Slack's markup begins with `<`. */
+export function slackEntities(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+/** A cut must not leave half of an entity. */
 function escaped(text: string, most: number): string {
-  const entities = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-  return shortened(entities, most).replace(/&[a-z]*…$/, "…");
+  return shortened(slackEntities(text), most).replace(/&[a-z]*…$/, "…");
 }
 
 /** Backticks and asterisks can't be escaped in `mrkdwn`, so nothing that an agent wrote is ever sent as that. */

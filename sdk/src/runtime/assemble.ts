@@ -1,6 +1,6 @@
 import { Rules } from "../core/action/rules.ts";
 import { PAUSED } from "../core/action/start.ts";
-import type { GateServices } from "../core/gate/services.ts";
+import type { GateServices, Runner } from "../core/gate/services.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Usage } from "../core/policy/decision.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -10,18 +10,21 @@ import { AuditJournal } from "./audit/journal.ts";
 import { CloudAuthority } from "./cloud/cloud-authority.ts";
 import { Connection } from "./cloud/connection.ts";
 import { KnownPolicy } from "./cloud/known-policy.ts";
-import { settingsOf, type CloudOptions } from "./cloud/options.ts";
+import { oneConsole, settingsOf } from "./cloud/options.ts";
 import { newActionId, randomId, sha256 } from "./crypto.ts";
 import { LocalAuthority } from "./local/local-authority.ts";
 import { sharedMemory } from "./local/memory.ts";
 import type { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import { sessions } from "./session/current.ts";
+import { CloudSkills } from "./skills/cloud-skills.ts";
+import type { SkillService } from "./skills/skill-service.ts";
 
 export interface Parts {
   agent: string;
   /** Undefined for a managed agent. */
   pawprint: Pawprint | undefined;
+  skills: SkillService;
   policy: PolicyService;
   audit: AuditService | undefined;
   review: LocalReviewer | undefined;
@@ -29,6 +32,7 @@ export interface Parts {
 
 export interface Assembly {
   services: GateServices;
+  runner: Runner;
   /** The rules for a decision that can't wait for the console. */
   rulesAtHand(): Rules;
   usage?: Usage;
@@ -37,21 +41,24 @@ export interface Assembly {
 }
 
 /** Plugs the chosen services together. Throws a Refusal when a key is missing. */
-export function assemble({ agent, pawprint, policy, audit, review }: Parts): Assembly {
+export function assemble({ agent, pawprint, skills, policy, audit, review }: Parts): Assembly {
   if (policy.cloud && review) {
     throw new TypeError("Under cloud policy people review in the console, so `review` can't be set.");
   }
   const file = pawprint && { pawprint, hash: sha256(pawprint.source) };
   const fileRules = file && new Rules({ file }, sha256);
-  const cloud =
-    policy.cloud || audit?.cloud ? settingsOf(oneConsole(policy.cloud, audit?.cloud), agent) : undefined;
+  const clouds = [policy.cloud, audit?.cloud, skills.cloud];
+  const cloud = clouds.some(Boolean) ? settingsOf(oneConsole(...clouds), agent) : undefined;
   if (cloud?.apiKey === "") {
     throw new Refusal("missing_api_key", "No project key was given, and PAWLY_API_KEY is not set.");
   }
 
   const known = policy.cloud && new KnownPolicy(agent, file);
   const upload = known && file && { hash: file.hash, source: file.pawprint.source };
-  const connection = cloud && new Connection({ settings: cloud, agent, file: upload, known });
+  const connection =
+    cloud &&
+    (policy.cloud ?? audit?.cloud) &&
+    new Connection({ settings: cloud, agent, file: upload, known });
   const sinks = audit?.sinks ?? [];
   const mode = audit?.cloud || (connection && !audit) ? "cloud" : audit ? "local" : "none";
   const journal = new AuditJournal({ mode, sinks, outbox: connection?.outbox });
@@ -87,7 +94,9 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
     throw new TypeError("A managed agent has no file, so it needs `policy: PolicyService.cloud()`.");
   }
 
+  const catalog = cloud && skills.cloud && new CloudSkills(skills, { settings: cloud, agent, pawprint });
   return {
+    runner: catalog ?? skills,
     services: {
       agent,
       authority,
@@ -100,28 +109,15 @@ export function assemble({ agent, pawprint, policy, audit, review }: Parts): Ass
       newActionId,
     },
     ...atHand,
-    flush: async () => (await connection?.flush()) ?? true,
+    flush: async () => {
+      await catalog?.flush();
+      return (await connection?.flush()) ?? true;
+    },
     close: async () => {
+      await catalog?.close();
       await authority.close();
       await connection?.close();
       await journal.close();
     },
-  };
-}
-
-/** An action's decision and its record belong together, so policy and audit share one connection. */
-function oneConsole(policy: CloudOptions = {}, audit: CloudOptions = {}): CloudOptions {
-  const shared = <Name extends keyof CloudOptions>(name: Name): CloudOptions[Name] => {
-    if (policy[name] !== undefined && audit[name] !== undefined && policy[name] !== audit[name]) {
-      throw new TypeError(`Cloud policy and cloud audit were given different values for ${name}.`);
-    }
-    return policy[name] ?? audit[name];
-  };
-  return {
-    apiKey: shared("apiKey"),
-    apiUrl: shared("apiUrl"),
-    timeoutMs: shared("timeoutMs"),
-    spoolDir: shared("spoolDir"),
-    maxSpoolMb: shared("maxSpoolMb"),
   };
 }

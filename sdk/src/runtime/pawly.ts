@@ -62,7 +62,7 @@ const DECIDE_OPTIONS = [...CALL_OPTIONS, "facts"];
 
 /** Stands between one agent and the outside world. */
 export class Pawly {
-  readonly #skills: SkillService;
+  readonly #skills: Runner;
   /** A Refusal here is a missing Pawprint or key, which every call then reports. */
   readonly #setup: (Assembly & { gate: Gate }) | Refusal;
   #closing: Promise<void> | undefined;
@@ -73,7 +73,8 @@ export class Pawly {
     const { skills = SkillService.local(), policy = PolicyService.local(), audit, review } = options;
     this.#skills = skills;
     try {
-      const assembly = assemble({ ...agentOf(source), policy, audit, review });
+      const assembly = assemble({ ...agentOf(source), skills, policy, audit, review });
+      this.#skills = assembly.runner;
       this.#setup = { ...assembly, gate: new Gate(assembly.services) };
     } catch (error) {
       if (!isRefusal(error)) throw error;
@@ -104,7 +105,7 @@ export class Pawly {
   /** Withdraws an action that has not started. */
   async cancel(actionId: string, { note }: { note?: string } = {}): Promise<ActionResult> {
     requireText("actionId", actionId);
-    return this.#through((gate) => gate.cancel(actionId, note));
+    return this.#through((gate) => gate.cancel(actionId, note, this.#skills.host));
   }
 
   /** What the policy known to this process says of a call. Nothing is run, reserved or recorded. */

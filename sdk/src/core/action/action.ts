@@ -21,8 +21,8 @@ export const ACTION_STATUSES = [
 ] as const;
 export type ActionStatus = (typeof ACTION_STATUSES)[number];
 
-/** What runs the action: a registered skill, a wrapped function, a gateway, or something outside (a hook). */
-export const EXECUTORS = ["skill", "wrapper", "gateway", "hook"] as const;
+/** What runs the action: a registered skill, a wrapped function, a gateway, something outside (a hook), or the console. */
+export const EXECUTORS = ["skill", "wrapper", "gateway", "hook", "hosted"] as const;
 export type Executor = (typeof EXECUTORS)[number];
 
 /** Who vouches for an event. Only the console's own events can name an approver. */

@@ -29,9 +29,9 @@ export function claim(bench: Bench, command: ClaimCommand): Action {
     return advance(book, action, { type: "blocked", status: "blocked", data });
   // An editor chose the values, but whoever approved after them went by the facts of the old ones.
   const { approvals = [] } = action.record;
+  // A hosted skill's facts are its definition, and an approval holds only for the one that was shown.
   const misled =
-    action.working.stale_facts &&
-    approvals.length > 1 &&
+    ((action.working.stale_facts && approvals.length > 1) || action.record.request.executor === "hosted") &&
     canonicalJson(command.facts) !== canonicalJson(action.working.call.facts);
   const standing = misled ? [] : approvals;
   if (unanswered(decision, standing).length > 0) {

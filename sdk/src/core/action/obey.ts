@@ -4,6 +4,7 @@ import type { Action } from "./action.ts";
 import type { Book } from "./book.ts";
 import { claim, renew } from "./claim.ts";
 import { requireCurrent } from "./clock.ts";
+import { requireSide } from "./executor.ts";
 import { abandon, cancel, finish } from "./finish.ts";
 import type { Identity } from "./identity.ts";
 import { propose } from "./propose.ts";
@@ -16,6 +17,8 @@ import { fullViewOf, viewOf } from "./view.ts";
 /** The agent that a command comes from. */
 export interface Sender {
   agent: string;
+  /** Set when the console itself speaks for the agent, to run a hosted skill. */
+  hosts?: boolean;
   /** Asked only for a decision, so that outcomes are taken even from an agent with no Pawprint in force. */
   rules(): Rules;
   identify(proposal: Proposal): Identity;
@@ -34,11 +37,15 @@ export function obey(book: Book, sender: Sender, command: Command): Reply {
 function dispatch(book: Book, sender: Sender, command: Command): Reply {
   const { agent } = sender;
   if (command.op === "propose") {
+    requireSide(command.request.executor, sender.hosts);
     const action = propose({ book, agent, rules: sender.rules() }, command, sender.identify(command));
     return claimReply(awaitFor(book, action, command.wait_ms), command.token);
   }
-  if (command.op === "claim")
-    return claimReply(claim({ book, agent, rules: sender.rules() }, command), command.token);
+  if (command.op === "claim") {
+    const bench = { book, agent, rules: sender.rules() };
+    requireSide(requireCurrent(book, command.action_id, agent).record.request.executor, sender.hosts);
+    return claimReply(claim(bench, command), command.token);
+  }
   if (command.op === "report") {
     report(book, agent, command.event);
     return {};

@@ -15,7 +15,8 @@ const UNHEARD_MS = DAY_MS;
 
 /** From when the action is due to a worker, after an event of this type. */
 export function dueAfter(type: EventType, action: Action, now: number): number | undefined {
-  if (action.record.request.executor !== "skill" || action.version === 1) return undefined;
+  const { executor } = action.record.request;
+  if ((executor !== "skill" && executor !== "hosted") || action.version === 1) return undefined;
   if (type === "commented" || type === "grant_made" || type === "late_outcome") return action.due;
   if (action.status === "approved" || ["rejected", "expired", "blocked", "settled"].includes(type)) {
     return now < (action.awaited ?? 0) ? now + CALLER_FIRST_MS : now;

@@ -4,7 +4,7 @@ import type { Call } from "../call.ts";
 import { isSimulation } from "../policy/constraints.ts";
 import { MAX_NAME_LENGTH } from "../protocol/limits.ts";
 import { isRefusal, messageOf, Refusal, type Problem } from "../refusal.ts";
-import type { Candidate, Router, Routing } from "../routing/router.ts";
+import type { Candidate, Route, Router, Routing } from "../routing/router.ts";
 import { fetchFacts } from "./facts.ts";
 import { maskCall } from "./masking.ts";
 import { missingSkill } from "./passage.ts";
@@ -27,17 +27,17 @@ export interface Draft {
 }
 
 /** Picks the capability for the draft's goal. */
-export async function route(draft: Draft, router: Router, { policy }: Rules): Promise<void> {
+export async function route(draft: Draft, router: Router, routes: readonly Route[]): Promise<void> {
   let routing: Routing;
   try {
-    routing = await router.route(draft.call.objective ?? "", policy.routes);
+    routing = await router.route(draft.call.objective ?? "", routes);
     draft.candidates = routing.candidates
       .slice(0, MAX_CANDIDATES)
       .map(({ capability, score }) => ({ capability, score }));
   } catch (error) {
     throw new Refusal("routing_failed", `The router failed: ${messageOf(error)}`);
   }
-  const chosen = policy.routes.find(({ name }) => name === routing.capability);
+  const chosen = routes.find(({ name }) => name === routing.capability);
   if (!chosen) {
     const nearest = draft.candidates.map(({ capability }) => capability).join(", ");
     throw new Refusal(

@@ -1,4 +1,5 @@
 import type { ActionRequest } from "../action/action.ts";
+import { wrongExecutor } from "../action/executor.ts";
 import { callText } from "../action/identity.ts";
 import type { ActionView } from "../action/view.ts";
 import { haveSameWords } from "../policy/names.ts";
@@ -19,7 +20,7 @@ import {
   type WaitOptions,
 } from "./request.ts";
 import { resultOf, type ActionResult } from "./result.ts";
-import type { GateServices, Ruling, Runner } from "./services.ts";
+import type { GateServices, Host, Ruling, Runner } from "./services.ts";
 import { turnAway } from "./turn-away.ts";
 import type { Witness } from "./witness.ts";
 import type { Attended } from "./work.ts";
@@ -73,6 +74,7 @@ export class Gate {
         action_id: actionId,
         wait_ms: announcedWait(options),
       });
+      if (runner.host && this.#mayBeHosted(ruling)) return runner.host.resume(actionId, options);
       if (!ruling.action?.request) return this.#answer(actionId, ruling);
       const passage = await this.#takeUp(ruling.action, ruling.action.request, runner, {
         waitMs: options.waitMs,
@@ -87,16 +89,18 @@ export class Gate {
     if (action.status !== "approved" || !action.request) {
       return { result: this.#answer(action.id, { action }), verdict: "settled" };
     }
+    if (runner.host && this.#mayBeHosted({ action })) return runner.host.attend(action.id);
     const passage = await this.#takeUp(action, action.request, runner, { waitMs: 0, worker: true });
     const result = await passage.follow({ action }, newLease(this.#services));
     return { result, verdict: passage.verdict };
   }
 
-  cancel(actionId: string, note: string | undefined): Promise<ActionResult> {
+  cancel(actionId: string, note: string | undefined, host?: Host): Promise<ActionResult> {
     const { authority } = this.#services;
     return this.#about(actionId, async () => {
       const masked = note && (await authority.rules()).shield.maskText(note).slice(0, MAX_NOTE_LENGTH);
       const ruling = await authority.ask({ op: "cancel", action_id: actionId, note: masked });
+      if (host && !ruling.action && this.#mayBeHosted(ruling)) return host.cancel(actionId, masked);
       if (ruling.action) this.#originals.forget(actionId);
       return this.#answer(actionId, ruling);
     });
@@ -112,9 +116,15 @@ export class Gate {
     const taken = attempt(() => (draft.call = callOf(draft.options)));
     const rules = (draft.rules = await services.authority.rules());
     if (taken instanceof Refusal) throw taken;
-    if (draft.options.capability === undefined) await route(draft, services.router, rules);
+    if (draft.options.capability === undefined) {
+      const { routes } = rules.policy;
+      await route(draft, services.router, runner.host ? await runner.host.routes(routes) : routes);
+    }
     const original = draft.call;
     const skill = await runner.find(original.capability);
+    const hosted = !skill && (await runner.host?.pass(original, draft.options));
+    if (hosted)
+      return { ...hosted, actionReceipt: { ...hosted.actionReceipt, candidates: draft.candidates } };
     // The skill that runs is judged, or `list_en_on_port` would pass for a `list_*`.
     if (skill?.name && !haveSameWords(skill.name, original.capability)) original.capability = skill.name;
     const obstacle = witness?.obstacle() ?? (await prepare(original, skill, rules));
@@ -154,6 +164,11 @@ export class Gate {
     return new Passage(services, this.#originals, traveller).follow(ruling, lease);
   }
 
+  /** Under local policy, only the console knows of a hosted action. */
+  #mayBeHosted({ action }: Ruling): boolean {
+    return action ? action.request?.executor === "hosted" : this.#services.authority.mode === "local";
+  }
+
   /** Takes up an action that another call, perhaps in another process, asked for. */
   async #takeUp(
     action: ActionView,
@@ -163,10 +178,7 @@ export class Gate {
   ): Promise<Passage> {
     const runsHere = request.executor === runner.executor;
     if (!runsHere && action.status === "approved") {
-      throw new Refusal(
-        "wrong_executor",
-        `A ${request.executor} asked for this action, and only it can run it.`,
-      );
+      throw wrongExecutor(request.executor);
     }
     const rules = await this.#services.authority.rules();
     const original =

@@ -3,11 +3,14 @@ import type { ActionEvent } from "../action/event.ts";
 import type { Digest } from "../action/identity.ts";
 import type { Rules } from "../action/rules.ts";
 import type { ActionView } from "../action/view.ts";
-import type { Alert } from "../call.ts";
+import type { Alert, Call } from "../call.ts";
 import type { JsonObject } from "../json.ts";
 import type { Command, HearCommand, Lease, Reply, Word } from "../protocol/commands.ts";
 import type { Problem } from "../refusal.ts";
-import type { Router } from "../routing/router.ts";
+import type { Route, Router } from "../routing/router.ts";
+import type { CallOptions, WaitOptions } from "./request.ts";
+import type { ActionResult } from "./result.ts";
+import type { Attended } from "./work.ts";
 import type { Overseer } from "./witness.ts";
 
 /** What a skill gets after its arguments and context. */
@@ -34,9 +37,22 @@ export interface Skill {
   undo?(args: JsonObject, context: JsonObject, done: { actionId: string; result: unknown }): unknown;
 }
 
+/** The skills that the console runs. Their calls pass the console's gate in place of this one. */
+export interface Host {
+  /** The Pawprints' routes with the hosted skills added, as the same array while neither changes. */
+  routes(own: readonly Route[]): Promise<readonly Route[]>;
+  /** Undefined if no such skill is hosted. Each method throws a Refusal only if nothing ran. */
+  pass(call: Call, options: CallOptions): Promise<ActionResult | undefined>;
+  resume(actionId: string, options: WaitOptions): Promise<ActionResult>;
+  attend(actionId: string): Promise<Attended>;
+  cancel(actionId: string, note: string | undefined): Promise<ActionResult>;
+}
+
 /** The skills that a caller can run, and the name under which the console knows that kind of caller. */
 export interface Runner {
   executor: Executor;
+  /** Asked for what `find` does not find. */
+  host?: Host;
   /** Once it aborts, the caller stops waiting and starts nothing. An open review stays open. */
   signal?: AbortSignal;
   find(capability: string): Skill | undefined | Promise<Skill | undefined>;

@@ -55,3 +55,20 @@ export function settingsOf(options: CloudOptions, agent: string): CloudSettings 
   const spools = options.spoolDir ?? (env.PAWLY_SPOOL_DIR || join(home(), ".pawly", "spool"));
   return { apiKey, apiUrl, timeoutMs, maxSpoolMb, spoolDir: join(spools, owner) };
 }
+
+/** An action's skill, decision and record belong together, so the cloud services share one console. */
+export function oneConsole(...services: (CloudOptions | undefined)[]): CloudOptions {
+  const shared = <Name extends keyof CloudOptions>(name: Name): CloudOptions[Name] => {
+    const [value, other] = new Set(services.map((each) => each?.[name]).filter((each) => each !== undefined));
+    if (other !== undefined)
+      throw new TypeError(`The cloud services were given different values for ${name}.`);
+    return value;
+  };
+  return {
+    apiKey: shared("apiKey"),
+    apiUrl: shared("apiUrl"),
+    timeoutMs: shared("timeoutMs"),
+    spoolDir: shared("spoolDir"),
+    maxSpoolMb: shared("maxSpoolMb"),
+  };
+}

@@ -3,7 +3,7 @@ import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
 import type { WatchRequest, WatchResponse } from "../../core/protocol/commands.ts";
 import { MAX_HOLD_MS, MAX_WATCHED_ACTIONS } from "../../core/protocol/limits.ts";
 import type { Refusal } from "../../core/refusal.ts";
-import { Waiters } from "../waiters.ts";
+import { Waiters, type Versioned } from "../waiters.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
 import { Transport } from "./transport.ts";
@@ -56,7 +56,7 @@ export class Watcher {
     if (!this.#running && !this.#closed) void this.#watch();
   }
 
-  async next(action: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
+  async next(action: Versioned, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
     if (this.#closed) return undefined;
     const changed = this.#waiters.wait(action, until, signal);
     this.keepFresh();

@@ -1,3 +1,4 @@
+import { describedOf } from "./listing.ts";
 import { isLoose, methodOf, nameOf, requireName, type Loose } from "./shapes.ts";
 import { SkillRegistry } from "./skill-registry.ts";
 import type { Fields, SkillFunction } from "./skill.ts";
@@ -48,7 +49,7 @@ export function registerTools(
     const run = Object.hasOwn(handlers, name) ? handlers[name] : functionOf(name, tool, inner);
     if (!run)
       throw new TypeError(`The tool ${name} has no function that Pawly can run. Pass one in \`handlers\`.`);
-    registry.add(name, { run, facts: methodOf(tool, "facts"), undo: methodOf(tool, "undo") });
+    registry.add(name, { run, ...describedOf(inner), facts: methodOf(tool, "facts"), undo: methodOf(tool, "undo") });
   });
   return registry;
 }

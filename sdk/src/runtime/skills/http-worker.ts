@@ -1,4 +1,5 @@
 import { OutcomeUnknown } from "../../core/gate/outcome-unknown.ts";
+import { UNDECIDED_STATUSES } from "../../core/protocol/hosted.ts";
 import { MAX_PART_BYTES } from "../../core/protocol/limits.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { Endpoint, NoReply, type Reply } from "../endpoint.ts";
@@ -21,8 +22,6 @@ export interface HttpWorkerOptions {
 }
 
 const HEALTH_TIMEOUT_MS = 5_000;
-/** "See other" follows work that was done, and a proxy's 502, 504 or 524 says nothing of the worker behind it. */
-const UNDECIDED_STATUSES = [303, 502, 504, 524];
 
 export function registerWorker(options: HttpWorkerOptions): SkillRegistry {
   const {

@@ -12,6 +12,9 @@ import type { CloudSettings } from "../cloud/options.ts";
 import { Transport } from "../cloud/transport.ts";
 import { sha256 } from "../crypto.ts";
 
+/** The code of a report that arrived, but was not taken whole. */
+export const SKIPPED = "skills_skipped";
+
 /** Who speaks to the catalog. */
 export interface Reporter {
   settings: CloudSettings;
@@ -49,5 +52,5 @@ export async function reportSkills(reporter: Reporter, listings: readonly SkillL
   } finally {
     transport.close();
   }
-  if (faults.length > 0) throw new Refusal("skills_skipped", `The catalog left out ${faults.join(" ")}`);
+  if (faults.length > 0) throw new Refusal(SKIPPED, `The catalog left out ${faults.join(" ")}`);
 }

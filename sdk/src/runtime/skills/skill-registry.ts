@@ -1,4 +1,5 @@
 import { isWildcard, nameKey } from "../../core/policy/names.ts";
+import { describedOf } from "./listing.ts";
 import { definitionOf, entriesOf } from "./shapes.ts";
 import type { SkillDefinition, SkillLike, Skills } from "./skill.ts";
 
@@ -30,7 +31,7 @@ export class SkillRegistry {
 
   /** In the order of registration. */
   names(): string[] {
-    return [...this.#skills.values()].map(({ name }) => name);
+    return this.entries().map(({ name }) => name);
   }
 
   /** @internal */
@@ -38,7 +39,7 @@ export class SkillRegistry {
     if (typeof name !== "string" || isWildcard(name) || !nameKey(name)) {
       throw new TypeError(`A skill's name needs a letter or a digit, and no "*": ${JSON.stringify(name)}.`);
     }
-    const entry = { name, skill: { ...definitionOf(name, skill), name }, origin };
+    const entry = { name, skill: { ...definitionOf(name, skill), ...describedOf(skill), name }, origin };
     const earlier = this.find(name);
     if (earlier) throw new TypeError(describeClash(earlier, entry));
     this.#skills.set(nameKey(name), entry);
@@ -48,10 +49,15 @@ export class SkillRegistry {
   addAll(skills: unknown, origin?: string): this {
     const entries =
       skills instanceof SkillRegistry
-        ? [...skills.#skills.values()].map(({ name, skill }) => [name, skill] as const)
+        ? skills.entries().map(({ name, skill }) => [name, skill] as const)
         : entriesOf(skills);
     for (const [name, skill] of entries) this.add(name, skill, origin);
     return this;
+  }
+
+  /** @internal */
+  entries(): Registered[] {
+    return [...this.#skills.values()];
   }
 
   /** @internal */

@@ -7,7 +7,14 @@ export type Fields = any;
 /** The code of one capability. */
 export type SkillFunction = (args: Fields, context: Fields, run: SkillRun) => unknown;
 
-export interface SkillDefinition {
+/** What `SkillService.cloud` tells the catalog of a skill. Neither has a say in any decision. */
+export interface Described {
+  description?: string;
+  /** A JSON Schema, or a schema with a `toJSONSchema` method, as Zod's have. */
+  input?: object;
+}
+
+export interface SkillDefinition extends Described {
   run: SkillFunction;
   /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
   facts?: (args: Fields, context: Fields) => object | Promise<object>;
@@ -24,6 +31,7 @@ export const FUNCTION_KEYS = ["handler", "executor", "run", "call"] as const;
 export type SkillLike = SkillFunction | SkillObject;
 
 type SkillObject = OneOf<(typeof FUNCTION_KEYS)[number], SkillFunction> &
+  Described &
   Pick<SkillDefinition, "facts" | "undo">;
 
 /** A function with a name, or a skill object with a `name`, `tool_name` or `skill_name`. */

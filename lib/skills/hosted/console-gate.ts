@@ -1,0 +1,126 @@
+import { randomBytes } from "node:crypto";
+import { obeyBatch } from "@/lib/actions/obey-commands.ts";
+import { rulesAt, storeFile } from "@/lib/pawprints/rules.ts";
+import { refuse } from "@/lib/platform/errors.ts";
+import { sha256 } from "@/lib/platform/ids.ts";
+import { logFault } from "@/lib/platform/log.ts";
+import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
+import type { ActionView } from "@/sdk/src/core/action/view.ts";
+import type { Alert } from "@/sdk/src/core/call.ts";
+import { Gate } from "@/sdk/src/core/gate/gate.ts";
+import type { Authority, Question, Runner } from "@/sdk/src/core/gate/services.ts";
+import type { Command, Reply } from "@/sdk/src/core/protocol/commands.ts";
+import { DEFAULT_LEASE_MS } from "@/sdk/src/core/protocol/limits.ts";
+import type { Problem } from "@/sdk/src/core/refusal.ts";
+import { HeuristicPolicy } from "@/sdk/src/core/routing/heuristic.ts";
+import type { HostedSkill } from "./hosted-skill.ts";
+
+export interface Asker {
+  platform: Platform;
+  projectId: string;
+  agent: string;
+  /** The agent's own Pawprint, which can only make the published one stricter. */
+  file?: { hash: string; source?: string };
+}
+
+export interface ConsoleGate {
+  gate: Gate;
+  runner: Runner;
+  /** What the gate has met so far. */
+  seen: { action?: ActionView; masked?: boolean };
+}
+
+const NOT_RECORDED: Alert = {
+  level: "error",
+  code: "outcome_not_recorded",
+  message: "The outcome could not be recorded, so the receipt will be in doubt.",
+};
+
+/** One command, as the console's own gate says it for an agent. */
+export async function say(asker: Asker, command: Command): Promise<Reply> {
+  const { agent, file } = asker;
+  const { replies } = await obeyBatch(
+    asker,
+    { agent, file: file && { hash: file.hash }, commands: [command] },
+    true,
+  );
+  return replies[0] ?? {};
+}
+
+/**
+ * The SDK's gate, with this console as both its authority and its runner, for one request. It never waits for
+ * a review: its caller does, and comes back, so nothing is kept that another console would lack.
+ * With an `obstacle`, a call can join an earlier action but not open one.
+ */
+export async function openGate(
+  asker: Asker,
+  skill: HostedSkill | undefined,
+  obstacle?: Problem,
+): Promise<ConsoleGate> {
+  const { platform, projectId, agent, file } = asker;
+  const { db } = platform;
+  const latest = await db.prisma.pawprintVersion.aggregate({
+    where: { projectId, agent },
+    _max: { version: true },
+  });
+  const publishedVersion =
+    latest._max.version ??
+    refuse(
+      "not_published",
+      `Hosted skills need a published Pawprint, and ${agent} has none. Publish it in the console.`,
+    );
+  if (file?.source !== undefined)
+    await storeFile(db, { projectId, agent, hash: file.hash, source: file.source });
+  const rules = await rulesAt(platform, db, { projectId, agent, fileHash: file?.hash, publishedVersion });
+
+  // The facts go in here, past the masking, or an agent's `redact_keys` could hide a change of definition.
+  const vouched = (question: Question): Question => {
+    const facts = skill?.identity;
+    if (question.op === "claim") return { ...question, facts };
+    if (question.op !== "propose") return question;
+    const { request } = question;
+    seen.masked = request.call.secrets !== undefined;
+    const call = { ...request.call, facts };
+    return { ...question, obstacle: question.obstacle ?? obstacle, request: { ...request, call } };
+  };
+  const record = (commands: Command[]): Promise<Alert[]> =>
+    Promise.all(commands.map((command) => say(asker, command))).then(
+      (replies) => (replies.some(({ error }) => error) ? [NOT_RECORDED] : []),
+      (error: unknown) => {
+        logFault("Recording a hosted call failed", error);
+        return [NOT_RECORDED];
+      },
+    );
+
+  const seen: ConsoleGate["seen"] = {};
+  const authority: Authority = {
+    mode: "cloud",
+    reviewWaitMs: 0,
+    // Longer than the request can take, so it needs no renewal.
+    leaseMs: (skill?.definition.request.timeout_ms ?? 0) + DEFAULT_LEASE_MS,
+    rules: () => rules,
+    ask: async (question) => {
+      const reply = await say(asker, vouched(question));
+      seen.action = reply.action ?? seen.action;
+      return reply;
+    },
+    hold: () => () => {},
+    tell: (_action, word) => record([word]),
+    hear: ({ id }, status, by) => record([{ op: "hear", action_id: id, status, by }]),
+    next: async () => undefined,
+    awaitResumption: async () => false,
+    collect: async () => undefined,
+    linkTo: (actionId, page) =>
+      consoleUrl(platform) + (actionId ? `/p/${projectId}/${page}/${actionId}` : ""),
+  };
+  const gate = new Gate({
+    agent,
+    authority,
+    journal: { mode: "cloud", record: (events) => record(events.map((event) => ({ op: "report", event }))) },
+    router: new HeuristicPolicy(),
+    fileRules: undefined,
+    digest: sha256,
+    randomId: () => randomBytes(16).toString("hex"),
+  });
+  return { gate, runner: { executor: "hosted", find: () => skill }, seen };
+}

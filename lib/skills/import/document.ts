@@ -1,0 +1,73 @@
+import { unescape } from "node:querystring";
+import { parse } from "yaml";
+import { refuse } from "@/lib/platform/errors.ts";
+import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
+import { messageOf } from "@/sdk/src/core/refusal.ts";
+
+/** YAML takes some fifty times longer to read than JSON, and the console waits meanwhile. */
+const MAX_YAML_LENGTH = 1_000_000;
+const MOST_HOPS = 32;
+
+/** Why one operation can't become a skill. */
+export function skip(reason: string): never {
+  return refuse("invalid_skill", reason);
+}
+
+export function objectOf(value: Json | undefined): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function listOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function stringOf(value: Json | undefined): string | undefined {
+  return typeof value === "string" && value.trim() !== "" ? value.trim() : undefined;
+}
+
+export function readDocument(source: string): JsonObject {
+  const document = objectOf(parseText(source.replace(/^\uFEFF/, "")));
+  if (document.swagger) refuse("invalid_document", "This is Swagger 2.0. Convert it to OpenAPI 3 first.");
+  // YAML reads an unquoted 3.0 as a number.
+  if (!/^3(?:\.[01](?:\.|$)|$)/.test(String(typeof document.openapi === "object" ? "" : document.openapi)))
+    refuse("invalid_document", 'This is not an OpenAPI 3.0 or 3.1 document: look at its "openapi" field.');
+  return document;
+}
+
+function parseText(text: string): Json {
+  if (text.includes("\0")) refuse("invalid_document", "The document is not UTF-8 text. Save it as UTF-8.");
+  const isJson = /^\s*\{/.test(text);
+  if (!isJson && text.length > MAX_YAML_LENGTH)
+    refuse("invalid_document", "The document is over the limit of 1 MB for YAML. Convert it to JSON.");
+  try {
+    // Through JSON, so that an alias that holds itself is found here.
+    const options = { merge: true, logLevel: "error", uniqueKeys: false, maxAliasCount: 1_000 } as const;
+    return JSON.parse(isJson ? text : JSON.stringify(parse(text, options) ?? null)) as Json;
+  } catch (error) {
+    const cause = messageOf(error).replace(/:?\n[^]*/, "");
+    return refuse("invalid_document", `The document is not valid ${isJson ? "JSON" : "YAML"}: ${cause}.`);
+  }
+}
+
+/** What a `$ref` points to. Only places in the document itself are ever read. */
+export function targetOf(document: JsonObject, reference: string): Json {
+  if (!reference.startsWith("#/"))
+    skip(`It refers to ${reference.slice(0, 200)}, and references outside the document are not followed.`);
+  let target: Json | undefined = document;
+  for (const step of reference.slice(2).split("/")) {
+    const key = unescape(step).replaceAll("~1", "/").replaceAll("~0", "~");
+    const within: object = typeof target === "object" && target !== null ? target : {};
+    target = Object.hasOwn(within, key) ? (within as JsonObject)[key] : undefined;
+  }
+  return target ?? skip(`It refers to ${reference.slice(0, 200)}, which the document doesn't have.`);
+}
+
+/** An object, or the one at the end of its chain of `$ref`s. */
+export function follow(document: JsonObject, value: Json | undefined): JsonObject {
+  let found = objectOf(value);
+  for (let hops = 0; typeof found.$ref === "string"; hops++) {
+    if (hops === MOST_HOPS) skip("Its references go round in a circle.");
+    found = objectOf(targetOf(document, found.$ref));
+  }
+  return found;
+}

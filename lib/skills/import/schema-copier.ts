@@ -1,0 +1,100 @@
+import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
+import { MAX_DEFINITION_LENGTH } from "../definition.ts";
+import { follow, listOf, objectOf, skip, targetOf } from "./document.ts";
+
+const MOST_SCHEMAS = 2_000;
+const MOST_LEVELS = 24;
+
+const PLAIN_KEYWORDS =
+  `type description enum const format pattern minLength maxLength minimum maximum multipleOf
+  exclusiveMinimum exclusiveMaximum minItems maxItems uniqueItems minProperties maxProperties`.split(/\s+/);
+
+/** Turns one operation's schemas into plain JSON Schema with no references, within a budget. */
+export class SchemaCopier {
+  readonly #document: JsonObject;
+  readonly #notes: Set<string>;
+  #schemas = 0;
+  #characters = 0;
+
+  constructor(document: JsonObject, notes: Set<string>) {
+    this.#document = document;
+    this.#notes = notes;
+  }
+
+  /** `within` has the references that led here. */
+  copy(given: Json | undefined, within: readonly string[] = [], level = 0): JsonObject {
+    if (++this.#schemas > MOST_SCHEMAS || this.#characters > MAX_DEFINITION_LENGTH || level > MOST_LEVELS)
+      skip("Its schema is too large or too deep once its references are filled in.");
+    const { $ref, ...schema } = objectOf(given);
+    const inner = (part: Json | undefined): JsonObject => this.copy(part, within, level + 1);
+    if (typeof $ref === "string") {
+      if (within.includes($ref)) {
+        this.#notes.add(`${$ref.split("/").at(-1)} contains itself. Where it does, any value is taken.`);
+        return {};
+      }
+      return merged([this.copy(targetOf(this.#document, $ref), [...within, $ref], level + 1), inner(schema)]);
+    }
+
+    const copy = plainPartOf(schema);
+    this.#characters += JSON.stringify(copy).length;
+    for (const key of ["items", "not", "additionalProperties"]) {
+      const part = schema[key];
+      if (isJsonObject(part) || part === false) copy[key] = part && inner(part);
+    }
+    // Copies are looser than their originals, so a value may fit more than one.
+    const choices = schema.oneOf ?? schema.anyOf;
+    if (Array.isArray(choices)) copy.anyOf = choices.map(inner);
+    if (Array.isArray(schema.prefixItems)) copy.prefixItems = schema.prefixItems.map(inner);
+    const properties = Object.entries(objectOf(schema.properties));
+    const readOnly = new Set(
+      properties.flatMap(([name, part]) => (follow(this.#document, part).readOnly ? name : [])),
+    );
+    const writable = properties.filter(([name]) => !readOnly.has(name));
+    if (writable.length > 0)
+      copy.properties = Object.fromEntries(writable.map(([name, part]) => [name, inner(part)]));
+    const required = listOf(schema.required).filter(
+      (name) => typeof name === "string" && !readOnly.has(name),
+    );
+    if (required.length > 0) copy.required = required;
+    return merged([...listOf(schema.allOf).map(inner), copy]);
+  }
+}
+
+/** With the two spellings that only OpenAPI 3.0 has put into JSON Schema's. */
+function plainPartOf(schema: JsonObject): JsonObject {
+  const copy = Object.fromEntries(Object.entries(schema).filter(([key]) => PLAIN_KEYWORDS.includes(key)));
+  if (schema.nullable === true && typeof copy.type === "string") copy.type = [copy.type, "null"];
+  for (const [exclusive, bound] of Object.entries({
+    exclusiveMinimum: "minimum",
+    exclusiveMaximum: "maximum",
+  })) {
+    if (typeof copy[exclusive] !== "boolean") continue;
+    if (copy[exclusive] && copy[bound] !== undefined) copy[exclusive] = copy[bound];
+    else delete copy[exclusive];
+  }
+  return copy;
+}
+
+/** One schema where the parts don't disagree, so that a body's fields can become arguments of their own. */
+function merged(parts: JsonObject[]): JsonObject {
+  const [whole, properties] = [new Map<string, Json>(), new Map<string, Json>()];
+  const required = new Set(parts.flatMap((part) => listOf(part.required)));
+  for (const { properties: fields, ...part } of parts) {
+    delete part.required;
+    for (const [into, from] of [
+      [whole, part],
+      [properties, objectOf(fields)],
+    ] as const) {
+      for (const [key, value] of Object.entries(from)) {
+        const agrees = !into.has(key) || into.get(key) === value || (into === whole && key === "description");
+        if (!agrees) return { allOf: parts };
+        into.set(key, value);
+      }
+    }
+  }
+  return {
+    ...Object.fromEntries(whole),
+    ...(properties.size > 0 && { properties: Object.fromEntries(properties) }),
+    ...(required.size > 0 && { required: [...required] }),
+  };
+}
