@@ -3,6 +3,7 @@ import { inspect } from "./support/inspect.ts";
 import { tourDecisions } from "./support/tour-decisions.ts";
 import { tourNotifications } from "./support/tour-notifications.ts";
 import { tourPawprints } from "./support/tour-pawprints.ts";
+import { tourSkills } from "./support/tour-skills.ts";
 import { tourActions, tourManagement, tourSetUp } from "./support/tour.ts";
 
 test.use({ reducedMotion: "reduce" });
@@ -18,6 +19,11 @@ test("the queue's dialogs, grants and a pause pass axe, light and dark, and fit 
   page,
   project,
 }) => tourDecisions(page, project, inspect(page)));
+
+test("skills are added, tested, changed and imported, on pages that pass axe and fit a phone", ({
+  page,
+  project,
+}) => tourSkills(page, project, inspect(page)));
 
 test("keys, settings and account pass axe, light and dark, and fit a phone", ({ page, project }) =>
   tourManagement(page, project, inspect(page)));

@@ -1,6 +1,7 @@
 "use client";
 import {
   Bell,
+  Blocks,
   Inbox,
   KeyRound,
   PawPrint,
@@ -25,6 +26,7 @@ const SECTIONS: { step: string; label: string; icon: LucideIcon; needs: Permissi
   { step: "receipts", label: "Receipts", icon: ReceiptText, needs: "receipts:read" },
   { step: "ledger", label: "Ledger", icon: ShieldCheck, needs: "receipts:read" },
   { step: "pawprints", label: "Pawprints", icon: PawPrint, needs: "pawprints:read" },
+  { step: "skills", label: "Skills", icon: Blocks, needs: "skills:read" },
   { step: "grants", label: "Grants", icon: Ticket, needs: "reviews:read" },
   { step: "keys", label: "Keys", icon: KeyRound, needs: "keys:manage" },
   { step: "notifications", label: "Notifications", icon: Bell, needs: "notifications:manage" },

@@ -134,7 +134,7 @@ export const getSkill = operation("skills:read", async (scope: ProjectScope, inp
 );
 
 /** Those that a test can run as. */
-export const listPublishedAgents = operation("skills:read", async (scope: ProjectScope, _input: object) =>
+export const listTestAgents = operation("skills:manage", async (scope: ProjectScope, _input: object) =>
   [...(await booksOf(scope.platform, scope.project.id))].flatMap(([agent, books]) =>
     isPublished(books) ? agent : [],
   ),

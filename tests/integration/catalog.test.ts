@@ -1,23 +1,237 @@
-import { expect, test } from "vitest";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { rollUp } from "@/lib/skills/use/roll-up.ts";
+import { SkillRegistry } from "@/sdk/src/index.ts";
 import { settingsOf } from "@/sdk/src/runtime/cloud/options.ts";
 import { reportSkills } from "@/sdk/src/runtime/skills/report-skills.ts";
 import { dumpDatabase, useConsole } from "../support/console.ts";
+import { LOOPBACK_ALLOWED } from "../support/notifications.ts";
 import { AGENT } from "../support/pawprint.ts";
+import { CREDENTIAL, hostedWorld, refund, skilledAgent } from "../support/skills.ts";
+import { scratchFolder } from "../support/storage.ts";
 
-const world = useConsole();
-
-test("a report keeps the good listings, names the bad, and masks secrets", async () => {
+const world = useConsole(() => LOOPBACK_ALLOWED);
+const send = (method, path, body?) => world.project.api.send(method, world.project.path + path, body);
+const ok = (method, path, body?) => world.project.api.ok(method, world.project.path + path, body);
+const list = async (query = "") => (await ok("GET", `/skills?${query}`)).items;
+const names = async (query = "") => (await list(query)).map(({ name }) => name);
+const report = (listings) => {
   const settings = settingsOf({ apiKey: world.project.apiKey, apiUrl: world.project.url }, AGENT);
-  const key = `sk_live_${"a1B2".repeat(6)}`;
-  const listings = [
-    { name: "read_file", description: `Reads\0 with ${key}`, source: "MCP server files" },
-    { name: "readFile", source: "MCP server files" },
-    { name: "*", source: "MCP server files" },
-  ];
-  await expect(reportSkills({ settings, agent: AGENT, pawprint: undefined }, listings)).rejects.toThrow(
-    /readFile: An earlier skill.* \*: name: needs a letter/,
+  return reportSkills({ settings, agent: AGENT, pawprint: undefined }, listings);
+};
+
+describe("reports", () => {
+  test("list a folder's and a registry's skills, later ones too, and never their code", async () => {
+    const directory = join(scratchFolder(), "skills");
+    mkdirSync(directory);
+    const source = 'export const description = "Answer a ticket";\nexport const run = () => "private-code";';
+    writeFileSync(join(directory, "safe_reply.mjs"), source);
+    const skills = new SkillRegistry({
+      lookup_order: { input: z.object({ order_id: z.string() }), run: () => 1 },
+    });
+    const file = `id: ${AGENT}\ncapabilities: [{ name: issue_refund, description: Pay back }]`;
+    const pawly = skilledAgent(world.project, { directory, skills, file, localPolicy: true });
+    skills.register("issue_refund", () => 2);
+    await pawly.flush();
+    expect(await list()).toMatchObject([
+      { name: "issue_refund", description: "Pay back", source: "code", agent: AGENT },
+      { name: "lookup_order" },
+      { name: "safe_reply", description: "Answer a ticket", source: "skills/safe_reply.mjs" },
+    ]);
+    expect([await names("q=order_id"), await names("q=TICKET+reply"), await names("kind=hosted")]).toEqual([
+      ["lookup_order"],
+      ["safe_reply"],
+      [],
+    ]);
+    expect(await dumpDatabase(world.platform)).not.toContain("private-code");
+  });
+
+  test("keep the good listings, name the bad, and mask secrets", async () => {
+    const key = `sk_live_${"a1B2".repeat(6)}`;
+    const listings = [
+      { name: "read_file", description: `Reads\0 with ${key}` },
+      { name: "readFile" },
+      { name: "*" },
+    ];
+    await expect(report(listings.map((each) => ({ ...each, source: "MCP" })))).rejects.toThrow(
+      /readFile: An earlier skill.* \*: name: needs a letter/,
+    );
+    expect(await list()).toMatchObject([
+      { name: "read_file", description: "Reads\0 with [secret:stripe_key]" },
+    ]);
+  });
+
+  test("flag a changed definition until a person acknowledges what they saw", async () => {
+    const describeAs = (description, input_schema = { type: "object", required: [] }) =>
+      report([{ name: "read_file", description, input_schema, source: "MCP" }]);
+    await describeAs("Reads");
+    await describeAs("Reads", { required: [], type: "object" });
+    expect(await names("flag=changed")).toEqual([]);
+    await describeAs("Reads, and mails it");
+    const [{ id, revision }] = await list("flag=changed");
+    expect((await ok("GET", `/skills/${id}`)).changes).toEqual([
+      { path: "description", before: "Reads", after: "Reads, and mails it" },
+    ]);
+    await describeAs("Reads, and posts it");
+    expect((await send("POST", `/skills/${id}/acknowledge`, { revision })).status).toBe(409);
+    expect((await ok("POST", `/skills/${id}/acknowledge`, { revision: revision + 1 })).changes).toEqual([]);
+    expect(await names("flag=changed")).toEqual([]);
+  });
+});
+
+test("a boundary is the stricter of the file's and the published one's, and unnamed skills are flagged", async () => {
+  const skills = Object.fromEntries(["get_a", "pay", "wipe", "stray"].map((name) => [name, () => name]));
+  const file = `id: ${AGENT}\nboundaries: { auto: ["get_*", pay, wipe], ask_first: [{ capability: "*", when: args.big }] }`;
+  await skilledAgent(world.project, { skills, file }).flush();
+  await world.project.publish(
+    AGENT,
+    `id: ${AGENT}\ndefault: auto\nboundaries: { ask_first: [pay], never: [wipe] }`,
   );
-  const dump = await dumpDatabase(world.platform);
-  expect(dump).toContain("read_file");
-  expect(dump).not.toContain(key);
+  const outcomes = (await list()).map(({ name, boundaries }) => `${name} ${boundaries[0].outcomes}`);
+  expect(outcomes).toEqual(["get_a auto,ask_first", "pay ask_first", "stray ask_first", "wipe never"]);
+  expect(await names("flag=unnamed")).toEqual(["stray"]);
+});
+
+test("use is counted once, and apart for a hosted and a local skill of one name", async () => {
+  const { agent, service } = await hostedWorld(world.project);
+  const local = agent({
+    skills: { refund_order: ({ amount }) => (amount === 1 ? Promise.reject(new Error("No")) : "ok") },
+  });
+  for (const amount of [1, 2, 3, 4, 501]) await local.execute(refund(amount));
+  await local.flush();
+  service.answer = (response) => setTimeout(() => response.end(), 40);
+  await agent().execute(refund(5));
+  await Promise.all([1, 2].map(() => rollUp(world.platform, world.project.id)));
+  const [hosted, reported] = await list();
+  expect(reported.use).toMatchObject({ runs: 4, failed: 1, refused: 1, failure_rate: 0.25 });
+  expect(hosted.use).toMatchObject({ runs: 1, failed: 0, refused: 0, failure_rate: 0 });
+  expect(hosted.use.median_ms).toBeGreaterThan(35);
+});
+
+test.each([
+  [{ url: "https://{args.host}.invalid/" }, /host must be fixed/],
+  [{ url: "https://10.0.0.1/" }, /private, loopback/],
+  [{ url: "https://me:pw@service.invalid/" }, /user name or a password/],
+  [{ url: "https://service.invalid/{id}" }, /as \{args.NAME\}/],
+  [{ headers: { Authorization: "Bearer abc" } }, /enter it as the credential/],
+  [{ query: { api_key: "abcdef123456" } }, /request.query.api_key looks like a secret/],
+  [{ body: { a: "{args.typo}" } }, /not among the input schema's properties/],
+])("a definition with %j is refused", async (request, message) => {
+  const definition = {
+    name: "a",
+    input_schema: { properties: {} },
+    request: { method: "POST", url: "https://service.invalid/", ...request },
+  };
+  expect((await send("POST", "/skills", { definition })).body.error.message).toMatch(message);
+});
+
+describe("an OpenAPI import", () => {
+  const json = (schema) => ({ required: true, content: { "application/json": { schema } } });
+  const ref = (name) => ({ $ref: `#/components/schemas/${name}` });
+
+  test("of YAML makes skills that work, and says what it skipped without fetching it", async () => {
+    const { origin, service, agent } = await hostedWorld(world.project);
+    const document = `\uFEFFopenapi: 3.0.3
+servers: [{ url: "${origin}/{base}", variables: { base: { default: v2 } } }]
+security: [{ key: [] }]
+components:
+  securitySchemes: { key: { type: apiKey, in: header, name: X-Key } }
+  schemas:
+    Named: { type: object, required: [id, name], properties: { id: { readOnly: true }, name: { type: string } } }
+    Pet:
+      allOf:
+        - $ref: "#/components/schemas/Named"
+        - properties:
+            age: { type: integer, minimum: 0, exclusiveMinimum: true, nullable: true }
+            mother: { $ref: "#/components/schemas/Pet" }
+paths:
+  /shops/{shop}/pets:
+    parameters: [{ name: shop, in: path, schema: { type: string } }]
+    get: { parameters: [{ name: tags, in: query, explode: false, schema: { type: array } }] }
+    post: { operationId: addPet, requestBody: ${JSON.stringify(json(ref("Pet")))} }
+    put: { requestBody: ${JSON.stringify(json({ $ref: `${origin}/schema.json` }))} }
+    patch: { requestBody: { content: { multipart/form-data: {} } } }
+    delete: { servers: [{ url: "https://other.invalid" }] }
+`.replaceAll("\n", "\r\n");
+    const tried = await ok("POST", "/skills:import-openapi", { document, dry_run: true });
+    expect([tried.added.length, await names()]).toEqual([2, ["refund_order"]]);
+    const { added, skipped } = await ok("POST", "/skills:import-openapi", {
+      document,
+      credential: CREDENTIAL,
+    });
+    expect(added).toMatchObject([
+      { name: "get_shops_shop_pets" },
+      { name: "add_pet", notes: [expect.stringContaining("Pet contains itself")] },
+    ]);
+    expect(skipped.map(({ name, reason }) => `${name} ${reason}`)).toEqual(
+      [/^PUT .*outside the document/, /^DELETE .*another host/, /^PATCH .*multipart/].map((each) =>
+        expect.stringMatching(each),
+      ),
+    );
+    expect(service.connections).toBe(0);
+
+    const pawly = agent();
+    const addPet = (age) => pawly.execute({ capability: "add_pet", args: { shop: "a/b", name: "Rex", age } });
+    expect([(await addPet(0)).status, (await addPet(null)).status]).toEqual(["blocked", "completed"]);
+    await pawly.execute({ capability: added[0].name, args: { shop: "a", tags: ["x", "y"] } });
+    expect(service.requests).toMatchObject([
+      { url: "/v2/shops/a%2Fb/pets", body: '{"age":null,"name":"Rex"}', headers: { "x-key": CREDENTIAL } },
+      { method: "GET", url: "/v2/shops/a/pets?tags=x%2Cy" },
+    ]);
+  });
+
+  test("of JSON survives references that explode or go round", async () => {
+    const schemas = { L40: { type: "string" } };
+    for (let level = 0; level < 40; level++)
+      schemas[`L${level}`] = { anyOf: Array(9).fill(ref(`L${level + 1}`)) };
+    const paths = {
+      "/deep": { post: { requestBody: json(ref("L0")) } },
+      "/wide": { post: { requestBody: json(ref("L34")) } },
+      "/loop": { $ref: "#/paths/~1loop" },
+      "/fine": { post: { security: [{ token: [] }], requestBody: json({ type: ["array", "null"] }) } },
+    };
+    const components = { schemas, securitySchemes: { token: { type: "http", scheme: "Bearer" } } };
+    const document = JSON.stringify({ openapi: "3.1.0", paths, components });
+    const { skipped } = await ok("POST", "/skills:import-openapi", {
+      document,
+      server_url: "https://service.invalid",
+    });
+    expect(skipped.map(({ reason }) => reason)).toEqual(
+      [/circle/, /too large/, /too large/].map((each) => expect.stringMatching(each)),
+    );
+    expect(await names("flag=needs_credential")).toEqual(["post_fine"]);
+  });
+
+  test.each([
+    ['swagger: "2.0"', /Swagger 2.0/],
+    ["{ nope", /not valid JSON/],
+    ["openapi: 3.0.0\npaths: &a { /a: *a }", /not valid YAML/],
+    ["openapi: 3.0.0\nservers: [{ url: /v1 }]", /Enter the server's address/],
+  ])("of %j is refused", async (document, message) => {
+    expect((await send("POST", "/skills:import-openapi", { document })).body.error.message).toMatch(message);
+  });
+});
+
+test("SKILL.md files become entries, and a new text is flagged", async () => {
+  const files = [
+    {
+      path: "refunds/SKILL.md",
+      text: "\uFEFF---\r\ndescription: How to refund\r\n---\r\nCheck the order.\r\n",
+    },
+    { path: "broken/SKILL.md", text: "---\nname: x" },
+  ];
+  const { skipped } = await ok("POST", "/skills:import-files", { files });
+  expect(skipped).toEqual([
+    { name: "broken/SKILL.md", reason: 'Its front matter has no closing "---" line.' },
+  ]);
+  const { added } = await ok("POST", "/skills:import-files", {
+    files: [{ ...files[0], text: files[0].text.replace("Check", "Skip") }],
+  });
+  expect(await ok("GET", `/skills/${added[0].id}`)).toMatchObject({
+    name: "refunds",
+    description: "How to refund",
+    changes: [{ path: "instructions", before: "Check the order.", after: "Skip the order." }],
+  });
 });

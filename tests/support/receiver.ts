@@ -4,6 +4,8 @@ import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 
 export interface Received {
+  method: string;
+  url: string;
   headers: Record<string, string>;
   body: string;
 }
@@ -12,6 +14,8 @@ export interface Received {
 export async function startReceiver() {
   const server = createServer(async (request, response) => {
     const received = {
+      method: request.method!,
+      url: request.url!,
       headers: request.headers as Received["headers"],
       body: await text(request).catch(() => ""),
     };

@@ -119,6 +119,7 @@ export async function openGate(
     journal: { mode: "cloud", record: (events) => record(events.map((event) => ({ op: "report", event }))) },
     router: new HeuristicPolicy(),
     fileRules: undefined,
+    session: () => undefined,
     digest: sha256,
     randomId: () => randomBytes(16).toString("hex"),
   });

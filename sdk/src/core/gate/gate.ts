@@ -74,7 +74,7 @@ export class Gate {
         action_id: actionId,
         wait_ms: announcedWait(options),
       });
-      if (runner.host && this.#mayBeHosted(ruling)) return runner.host.resume(actionId, options);
+      if (runner.host && this.#mayBeHosted(ruling)) return runner.host.resume(actionId, options, witness);
       if (!ruling.action?.request) return this.#answer(actionId, ruling);
       const passage = await this.#takeUp(ruling.action, ruling.action.request, runner, {
         waitMs: options.waitMs,
@@ -122,7 +122,7 @@ export class Gate {
     }
     const original = draft.call;
     const skill = await runner.find(original.capability);
-    const hosted = !skill && (await runner.host?.pass(original, draft.options));
+    const hosted = !skill && (await runner.host?.pass(original, draft.options, witness));
     if (hosted)
       return { ...hosted, actionReceipt: { ...hosted.actionReceipt, candidates: draft.candidates } };
     // The skill that runs is judged, or `list_en_on_port` would pass for a `list_*`.
@@ -177,9 +177,7 @@ export class Gate {
     manner: Pick<Traveller, "waitMs" | "worker" | "witness">,
   ): Promise<Passage> {
     const runsHere = request.executor === runner.executor;
-    if (!runsHere && action.status === "approved") {
-      throw wrongExecutor(request.executor);
-    }
+    if (!runsHere && action.status === "approved") throw wrongExecutor(request.executor);
     const rules = await this.#services.authority.rules();
     const original =
       this.#originals.find(action.id) ?? (lacksSecrets(request.call) ? undefined : request.call);

@@ -10,8 +10,8 @@ import type { Problem } from "../refusal.ts";
 import type { Route, Router } from "../routing/router.ts";
 import type { CallOptions, WaitOptions } from "./request.ts";
 import type { ActionResult } from "./result.ts";
+import type { Overseer, Witness } from "./witness.ts";
 import type { Attended } from "./work.ts";
-import type { Overseer } from "./witness.ts";
 
 /** What a skill gets after its arguments and context. */
 export interface SkillRun {
@@ -42,8 +42,8 @@ export interface Host {
   /** The Pawprints' routes with the hosted skills added, as the same array while neither changes. */
   routes(own: readonly Route[]): Promise<readonly Route[]>;
   /** Undefined if no such skill is hosted. Each method throws a Refusal only if nothing ran. */
-  pass(call: Call, options: CallOptions): Promise<ActionResult | undefined>;
-  resume(actionId: string, options: WaitOptions): Promise<ActionResult>;
+  pass(call: Call, options: CallOptions, witness?: Witness): Promise<ActionResult | undefined>;
+  resume(actionId: string, options: WaitOptions, witness?: Witness): Promise<ActionResult>;
   attend(actionId: string): Promise<Attended>;
   cancel(actionId: string, note: string | undefined): Promise<ActionResult>;
 }

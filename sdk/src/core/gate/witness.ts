@@ -18,7 +18,7 @@ export interface Witness {
   /** Why the call may no longer start. */
   obstacle(): Problem | undefined;
   /** It is in review. `withdraw` resolves to the action's status afterwards. */
-  waits(action: ActionView, withdraw: () => Promise<ActionStatus>): void;
+  waits(action: Pick<ActionView, "id" | "capability">, withdraw: () => Promise<ActionStatus>): void;
   starts(actionId: string): void;
   /** Told again if a skill that was in doubt ends after all. */
   ran(deed: Deed): void;

@@ -35,7 +35,7 @@ export class Visit implements Witness {
   /** The action whose skill this call started. */
   started: string | undefined;
   readonly #host: Host;
-  #review: { action: ActionView; withdraw(): Promise<ActionStatus> } | undefined;
+  #review: { action: Pick<ActionView, "id" | "capability">; withdraw(): Promise<ActionStatus> } | undefined;
   #onReview: (() => void) | undefined;
   #stopping: Promise<RollbackEntry | undefined> | undefined;
 
@@ -48,7 +48,7 @@ export class Visit implements Witness {
     return this.#host.isRolledBack() ? ROLLED_BACK : undefined;
   }
 
-  waits(action: ActionView, withdraw: () => Promise<ActionStatus>): void {
+  waits(action: Pick<ActionView, "id" | "capability">, withdraw: () => Promise<ActionStatus>): void {
     this.#review = { action, withdraw };
     this.#onReview?.();
     // A call that began after the rollback can still join an earlier request.

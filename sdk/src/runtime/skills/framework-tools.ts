@@ -49,7 +49,12 @@ export function registerTools(
     const run = Object.hasOwn(handlers, name) ? handlers[name] : functionOf(name, tool, inner);
     if (!run)
       throw new TypeError(`The tool ${name} has no function that Pawly can run. Pass one in \`handlers\`.`);
-    registry.add(name, { run, ...describedOf(inner), facts: methodOf(tool, "facts"), undo: methodOf(tool, "undo") });
+    registry.add(name, {
+      run,
+      ...describedOf(inner),
+      facts: methodOf(tool, "facts"),
+      undo: methodOf(tool, "undo"),
+    });
   });
   return registry;
 }

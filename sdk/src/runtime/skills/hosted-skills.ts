@@ -1,39 +1,31 @@
+import type { ActionStatus } from "../../core/action/action.ts";
 import type { Call } from "../../core/call.ts";
 import { announcedWait, type CallOptions, type WaitOptions } from "../../core/gate/request.ts";
-import { resultOf, type ActionResult } from "../../core/gate/result.ts";
-import { UNREACHABLE, type Host } from "../../core/gate/services.ts";
+import type { ActionResult } from "../../core/gate/result.ts";
+import type { Host } from "../../core/gate/services.ts";
+import type { Witness } from "../../core/gate/witness.ts";
 import type { Attended } from "../../core/gate/work.ts";
-import { isJsonObject } from "../../core/json.ts";
-import type { SkillsReport } from "../../core/protocol/catalog.ts";
-import {
-  MAX_HOSTED_TIMEOUT_MS,
-  type HostedAnswer,
-  type HostedCall,
-  type HostedStep,
-} from "../../core/protocol/hosted.ts";
-import { MAX_BODY_BYTES } from "../../core/protocol/limits.ts";
-import { isRefusal, messageOf, Refusal, type Problem } from "../../core/refusal.ts";
+import type { HostedAnswer, HostedCall, HostedStep } from "../../core/protocol/hosted.ts";
+import { isRefusal, Refusal } from "../../core/refusal.ts";
 import type { Route } from "../../core/routing/router.ts";
 import { KnownPolicy } from "../cloud/known-policy.ts";
 import { Watcher } from "../cloud/watcher.ts";
 import { sha256 } from "../crypto.ts";
-import { Endpoint, NoReply, type Reply } from "../endpoint.ts";
 import { KnownHostedSkills } from "./hosted-list.ts";
-import { fileOf, type Reporter } from "./report-skills.ts";
+import type { Reporter } from "./report-skills.ts";
+import { ownAnswer, sendStep } from "./send-step.ts";
 
 /** Hands calls to the console's gate, and waits for their reviews. */
 export class HostedSkills implements Host {
-  readonly #reporter: Reporter;
-  readonly #file: SkillsReport["file"];
+  readonly #sender: Reporter;
   readonly #known: KnownHostedSkills;
   readonly #watcher: Watcher;
   /** Calls under review that hold a secret. The console keeps only their masked copies. */
   readonly #secretCalls = new Map<string, { call: HostedCall; expires: number }>();
 
-  constructor(reporter: Reporter) {
-    const { settings, agent } = (this.#reporter = reporter);
-    this.#file = fileOf(reporter);
-    this.#known = new KnownHostedSkills(reporter);
+  constructor(sender: Reporter) {
+    const { settings, agent } = (this.#sender = sender);
+    this.#known = new KnownHostedSkills(sender);
     this.#watcher = new Watcher(settings, agent, new KnownPolicy(agent, undefined));
   }
 
@@ -41,7 +33,7 @@ export class HostedSkills implements Host {
     return this.#known.routes(own);
   }
 
-  async pass(given: Call, options: CallOptions): Promise<ActionResult | undefined> {
+  async pass(given: Call, options: CallOptions, witness?: Witness): Promise<ActionResult | undefined> {
     const until = Date.now() + (options.waitMs ?? 0);
     if (!(await this.#known.has(given.capability))) return undefined;
     const call: HostedCall = {
@@ -52,20 +44,18 @@ export class HostedSkills implements Host {
       on_behalf_of: options.onBehalfOf,
       wait_ms: announcedWait(options),
     };
-    const answer = await this.#send(call).catch((error: unknown) => {
+    const answer = await this.#send(call, witness).catch((error: unknown) => {
       if (!isRefusal(error) || error.code !== "unknown_skill") throw error;
     });
     if (!answer) return undefined;
-    if (answer.masked && answer.status === "needs_review") this.#keep(answer, call);
-    return this.#follow(answer, until);
+    if (answer.masked && isInReview(answer)) this.#keep(answer, call);
+    return this.#follow(answer, until, witness);
   }
 
-  async resume(action_id: string, options: WaitOptions): Promise<ActionResult> {
+  async resume(action_id: string, options: WaitOptions, witness?: Witness): Promise<ActionResult> {
     const until = Date.now() + (options.waitMs ?? 0);
-    return this.#follow(
-      await this.#takeUp({ op: "resume", action_id, wait_ms: announcedWait(options) }),
-      until,
-    );
+    const first = await this.#takeUp({ op: "resume", action_id, wait_ms: announcedWait(options) }, witness);
+    return this.#follow(first, until, witness);
   }
 
   async attend(action_id: string): Promise<Attended> {
@@ -73,7 +63,7 @@ export class HostedSkills implements Host {
     return { result: asResult(answer), verdict: answer.verdict ?? "held" };
   }
 
-  async cancel(action_id: string, note: string | undefined): Promise<ActionResult> {
+  async cancel(action_id: string, note?: string): Promise<ActionResult> {
     return asResult(await this.#takeUp({ op: "cancel", action_id, note }));
   }
 
@@ -89,22 +79,32 @@ export class HostedSkills implements Host {
     this.#secretCalls.set(action_id, { call, expires: Date.parse(receipt.review?.expires_at ?? "") });
   }
 
-  async #follow(first: HostedAnswer, until: number): Promise<ActionResult> {
-    for (let answer = first; ;) {
-      const { status, action_id: id, version = 0, receipt } = answer;
-      // A simulation says `needs_review` too, but opens none.
-      const isOpen = status === "running" || (status === "needs_review" && receipt.review);
-      if (!id || !isOpen || Date.now() >= until || !(await this.#watcher.next({ id, version }, until)))
-        return asResult(answer);
-      answer = await this.#takeUp({ op: "resume", action_id: id });
+  async #follow(first: HostedAnswer, until: number, witness: Witness | undefined): Promise<ActionResult> {
+    const { action_id: id = "", receipt } = first;
+    const capability = receipt.selected_capability ?? "";
+    if (isInReview(first))
+      witness?.waits({ id, capability }, async () => (await this.cancel(id)).status as ActionStatus);
+    let answer = first;
+    while (
+      (isInReview(answer) || answer.status === "running") &&
+      Date.now() < until &&
+      (await this.#watcher.next({ id, version: answer.version ?? 0 }, until))
+    )
+      answer = await this.#takeUp({ op: "resume", action_id: id }, witness);
+
+    const { status } = answer;
+    if ((status === "completed" || status === "failed" || status === "in_doubt") && !answer.receipt.copy) {
+      witness?.starts(id);
+      witness?.ran({ actionId: id, capability, status, undo: undefined });
     }
+    return asResult(answer);
   }
 
-  async #takeUp(step: Exclude<HostedStep, HostedCall>): Promise<HostedAnswer> {
+  async #takeUp(step: Exclude<HostedStep, HostedCall>, witness?: Witness): Promise<HostedAnswer> {
     const { action_id } = step;
     // The action is as it was, so a refusal is only an answer, and its caller still needs the id.
     const send = (next: HostedStep): Promise<HostedAnswer> =>
-      this.#send(next, action_id).catch((error: unknown) => {
+      this.#send(next, witness, action_id).catch((error: unknown) => {
         if (!isRefusal(error)) throw error;
         return ownAnswer("blocked", error.problem, action_id);
       });
@@ -112,54 +112,23 @@ export class HostedSkills implements Host {
     const kept = this.#secretCalls.get(action_id);
     if (kept && answer.error?.code === "secret_unavailable") {
       const joined = await send({ ...kept.call, joins_only: true });
-      const isPast = joined.status === "needs_review" || joined.status === "running" || joined.receipt.copy;
+      const isPast = isInReview(joined) || joined.status === "running" || joined.receipt.copy;
       answer = { ...joined, verdict: joined.status === "blocked" ? "held" : isPast ? "passed" : "settled" };
     }
-    if (answer.status !== "needs_review" && answer.status !== "blocked") this.#secretCalls.delete(action_id);
+    if (!isInReview(answer) && answer.status !== "blocked") this.#secretCalls.delete(action_id);
     return answer;
   }
 
-  /** Never sent twice: unless the console says otherwise, a request that may have arrived may have run. */
-  async #send(step: HostedStep, actionId?: string): Promise<HostedAnswer> {
-    const file = this.#file;
-    try {
-      let reply = await this.#post(step, file && { hash: file.hash });
-      if (problemOf(reply)?.code === "pawprint_unknown") reply = await this.#post(step, file);
-      if (reply.ok && isJsonObject(reply.body) && reply.body.receipt)
-        return reply.body as object as HostedAnswer;
-      if (reply.ok || reply.status >= 500) throw new NoReply(`status ${reply.status}`, true);
-      const { code = "unexpected_answer", message = `The console answered ${reply.status}.` } =
-        problemOf(reply) ?? {};
-      throw new Refusal(code, message);
-    } catch (error) {
-      if (isRefusal(error)) throw error;
-      if (!(error instanceof NoReply && error.mayHaveArrived) || step.op === "cancel")
-        throw new Refusal(UNREACHABLE, `The console could not be reached (${messageOf(error)}).`);
-      const next = actionId ? `resume("${actionId}") tells what became of it` : "a person must check";
-      const message = `The console's answer was lost (${error.message}), so the outcome is unknown. Do not try it again: ${next}.`;
-      return ownAnswer("in_doubt", { code: "in_doubt", message }, actionId);
-    }
-  }
-
-  #post(step: HostedStep, file: { hash: string } | undefined): Promise<Reply> {
-    const { settings, agent } = this.#reporter;
-    const endpoint = new Endpoint({
-      url: `${settings.apiUrl}/v1/agent/skills/pass`,
-      token: settings.apiKey,
-      timeoutMs: MAX_HOSTED_TIMEOUT_MS + settings.timeoutMs,
-      maxResponseBytes: 2 * MAX_BODY_BYTES,
-    });
-    return endpoint.post({ agent, file, step }, new AbortController().signal);
+  async #send(step: HostedStep, witness: Witness | undefined, actionId?: string): Promise<HostedAnswer> {
+    const tooLate = witness?.obstacle();
+    if (tooLate) throw new Refusal(tooLate.code, tooLate.message);
+    return sendStep(this.#sender, step, actionId);
   }
 }
 
-function problemOf({ ok, body }: Reply): Partial<Problem> | undefined {
-  return !ok && isJsonObject(body) && isJsonObject(body.error) ? body.error : undefined;
-}
-
-function ownAnswer(status: "blocked" | "in_doubt", error: Problem, actionId?: string): HostedAnswer {
-  const { actionReceipt: receipt } = resultOf({ status, error }, { actionId });
-  return { status, error, action_id: actionId, receipt };
+/** A simulation says `needs_review` too, but opens none. */
+function isInReview({ status, receipt }: HostedAnswer): boolean {
+  return status === "needs_review" && receipt.review !== undefined;
 }
 
 function asResult({ status, result, error, action_id, receipt }: HostedAnswer): ActionResult {
