@@ -11,10 +11,10 @@ export type AgentBooks = Map<string, Rulebook[]>;
 
 const IN_FORCE = `
   WITH files AS (
-    SELECT DISTINCT ON (agent) agent, hash FROM (
-      SELECT agent, hash, created_at AS at FROM pawprint_files WHERE project_id = $1
-      UNION ALL SELECT agent, file_hash, reported_at FROM skills WHERE project_id = $1 AND kind = 'reported'
-    ) known ORDER BY agent, at DESC
+    SELECT DISTINCT ON (agent) agent, nullif(file_hash, '') AS hash FROM pawprint_uses u
+    WHERE project_id = $1 AND (file_hash = '' OR EXISTS (
+      SELECT FROM pawprint_files f WHERE f.project_id = $1 AND f.hash = u.file_hash AND f.agent = u.agent))
+    ORDER BY agent, at DESC
   ), published AS (SELECT agent, max(version) AS version FROM pawprint_versions WHERE project_id = $1 GROUP BY agent)
   SELECT agent, hash, coalesce(version, 0) AS version FROM files FULL JOIN published USING (agent)
   WHERE hash IS NOT NULL OR version IS NOT NULL ORDER BY agent`;

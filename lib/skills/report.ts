@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { agentOperation } from "@/lib/access/scope.ts";
+import { noteUse } from "@/lib/pawprints/note-use.ts";
 import { storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { agentId, describeIssues } from "@/lib/platform/fields.ts";
@@ -23,12 +24,12 @@ export const reportInput = z.object({
 });
 
 const UPSERT = `
-  INSERT INTO skills AS s (id, project_id, kind, agent, name, name_key, source, definition, acknowledged, file_hash, reported_at)
-  SELECT id, $1, 'reported', $2, name, name_key, source, definition, definition, nullif($3, ''), now()
-  FROM json_to_recordset($4::text::json) AS given (id text, name text, name_key text, source text, definition text)
+  INSERT INTO skills AS s (id, project_id, kind, agent, name, name_key, source, definition, acknowledged, reported_at)
+  SELECT id, $1, 'reported', $2, name, name_key, source, definition, definition, now()
+  FROM json_to_recordset($3::text::json) AS given (id text, name text, name_key text, source text, definition text)
   ON CONFLICT (project_id, kind, agent, name_key) DO UPDATE SET
     name = excluded.name, source = excluded.source, definition = excluded.definition,
-    file_hash = excluded.file_hash, reported_at = now(),
+    reported_at = now(),
     revision = s.revision + (s.definition <> excluded.definition)::int,
     changed_at = CASE WHEN s.definition = excluded.definition THEN s.changed_at ELSE now() END`;
 
@@ -37,6 +38,7 @@ export const takeReport = agentOperation(
   async ({ platform, projectId }, input: z.infer<typeof reportInput>): Promise<SkillsReportAnswer> => {
     const { agent, file } = input;
     if (file) await storeFile(platform.db, { projectId, agent, ...file });
+    await noteUse(platform, projectId, agent, file);
     return platform.db.transaction(async (tx) => {
       await lockCatalog(tx, projectId);
       const where = { projectId, kind: "reported", agent };
@@ -60,7 +62,7 @@ export const takeReport = agentOperation(
         const name = isJsonObject(given) && typeof given.name === "string" ? given.name : `item ${index + 1}`;
         return refusal instanceof Refusal ? { name, reason: refusal.message } : [];
       });
-      await tx.sql(UPSERT, [projectId, agent, file?.hash ?? "", JSON.stringify([...rows.values()])]);
+      await tx.sql(UPSERT, [projectId, agent, JSON.stringify([...rows.values()])]);
       return { skipped };
     });
   },

@@ -18,7 +18,7 @@ describe("an agent with no list of ids", () => {
     async (localPolicy) => {
       const { service, agent } = await hostedWorld(world.project);
       const pawly = agent({ localPolicy });
-      const done = await pawly.achieve({ objective: "give the customer their money back", args: SMALL });
+      const done = await pawly.achieve({ objective: "refund order A-1", args: SMALL });
       expect(done).toMatchObject({ status: "completed", result: { refunded: true } });
       expect(service.requests[0]).toMatchObject({
         url: "/orders/A-1/refunds",

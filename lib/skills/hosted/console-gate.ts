@@ -2,9 +2,10 @@ import { randomBytes } from "node:crypto";
 import { obeyBatch } from "@/lib/actions/obey-commands.ts";
 import { rulesAt, storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { sha256 } from "@/lib/platform/ids.ts";
+import { newSecret, sha256 } from "@/lib/platform/ids.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
+import { actionIdAt } from "@/sdk/src/core/action/identity.ts";
 import type { ActionView } from "@/sdk/src/core/action/view.ts";
 import type { Alert } from "@/sdk/src/core/call.ts";
 import { Gate } from "@/sdk/src/core/gate/gate.ts";
@@ -121,7 +122,8 @@ export async function openGate(
     fileRules: undefined,
     session: () => undefined,
     digest: sha256,
-    randomId: () => randomBytes(16).toString("hex"),
+    randomId: newSecret,
+    newActionId: () => actionIdAt(Date.now(), randomBytes(16).toString("hex")),
   });
   return { gate, runner: { executor: "hosted", find: () => skill }, seen };
 }

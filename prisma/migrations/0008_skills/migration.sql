@@ -11,7 +11,6 @@ CREATE TABLE "skills" (
     "acknowledged" TEXT NOT NULL,
     "revision" INTEGER NOT NULL DEFAULT 1,
     "sealed_credential" TEXT,
-    "file_hash" TEXT,
     "reported_at" TIMESTAMPTZ(3),
     "changed_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 

@@ -1,4 +1,5 @@
 import { hash, randomFillSync } from "node:crypto";
+import { actionIdAt } from "../core/action/identity.ts";
 
 const ID_BYTES = 16;
 /** Filled for many ids at once: every call takes two, and `randomUUID` costs several times more. */
@@ -9,9 +10,8 @@ export function sha256(data: string | Uint8Array): string {
   return hash("sha256", data, "hex");
 }
 
-/** It starts with the time, so that a database adds to the end of its indexes instead of all over them. */
 export function newActionId(): string {
-  return `act_${Date.now().toString(16).padStart(12, "0")}${randomId().slice(12)}`;
+  return actionIdAt(Date.now(), randomId());
 }
 
 export function randomId(): string {

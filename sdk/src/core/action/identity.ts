@@ -6,6 +6,11 @@ import type { Proposal } from "../protocol/commands.ts";
 /** A collision-resistant hash of a text. Core has no crypto of its own, so its host passes one in. */
 export type Digest = (text: string) => string;
 
+/** It starts with the time, so that a database adds to the end of its indexes instead of all over them. */
+export function actionIdAt(now: number, randomHex: string): string {
+  return `act_${now.toString(16).padStart(12, "0")}${randomHex.slice(12)}`;
+}
+
 /** Equal for the same call. A goal that was `routed` counts as an argument, since the skill gets it. */
 export function callText(
   { capability, objective, args, context, constraints }: Call,
