@@ -33,6 +33,7 @@ async function startConsole({ postgres }) {
     NODE_ENV: "production",
     NEXT_TELEMETRY_DISABLED: "1",
     PORT: "0",
+    PAWLY_ALLOWED_HOSTS: "127.0.0.1",
     PAWLY_DATA_DIR: scratchFolder(),
     PAWLY_SECRET: randomUUID(),
     DATABASE_URL: postgres

@@ -1,7 +1,18 @@
 // npm run bench [-- SUITE…]. It measures the built SDK and the built console, as users run them.
 import { cpus } from "node:os";
 
-const SUITES = ["decide", "hook", "local", "calls", "reviews", "search", "pages", "proof", "editor"];
+const SUITES = [
+  "decide",
+  "hook",
+  "local",
+  "calls",
+  "reviews",
+  "search",
+  "pages",
+  "proof",
+  "editor",
+  "skills",
+];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !SUITES.includes(name));

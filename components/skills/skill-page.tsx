@@ -14,7 +14,7 @@ import { Row, Rows } from "@/components/ui/rows.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
-import { joinQuery } from "@/lib/receipts/query-syntax.ts";
+import { writeFilter } from "@/lib/search/language/syntax.ts";
 import type { SkillDetail } from "@/lib/skills/views.ts";
 import { Boundaries } from "./boundaries.tsx";
 import { Changes } from "./changes.tsx";
@@ -99,7 +99,7 @@ export function SkillPage({ packed, agents }: { packed: Packed<SkillDetail>; age
 
 function Figures({ skill: { use, name, agent } }: { skill: SkillDetail }): ReactNode {
   const { project } = useWorkspace();
-  const filters = [{ name: "capability", value: name }, ...(agent ? [{ name: "agent", value: agent }] : [])];
+  const filters = [writeFilter("capability", name), ...(agent ? [writeFilter("agent", agent)] : [])];
   const figures = {
     Runs: use.runs.toLocaleString("en"),
     Refused: use.refused.toLocaleString("en"),
@@ -109,7 +109,7 @@ function Figures({ skill: { use, name, agent } }: { skill: SkillDetail }): React
     "95th percentile": duration(use.p95_ms),
   };
   const receipts = (
-    <Link href={searchPath(project.id, joinQuery("", filters))} className="rounded text-accent">
+    <Link href={searchPath(project.id, filters.join(" "))} className="link">
       Receipts
     </Link>
   );

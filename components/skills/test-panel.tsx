@@ -89,7 +89,7 @@ function Exchange({
           <Link
             target="_blank"
             href={projectPath(project.id, waits ? "reviews" : "receipts", action_id)}
-            className="rounded text-accent"
+            className="link"
           >
             {waits ? "Open the review" : "Open the receipt"}
           </Link>

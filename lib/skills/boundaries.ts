@@ -1,31 +1,28 @@
+import type { ProjectScope } from "@/lib/access/scope.ts";
+import { listAgents } from "@/lib/pawprints/agents.ts";
+import { BOUNDARIES } from "@/lib/pawprints/boundaries.ts";
 import { rulesAt } from "@/lib/pawprints/rules.ts";
-import type { Platform } from "@/lib/platform/platform.ts";
 import type { Boundary } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
 import { isBare } from "@/sdk/src/core/policy/names.ts";
 import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
-import { BOUNDARIES, type AgentBoundary } from "./views.ts";
+import type { AgentBoundary } from "./views.ts";
 
 /** Each agent's file, then its published Pawprint. */
 export type AgentBooks = Map<string, Rulebook[]>;
 
-const IN_FORCE = `
-  WITH files AS (
-    SELECT DISTINCT ON (agent) agent, nullif(file_hash, '') AS hash FROM pawprint_uses u
-    WHERE project_id = $1 AND (file_hash = '' OR EXISTS (
-      SELECT FROM pawprint_files f WHERE f.project_id = $1 AND f.hash = u.file_hash AND f.agent = u.agent))
-    ORDER BY agent, at DESC
-  ), published AS (SELECT agent, max(version) AS version FROM pawprint_versions WHERE project_id = $1 GROUP BY agent)
-  SELECT agent, hash, coalesce(version, 0) AS version FROM files FULL JOIN published USING (agent)
-  WHERE hash IS NOT NULL OR version IS NOT NULL ORDER BY agent`;
-
-export async function booksOf(platform: Platform, projectId: string): Promise<AgentBooks> {
-  const { db } = platform;
+export async function booksOf(scope: ProjectScope): Promise<AgentBooks> {
+  const { platform, project } = scope;
   const books: AgentBooks = new Map();
-  const rows = await db.sql<{ agent: string; hash: string | null; version: number }>(IN_FORCE, [projectId]);
-  for (const { agent, hash, version } of rows) {
-    const address = { projectId, agent, fileHash: hash ?? undefined, publishedVersion: version };
-    const { sources } = await rulesAt(platform, db, address);
+  for (const { agent, file_hash, version } of (await listAgents(scope, {})).items) {
+    if (file_hash === null && version === 0) continue;
+    const address = {
+      projectId: project.id,
+      agent,
+      fileHash: file_hash ?? undefined,
+      publishedVersion: version,
+    };
+    const { sources } = await rulesAt(platform, platform.db, address);
     books.set(
       agent,
       PAWPRINT_ORIGINS.flatMap((origin) =>
@@ -34,10 +31,6 @@ export async function booksOf(platform: Platform, projectId: string): Promise<Ag
     );
   }
   return books;
-}
-
-export function isPublished(books: readonly Rulebook[]): boolean {
-  return books.some(({ origin }) => origin === "published");
 }
 
 export function boundaryOf(
@@ -53,7 +46,7 @@ export function boundaryOf(
   const outcomes = BOUNDARIES.filter((_, rank) => rank >= floor && possible.flat().includes(rank));
   return {
     agent,
-    outcomes: hosted && !isPublished(books) ? [] : outcomes,
+    outcomes: hosted && !books.some(({ origin }) => origin === "published") ? [] : outcomes,
     named: covered.some(
       ({ book, matches }) =>
         (!hosted || book.origin === "published") && matches.some(({ parts }) => !isBare(parts)),

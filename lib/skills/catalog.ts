@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Skill } from "@/lib/db/generated/client.ts";
+import { listAgents } from "@/lib/pawprints/agents.ts";
 import { pageOf, pageQuery, wholePage } from "@/lib/platform/fields.ts";
 import { isJsonObject, type JsonObject } from "@/sdk/src/core/json.ts";
-import { booksOf, boundaryOf, isPublished, type AgentBooks } from "./boundaries.ts";
+import { booksOf, boundaryOf, type AgentBooks } from "./boundaries.ts";
 import { changesBetween } from "./changes.ts";
 import { SKILL_KINDS, type SkillKind } from "./definition.ts";
 import { openCredential } from "./hosted/credential.ts";
@@ -86,7 +87,7 @@ export const listSkills = operation(
   "skills:read",
   async (scope: ProjectScope, { q, kind, flag, cursor, limit }: CatalogQuery): Promise<Catalog> => {
     const { platform, project } = scope;
-    const agents = await booksOf(platform, project.id);
+    const agents = await booksOf(scope);
     const rows = await platform.db.prisma.skill.findMany({
       where: { projectId: project.id },
       orderBy: [{ nameKey: "asc" }, { kind: "asc" }, { agent: "asc" }],
@@ -118,7 +119,7 @@ export const listSkills = operation(
 
 export async function describeSkill(scope: ProjectScope, row: Skill): Promise<SkillDetail> {
   const { platform, project } = scope;
-  const { view, definition, input } = entryOf(scope, await booksOf(platform, project.id), row);
+  const { view, definition, input } = entryOf(scope, await booksOf(scope), row);
   await rollUp(platform, project.id, Date.now() + CATCH_UP_MS);
   return {
     ...view,
@@ -135,9 +136,7 @@ export const getSkill = operation("skills:read", async (scope: ProjectScope, inp
 
 /** Those that a test can run as. */
 export const listTestAgents = operation("skills:manage", async (scope: ProjectScope, _input: object) =>
-  [...(await booksOf(scope.platform, scope.project.id))].flatMap(([agent, books]) =>
-    isPublished(books) ? agent : [],
-  ),
+  (await listAgents(scope, {})).items.flatMap(({ agent, version }) => (version > 0 ? agent : [])),
 );
 
 export const searchMarketplace = operation(

@@ -4,7 +4,7 @@ import type { HostedDraft } from "./hosted/definition.ts";
 export interface MarketplaceListing {
   id: string;
   title: string;
-  /** The page of the service's docs that the definition follows. */
+  /** The page of the service's docs for this request. */
   docs?: string;
   /** What to enter as the credential. */
   credential: string;

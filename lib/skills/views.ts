@@ -1,11 +1,10 @@
 import { z } from "zod";
+import { BOUNDARIES } from "@/lib/pawprints/boundaries.ts";
 import { instant, shownFields } from "@/lib/platform/fields.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
 import { SKILL_KINDS } from "./definition.ts";
 
-/** From the loosest to the strictest. */
-export const BOUNDARIES = ["auto", "ask_first", "never"] as const;
 export const FLAGS = ["changed", "unnamed", "needs_credential"] as const;
 export type Flag = (typeof FLAGS)[number];
 

@@ -185,7 +185,7 @@ describe("POST /v1/skills/{id}:call", () => {
     expect(await call(LARGE)).toMatchObject({ status: 200, body: { result: { refunded: true } } });
     const byName = (name) =>
       apiClient(world.project.url, apiKey).send("POST", `/v1/skills/${name}:call`, {
-        input: SMALL,
+        input: { ...SMALL, objective: "refund it" },
         context: null,
       });
     expect([(await byName("refund_order")).status, (await byName("nothing")).status]).toEqual([200, 404]);

@@ -4,10 +4,13 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { fields } from "@/lib/platform/fields.ts";
 import type { ActionResult } from "@/sdk/src/core/gate/result.ts";
 import { TIMED_OUT, within } from "@/sdk/src/core/gate/timing.ts";
+import type { JsonObject } from "@/sdk/src/core/json.ts";
 import type { HostedAnswer } from "@/sdk/src/core/protocol/hosted.ts";
 import { answerOf, refuseUnknownSkill, shortText } from "./agent-steps.ts";
 import { openGate } from "./console-gate.ts";
 import { findHosted } from "./find-hosted.ts";
+import type { HostedSkill } from "./hosted-skill.ts";
+import { placeholdersIn } from "./template.ts";
 
 /** The Python client waits 15 seconds, and a timeout would look to it as if nothing had run. */
 const ANSWER_WITHIN_MS = 13_000;
@@ -26,7 +29,7 @@ export const callById = pinnedOperation<z.infer<typeof callInput> & { skill_id: 
     const { agent, skill_id } = input;
     const skill =
       (await findHosted(platform, projectId, { id: skill_id, name: skill_id })) ?? refuseUnknownSkill();
-    const args = input.input ?? {};
+    const { args, objective } = splitGoal(skill, input.input ?? {});
     const { gate, runner, seen } = await openGate(
       { platform, projectId, agent },
       skill,
@@ -34,6 +37,7 @@ export const callById = pinnedOperation<z.infer<typeof callInput> & { skill_id: 
     );
     const request = {
       capability: skill.name,
+      objective,
       args,
       context: input.context ?? {},
       idempotencyKey: input.idempotency_key,
@@ -49,6 +53,16 @@ export const callById = pinnedOperation<z.infer<typeof callInput> & { skill_id: 
     return result.status === "completed" ? answerOf(result) : refuseFor(result);
   },
 );
+
+/** The Python client puts a routed call's goal among its arguments, whether or not the skill takes one. */
+function splitGoal({ definition }: HostedSkill, input: JsonObject): { args: JsonObject; objective?: string } {
+  const { objective, ...args } = input;
+  if (typeof objective !== "string") return { args: input };
+  const isTaken = placeholdersIn(definition.request).some(
+    ({ path }) => path === "args" || path === "args.objective",
+  );
+  return { args: isTaken ? input : args, objective };
+}
 
 function refuseFor({ status, error, actionId, actionReceipt }: ActionResult): never {
   const message = `${error?.message} Action: ${actionId}.`;

@@ -58,6 +58,11 @@ function unescape({ text, starts }: Reading): Reading {
   return { text: plain, starts: next.subarray(0, written) };
 }
 
+/** A hash of three characters, which spares cutting a stretch out at nearly every place of a long reply. */
+function openingAt(text: string, at: number): number {
+  return ((text.charCodeAt(at) << 10) ^ (text.charCodeAt(at + 1) << 5) ^ text.charCodeAt(at + 2)) & 0xffff;
+}
+
 /** The text with every trace of the secrets masked, in time that grows with its length alone. */
 export function scrub(text: string, secrets: readonly string[]): string {
   const forms = secrets
@@ -69,6 +74,8 @@ export function scrub(text: string, secrets: readonly string[]): string {
   const stretches = new Set<string>();
   for (const form of forms)
     for (let at = 0; at + STRETCH <= form.length; at++) stretches.add(form.slice(at, at + STRETCH));
+  const openings = new Uint8Array(1 << 16);
+  for (const stretch of stretches) openings[openingAt(stretch, 0)] = 1;
 
   const hidden = new Uint8Array(text.length + 1);
   let reading: Reading = { text, starts: new Uint32Array(text.length + 1).map((_, index) => index) };
@@ -77,7 +84,7 @@ export function scrub(text: string, secrets: readonly string[]): string {
     const folded = fold(reading.text);
     const hide = (at: number, length: number): unknown => hidden.fill(1, starts[at], starts[at + length]);
     for (let at = 0; at + STRETCH <= folded.length; at++)
-      if (stretches.has(folded.slice(at, at + STRETCH))) hide(at, STRETCH);
+      if (openings[openingAt(folded, at)] && stretches.has(folded.slice(at, at + STRETCH))) hide(at, STRETCH);
     for (const form of short)
       for (let at = folded.indexOf(form); at !== -1; at = folded.indexOf(form, at + 1)) hide(at, form.length);
     reading = unescape(reading);

@@ -27,6 +27,13 @@ export function fileOf({ pawprint }: Reporter): SkillsReport["file"] {
   return pawprint && { hash: sha256(pawprint.source), source: pawprint.source };
 }
 
+/** With a hash of the whole, so that a change past the cut is still a change. */
+function fitted(text: string): string {
+  if (text.length <= MAX_DESCRIPTION_LENGTH) return text;
+  const ending = `… (cut from a text with the SHA-256 ${sha256(text)})`;
+  return text.slice(0, MAX_DESCRIPTION_LENGTH - ending.length) + ending;
+}
+
 /**
  * Adds these definitions to the project's catalog, or brings them up to date, with secrets in their texts
  * masked. Throws a Refusal if the console can't be reached, or once it has taken all but some.
@@ -35,7 +42,7 @@ export async function reportSkills(reporter: Reporter, listings: readonly SkillL
   const { settings, agent } = reporter;
   const shield = new Shield([]);
   const masked = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? shield.maskText(value).slice(0, MAX_DESCRIPTION_LENGTH) : value;
+    typeof value === "string" ? fitted(shield.maskText(value)) : value;
   const transport = new Transport(settings, { background: false });
   const faults: string[] = [];
   try {
