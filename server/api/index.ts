@@ -7,6 +7,7 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { VERSION } from "@/lib/platform/release.ts";
 import { accountEndpoints } from "./account.ts";
 import { agentEndpoints } from "./agent.ts";
+import { backtestEndpoints } from "./backtest.ts";
 import { keyEndpoints } from "./keys.ts";
 import { ledgerEndpoints } from "./ledger.ts";
 import { notificationEndpoints } from "./notifications.ts";
@@ -48,6 +49,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...notificationEndpoints,
   ...reviewEndpoints,
   ...searchEndpoints,
+  ...backtestEndpoints,
   ...receiptEndpoints,
   ...ledgerEndpoints,
   ...skillEndpoints,

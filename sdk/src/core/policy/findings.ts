@@ -2,7 +2,7 @@ import type { Alert } from "../call.ts";
 import type { RiskLevel } from "../classify/verbs.ts";
 import type { Decision, Effect, Reason } from "./decision.ts";
 
-const STRICTNESS: Record<Effect, number> = { allow: 0, require_approval: 1, deny: 2 };
+export const STRICTNESS: Record<Effect, number> = { allow: 0, require_approval: 1, deny: 2 };
 
 /** By the call's risk level, then by the strictness of the decision. */
 const RISK_SCORES: Record<RiskLevel, [number, number, number]> = {

@@ -29,9 +29,10 @@ export class Policy {
   readonly #books: Rulebook[] = [];
   readonly #planFor: (capability: string) => Plan;
 
-  constructor({ file, published }: { file?: Pawprint; published?: Pawprint }) {
-    if (file) this.#books.push(new Rulebook(file, "file"));
-    if (published) this.#books.push(new Rulebook(published, "published"));
+  /** A backtest brings its own kind of `Book`, for calls that it sees only in part. */
+  constructor({ file, published }: { file?: Pawprint; published?: Pawprint }, Book = Rulebook) {
+    if (file) this.#books.push(new Book(file, "file"));
+    if (published) this.#books.push(new Book(published, "published"));
     if (this.#books.length === 0)
       throw new TypeError("A Policy needs a Pawprint: pass file, published or both.");
 

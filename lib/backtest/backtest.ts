@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { readSource } from "@/lib/pawprints/read-source.ts";
+import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { alikeFor } from "./alike.ts";
+import { Comparison } from "./comparison.ts";
+import { openHistory, resultOf, walk, type History, type Progressing } from "./history.ts";
+import { pawprintsInForce } from "./in-force.ts";
+import { Judge, type Pawprints } from "./judge.ts";
+import { objectionTo, pastCallOf } from "./past-call.ts";
+import { Replay } from "./replay.ts";
+import type { Report } from "./report.ts";
+
+export const draftInput = z.object({ source: z.string().describe("The draft, as YAML or JSON.") });
+export type DraftInput = z.infer<typeof draftInput> & { agent: string };
+
+/** A draft, and what it is tried against. */
+export interface Trial {
+  history: History;
+  inForce: Pawprints;
+  draft: Pawprint;
+}
+
+export type StreamEvent<Result> = { progress: number } | { result: Result };
+
+export async function openTrial(scope: ProjectScope, { agent, source }: DraftInput, signal?: AbortSignal): Promise<Trial> {
+  const draft = readSource(source, agent);
+  const history = await openHistory({ platform: scope.platform, projectId: scope.project.id, agent, signal });
+  return { history, inForce: await pawprintsInForce(history), draft };
+}
+
+/** Replays the history once under `baseline` and each of the others, and reports how each differs from it. */
+export async function* compare(
+  { history, inForce }: Trial,
+  baseline: Pawprints,
+  others: Pawprints[],
+): Progressing<Report[]> {
+  const replayOf = (pawprints: Pawprints): Replay => new Replay(new Judge(pawprints, inForce));
+  const first = (baseline.file ?? baseline.published) && replayOf(baseline);
+  const rest = others.map((pawprints) => ({ replay: replayOf(pawprints), comparison: new Comparison(), isAlike: alikeFor(baseline, pawprints) }));
+  yield* walk(history, "oldest", (action) => {
+    const past = pastCallOf(action);
+    if (!past) return rest.forEach(({ comparison }) => comparison.skip());
+    const before = first?.play(past);
+    for (const { replay, comparison, isAlike } of rest) {
+      // A call that was objected to may be listed, with the lines of its own Pawprint.
+      const isSettled = isAlike(past.sight.call.capability) && !objectionTo(action);
+      comparison.add(past, before, isSettled ? before : replay.play(past));
+    }
+  });
+  return rest.map(({ comparison }) => comparison.report());
+}
+
+async function* run(scope: ProjectScope, trial: Trial): Progressing<Report> {
+  const { inForce, draft } = trial;
+  const [report] = yield* compare(trial, inForce, [{ file: inForce.file, published: draft }]);
+  await scope.recheck();
+  return report as Report;
+}
+
+export async function* asEvents<Result>(work: Progressing<Result>): AsyncIterable<StreamEvent<Result>> {
+  let step = await work.next();
+  for (; !step.done; step = await work.next()) yield { progress: step.value };
+  yield { result: step.value };
+}
+
+export const backtest = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
+  resultOf(run(scope, await openTrial(scope, input, signal))),
+);
+
+export const streamBacktest = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
+  asEvents(run(scope, await openTrial(scope, input, signal))),
+);

@@ -1,0 +1,81 @@
+import { onlyRow } from "@/lib/db/database.ts";
+import { refuse } from "@/lib/platform/errors.ts";
+import { perConsole, type Platform } from "@/lib/platform/platform.ts";
+import type { Action } from "@/sdk/src/core/action/action.ts";
+import { readPiece } from "./read-piece.ts";
+
+/** How far one read looks for the agent's actions. */
+const PIECE_EVENTS = 2_000;
+/** How long live calls may have to wait for their turn. */
+const SLICE_MS = 2;
+const REPORT_EVERY_MS = 100;
+
+/** Work that tells which share of it is done, from 0 to 1. */
+export type Progressing<Result> = AsyncGenerator<number, Result>;
+
+/** One agent's recorded actions, up to a fixed place in the ledger. */
+export interface History {
+  platform: Platform;
+  projectId: string;
+  agent: string;
+  size: number;
+  signal: AbortSignal | undefined;
+}
+
+export async function openHistory(where: Omit<History, "size">): Promise<History> {
+  const { size } = onlyRow(
+    await where.platform.db.sql<{ size: number }>(
+      "SELECT size::float8 AS size FROM ledger_heads WHERE project_id = $1",
+      [where.projectId],
+    ),
+  );
+  return { ...where, size };
+}
+
+const turns = perConsole("turns of backtests", () => ({ last: Promise.resolve() }));
+
+/** However many backtests run, only one of them works in each turn of the event loop. */
+export async function nextTurn({ platform, signal }: History): Promise<void> {
+  const queue = turns(platform);
+  await (queue.last = queue.last.then(() => new Promise((resolve) => setImmediate(resolve))));
+  if (signal?.aborted || platform.stopping.aborted) refuse("unavailable", "The backtest was stopped.");
+}
+
+/** Visits each action, or those up to the first for which `visit` returns true. */
+export async function* walk(
+  history: History,
+  from: "oldest" | "newest",
+  visit: (action: Action) => boolean | void,
+): Progressing<void> {
+  const { platform, projectId, agent, size } = history;
+  let [low, high] = [1, size];
+  let reportedAt = performance.now();
+  while (low <= high) {
+    const span =
+      from === "oldest" ? [low, Math.min(high, low + PIECE_EVENTS)] : [Math.max(low, high - PIECE_EVENTS), high];
+    await nextTurn(history);
+    const parameters = [projectId, agent, ...span.map(String)];
+    const { actions, last } = await readPiece(platform.db.sql, from, parameters, () => nextTurn(history));
+    let sliceEnds = 0;
+    for (const action of actions) {
+      if (performance.now() > sliceEnds) {
+        await nextTurn(history);
+        sliceEnds = performance.now() + SLICE_MS;
+      }
+      if (visit(action)) return;
+    }
+    if (from === "oldest") low = (last ?? low + PIECE_EVENTS) + 1;
+    else high = (last ?? high - PIECE_EVENTS) - 1;
+    if (performance.now() - reportedAt >= REPORT_EVERY_MS) {
+      reportedAt = performance.now();
+      yield Math.min(1, 1 - (high - low + 1) / size);
+    }
+  }
+}
+
+export async function resultOf<Result>(work: Progressing<Result>): Promise<Result> {
+  for (;;) {
+    const step = await work.next();
+    if (step.done) return step.value;
+  }
+}

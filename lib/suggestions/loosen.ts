@@ -1,0 +1,50 @@
+import { addEntry, removeName, setCondition } from "@/lib/pawprints/edit-source.ts";
+import { formatDuration } from "@/sdk/src/core/pawprint/duration.ts";
+import type { BoundaryEntry, Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { isWildcard } from "@/sdk/src/core/policy/names.ts";
+import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
+import type { Evidence } from "./evidence.ts";
+
+/**
+ * The draft's text, changed so that calls which meet `condition` run, where only the evidence's reasons asked
+ * about them. The strictest entry wins, so those entries must make way.
+ */
+export function loosen(draft: Pawprint, { capability, reasons }: Evidence, condition: string): string {
+  const { matches } = new Rulebook(draft, "published").coverage(capability);
+  const asking = matches.filter(({ entry, name }) => {
+    const ending = entry.when ? ` when ${oneLine(entry.when.text)}` : `: ${name.text}`;
+    return entry.boundary === "ask_first" && reasons.some((reason) => reason.line === entry.line && reason.entry?.endsWith(ending));
+  });
+
+  let { source } = draft;
+  // From the last, so that no edit moves an entry that is still to be changed.
+  for (const match of asking.toSorted((a, b) => draft.boundaries.indexOf(b.entry) - draft.boundaries.indexOf(a.entry))) {
+    source = makeWay(source, match, capability, condition);
+  }
+  const runsOtherwise = matches.some(({ entry }) => entry.boundary === "auto" && !entry.when);
+  if (runsOtherwise || draft.default === "auto") return source;
+  // What those entries didn't match stays with the default.
+  const when = [...asking.flatMap(({ entry }) => ownCondition(entry)), condition].join(" && ");
+  return addEntry(source, "auto", { capability, when });
+}
+
+function makeWay(source: string, { entry, name }: Match, capability: string, condition: string): string {
+  const unless = (text: string): string => [...ownCondition(entry), `!(${text})`].join(" && ");
+  if (entry.capabilities.some(({ text }) => isWildcard(text))) {
+    return setCondition(source, entry, unless(`capability == ${JSON.stringify(capability)} && ${condition}`));
+  }
+  if (entry.capabilities.length === 1) return setCondition(source, entry, unless(condition));
+  const { reason, reviewers, expiresAfterMs } = entry;
+  const expires_after = expiresAfterMs === undefined ? undefined : formatDuration(expiresAfterMs);
+  const own = { capability: name.text, when: unless(condition), reason, reviewers, expires_after };
+  return addEntry(removeName(source, entry, name), "ask_first", own);
+}
+
+function ownCondition({ when }: BoundaryEntry): string[] {
+  if (!when) return [];
+  return [/[|?]/.test(when.text) ? `(${when.text.trim()})` : when.text.trim()];
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
+}

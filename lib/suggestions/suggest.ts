@@ -1,0 +1,118 @@
+import { z } from "zod";
+import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { asEvents, compare, openTrial, type DraftInput, type Trial } from "@/lib/backtest/backtest.ts";
+import { toHundredths } from "@/lib/backtest/comparison.ts";
+import { nextTurn, resultOf, type Progressing } from "@/lib/backtest/history.ts";
+import type { Report } from "@/lib/backtest/report.ts";
+import { SourceEditError } from "@/lib/pawprints/edit-source.ts";
+import { PawprintError } from "@/sdk/src/core/pawprint/errors.ts";
+import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
+import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { gatherEvidence } from "./evidence.ts";
+import { FEWEST_APPROVALS, findRule } from "./find-rule.ts";
+import { loosen } from "./loosen.ts";
+
+const MOST_SUGGESTIONS = 10;
+
+const suggestionSchema = z
+  .object({
+    capability: z.string(),
+    condition: z.string().describe("The calls that would run, in CEL."),
+    message: z.string(),
+    approved: z.int().describe("How many of them people approved unchanged. Nobody rejected or edited one."),
+    reviews_saved_per_day: z.number(),
+    source: z.string().describe("The draft with this change."),
+  })
+  .meta({ id: "Suggestion" });
+
+export const suggestionsSchema = z.object({
+  items: z.array(suggestionSchema).describe("Those that save the most come first."),
+  next_cursor: z.null(),
+  held_by_file: z.array(suggestionSchema).describe("Those that would save reviews only if the agent's file changed too."),
+});
+
+export type Suggestion = z.infer<typeof suggestionSchema>;
+export type SuggestionList = z.infer<typeof suggestionsSchema>;
+
+interface Candidate {
+  capability: string;
+  condition: string;
+  words: string[];
+  covered: number;
+  pawprint: Pawprint;
+}
+
+async function* findCandidates(trial: Trial): Progressing<Candidate[]> {
+  const candidates: Candidate[] = [];
+  for (const evidence of yield* gatherEvidence(trial)) {
+    const rule = await findRule(evidence, () => nextTurn(trial.history));
+    if (!rule) continue;
+    const condition = rule.clauses.map(({ text }) => text).join(" && ") || "true";
+    const words = rule.clauses.flatMap(({ words }) => words ?? []);
+    try {
+      const pawprint = parsePawprint(loosen(trial.draft, evidence, condition));
+      candidates.push({ capability: evidence.capability, condition, words, covered: rule.covered, pawprint });
+    } catch (error) {
+      // As for an entry that is shared through a YAML anchor.
+      if (!(error instanceof SourceEditError || error instanceof PawprintError)) throw error;
+    }
+  }
+  return candidates.sort((a, b) => b.covered - a.covered).slice(0, MOST_SUGGESTIONS);
+}
+
+/** Backtests each candidate against the draft. Undefined for one that is unsafe, thinly founded or of no use. */
+async function* verify(trial: Trial, candidates: Candidate[], file?: Pawprint): Progressing<(Suggestion | undefined)[]> {
+  if (candidates.length === 0) return [];
+  const draft = { file, published: trial.draft };
+  const changed = candidates.map(({ pawprint }) => ({ file, published: pawprint }));
+  const [unchanged, ...reports] = yield* compare(trial, draft, [draft, ...changed]);
+  return candidates.map((candidate, place) => suggestionOf(candidate, reports[place] as Report, unchanged as Report));
+}
+
+function suggestionOf(candidate: Candidate, report: Report, unchanged: Report): Suggestion | undefined {
+  const { capability, condition, words, pawprint } = candidate;
+  const approved = report.changes.find(({ before, after }) => before === "require_approval" && after === "allow")?.approved ?? 0;
+  const passesObjection =
+    report.overruled.count > unchanged.overruled.count ||
+    report.unjudged.objected > unchanged.unjudged.objected ||
+    report.changes.some(({ after, objected }) => after === "allow" && objected > 0);
+  const saved = toHundredths((report.reviews.before - report.reviews.after) / report.days);
+  if (passesObjection || approved < FEWEST_APPROVALS || saved <= 0) return undefined;
+
+  const calls = `${approved.toLocaleString("en")} reviewed calls of ${capability}`;
+  const which = words.length > 0 ? ` with ${new Intl.ListFormat("en").format(words)}` : "";
+  const perDay = saved.toLocaleString("en", saved < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
+  const saving = `${perDay} ${perDay === "1" ? "review" : "reviews"} a day`;
+  const message = `All ${calls}${which} were approved unchanged: running these automatically saves ${saving}.`;
+  return { capability, condition, message, approved, reviews_saved_per_day: saved, source: pawprint.source };
+}
+
+/** Tells of `work` as one of three equal stages. */
+async function* stage<Result>(place: number, work: Progressing<Result>): Progressing<Result> {
+  let step = await work.next();
+  for (; !step.done; step = await work.next()) yield (place + step.value) / 3;
+  return step.value;
+}
+
+async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionList> {
+  const { file } = trial.inForce;
+  const candidates = yield* stage(0, findCandidates(trial));
+  // A rule must be safe without the file, which can be loosened with no backtest.
+  const alone = yield* stage(1, verify(trial, candidates));
+  const sound = alone.filter((suggestion) => suggestion !== undefined);
+  const withFile = file ? yield* stage(2, verify(trial, candidates.filter((_, place) => alone[place]), file)) : sound;
+  await scope.recheck();
+  return {
+    items: withFile.filter((each) => each !== undefined).sort((a, b) => b.reviews_saved_per_day - a.reviews_saved_per_day),
+    next_cursor: null,
+    held_by_file: sound.filter((_, place) => !withFile[place]),
+  };
+}
+
+export const suggest = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
+  resultOf(run(scope, await openTrial(scope, input, signal))),
+);
+
+export const streamSuggestions = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
+  asEvents(run(scope, await openTrial(scope, input, signal))),
+);
