@@ -48,10 +48,16 @@ export async function fillHistory(db: Database, options: HistoryOptions): Promis
   let writing = Promise.resolve(true);
   let writtenAt = end - days * DAY_MS;
   // A server writes one batch while the next is being made.
-  const write = async (book: PastBook): Promise<void> => {
+  const written = async (): Promise<void> => {
     if (!(await writing)) throw new Error("Something else wrote to the project.");
-    writing = book.changed.size > 0 ? writeBatch(db.sql, book) : writing;
-    if (book.changed.size > 0) desk.book = book.next();
+  };
+  const write = async (isLast = false): Promise<void> => {
+    await written();
+    const { book } = desk;
+    desk.book = book.next();
+    if (isLast) book.restoreDeadlines();
+    else book.dropDeadlines();
+    writing = writeBatch(db.sql, book);
     writtenAt = book.now;
     await new Promise(setImmediate);
   };
@@ -68,11 +74,11 @@ export async function fillHistory(db: Database, options: HistoryOptions): Promis
       run_id: `run_${seed}_${run}`,
       call: workload.nextCall(random, customer),
     });
-    if (desk.book.events.length >= WRITE_EVENTS || time - writtenAt >= WRITE_SPAN_MS) await write(desk.book);
+    if (desk.book.events.length >= WRITE_EVENTS || time - writtenAt >= WRITE_SPAN_MS) await write();
   }
   desk.passTo(end);
-  await write(desk.book);
-  await write(desk.book);
+  await write(true);
+  await written();
 
   if (options.unsearchable) {
     const update = { indexed: desk.book.loaded.head.size };

@@ -33,6 +33,19 @@ export class PastBook extends BatchBook {
     );
   }
 
+  /** Or a running console would end the open actions, whose deadlines are long past, in the middle of the fill. */
+  dropDeadlines(): void {
+    for (const [id, { seq, action }] of this.changed) {
+      if (!isOpen(action.status)) continue;
+      const record = { ...action.record, expires_at: undefined };
+      this.changed.set(id, { seq, action: { ...action, claim: undefined, record } });
+    }
+  }
+
+  restoreDeadlines(): void {
+    for (const id of this.loaded.actions.keys()) this.save(this.find(id));
+  }
+
   override save(action: Action, event?: ActionEvent): void {
     super.save(action, event);
     if (event?.type !== "review_requested") return;

@@ -52,12 +52,11 @@ export class Judge {
   /** Undefined if the decision depends on what the record lacks. */
   decide(action: Action, sight: Sight, askedAt: number, usage: Usage): Verdict | undefined {
     const { call, hidden, isBlind } = this.#remask(sight);
-    const decision = this.#guesses.settle(
-      hidden,
-      () => this.#policy.decide(call, askedAt, usage),
-      (one, other) => one.decision === other.decision,
-    );
-    return decision && isBlind ? this.#withRecordedChecks(decision, action) : decision;
+    const attempt = (): Verdict | undefined => {
+      const decision = this.#policy.decide(call, askedAt, usage);
+      return isBlind ? this.#withRecordedChecks(decision, action) : decision;
+    };
+    return this.#guesses.settle(hidden, attempt, (one, other) => one?.decision === other?.decision);
   }
 
   /** A hidden amount counts as nothing. */

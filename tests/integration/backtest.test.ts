@@ -78,7 +78,7 @@ limits: [{ name: daily, capability: issue_refund, sum: args.amount, max: 100, th
   const { pawly, refund } = await managedAgent(source);
   const { project } = world;
   const first = await refund({ amount: 25, email: "zoe@example.com" });
-  await project.approve(first.actionId, { grant: { condition: "args.amount < 30", expires_in_ms: 60_000, max_uses: 1 } });
+  await project.approve(first.actionId, { grant: { condition: "args.amount < 30", max_uses: 1 } });
   await pawly.resume(first.actionId);
   expect((await refund({ amount: 26 })).status).toBe("completed");
   const edited = await refund({ amount: 45 });
