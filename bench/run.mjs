@@ -9,6 +9,7 @@ const SUITES = [
   "reviews",
   "search",
   "pages",
+  "backtest",
   "proof",
   "editor",
   "skills",

@@ -1,4 +1,5 @@
 import { request } from "@/components/data/api.ts";
+import { eventsOf } from "@/components/data/events.ts";
 import { pause } from "./pause.ts";
 
 export type News = { project_id: string } | { renamed: string } | { connected: boolean };
@@ -23,17 +24,12 @@ async function readStream(tell: (news: News) => void, stop: AbortSignal): Promis
   const watch = (): number => window.setTimeout(() => silence.abort(), SILENCE_MS);
   let watchdog = watch();
   try {
-    const { body } = await request("/v1/changes", { signal: AbortSignal.any([stop, silence.signal]) });
-    if (!body) return;
+    const response = await request("/v1/changes", { signal: AbortSignal.any([stop, silence.signal]) });
     tell({ connected: true });
-    const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-    let unfinished = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    for await (const news of eventsOf<News>(response)) {
       clearTimeout(watchdog);
       watchdog = watch();
-      const lines = (unfinished + chunk.value).split("\n");
-      unfinished = lines.pop() ?? "";
-      for (const line of lines) if (line.startsWith("data:")) tell(JSON.parse(line.slice(5)) as News);
+      if (news) tell(news);
     }
   } finally {
     clearTimeout(watchdog);

@@ -1,11 +1,8 @@
 import { fenceAround, fieldsOf, quantity, rangeClause, share, shareClause, valuesClause, type Clause } from "./clauses.ts";
+import { isEnough } from "./enough.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Sample } from "./sample.ts";
 
-export const FEWEST_APPROVALS = 30;
-export const FEWEST_DAYS = 3;
-/** This many need not be spread over days. */
-export const PLENTY_OF_APPROVALS = 100;
 /** A value may have escaped objections by luck, but not with better odds than these. */
 const CHANCE = 0.01;
 /** How much more a less simple rule must cover. */
@@ -20,11 +17,6 @@ export interface Rule {
 interface Selection {
   pool: Sample[];
   clause?: (pool: Sample[]) => Clause | undefined;
-}
-
-function isEnough(approvals: Sample[]): boolean {
-  if (approvals.length >= PLENTY_OF_APPROVALS) return true;
-  return approvals.length >= FEWEST_APPROVALS && new Set(approvals.map(({ day }) => day)).size >= FEWEST_DAYS;
 }
 
 function mayPass(clauses: Clause[]): (sample: Sample) => boolean {

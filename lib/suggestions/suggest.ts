@@ -8,8 +8,9 @@ import { SourceEditError } from "@/lib/pawprints/edit-source.ts";
 import { PawprintError } from "@/sdk/src/core/pawprint/errors.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { FEWEST_APPROVALS } from "./enough.ts";
 import { gatherEvidence } from "./evidence.ts";
-import { FEWEST_APPROVALS, findRule } from "./find-rule.ts";
+import { findRule } from "./find-rule.ts";
 import { loosen } from "./loosen.ts";
 
 const MOST_SUGGESTIONS = 10;
