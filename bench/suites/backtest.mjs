@@ -20,7 +20,8 @@ async function liveCalls(pawly, meanwhile) {
   let isOver = false;
   const ended = meanwhile.finally(() => (isOver = true));
   const samples = [];
-  while (!isOver) samples.push(await timed(async () => mustComplete(await pawly.execute({ capability: "ping" }))));
+  while (!isOver)
+    samples.push(await timed(async () => mustComplete(await pawly.execute({ capability: "ping" }))));
   await ended;
   return samples;
 }
@@ -31,18 +32,30 @@ async function measure({ api, cloud, project, fillHistory }, source) {
   const rows = [];
   let filled = 0;
   for (const size of SIZES) {
-    await fillHistory("--actions", size - filled, "--seed", size, "--managed", "--unsearchable", ...(BENCH_DATA ? ["--data", BENCH_DATA] : []));
+    await fillHistory(
+      "--actions",
+      size - filled,
+      "--seed",
+      size,
+      "--managed",
+      "--unsearchable",
+      ...(BENCH_DATA ? ["--data", BENCH_DATA] : []),
+    );
     filled = size;
     const backtest = async () => {
       const { evaluated, changed } = await post("backtest", draft);
-      if (evaluated < size * 0.99 || changed === 0) throw new Error(`The backtest evaluated ${evaluated} and changed ${changed}.`);
+      if (evaluated < size * 0.99 || changed === 0)
+        throw new Error(`The backtest evaluated ${evaluated} and changed ${changed}.`);
     };
     const first = await timed(backtest);
     const times = [];
     while (times.length < ROUNDS) times.push(await timed(backtest));
 
     await api("PUT", `${project}/pawprints/live`, { source: "id: live\nboundaries: { auto: [ping] }" });
-    const pawly = new Pawly({ managed: "live" }, { skills: SkillService.local({ ping: () => true }), policy: PolicyService.cloud(cloud) });
+    const pawly = new Pawly(
+      { managed: "live" },
+      { skills: SkillService.local({ ping: () => true }), policy: PolicyService.cloud(cloud) },
+    );
     await liveCalls(pawly, sleep(1_000));
     const [alone, during] = [await liveCalls(pawly, sleep(2_000)), await liveCalls(pawly, backtest())];
     await pawly.close();
@@ -63,5 +76,8 @@ async function measure({ api, cloud, project, fillHistory }, source) {
 export default async function backtestSuite() {
   const { SUPPORT, workloadFrom } = await tsImport("../history/calls.ts", import.meta.url);
   const { source } = BENCH_DATA ? workloadFrom(BENCH_DATA) : SUPPORT;
-  printTable("A backtest (target: 100,000 actions in 2,000 ms, and linear beyond)", await onEachDatabase((running) => measure(running, source)));
+  printTable(
+    "A backtest (target: 100,000 actions in 2,000 ms, and linear beyond)",
+    await onEachDatabase((running) => measure(running, source)),
+  );
 }

@@ -18,7 +18,11 @@ export function BacktestPanel(draft: DraftProps): ReactNode {
   const trial = useTrial<Report>("backtest", draft);
   return (
     <section aria-label="Backtest" className="space-y-3">
-      {trial.result ? <Findings report={trial.result} /> : <TrialStatus trial={trial} doing="Replaying recorded actions" />}
+      {trial.result ? (
+        <Findings report={trial.result} />
+      ) : (
+        <TrialStatus trial={trial} doing="Replaying recorded actions" />
+      )}
     </section>
   );
 }
@@ -26,7 +30,11 @@ export function BacktestPanel(draft: DraftProps): ReactNode {
 function Findings({ report }: { report: Report }): ReactNode {
   const { evaluated, changed, overruled, changes, reviews_per_day, days, held_by_file, unjudged } = report;
   if (evaluated + unjudged.count === 0) {
-    return <Notice icon={History}>There is nothing to backtest yet. Once this agent has acted, its calls are replayed under your draft.</Notice>;
+    return (
+      <Notice icon={History}>
+        There is nothing to backtest yet. Once this agent has acted, its calls are replayed under your draft.
+      </Notice>
+    );
   }
   return (
     <>
@@ -39,7 +47,10 @@ function Findings({ report }: { report: Report }): ReactNode {
         </CallGroup>
       )}
       <dl className="card grid grid-cols-2 divide-x *:px-3 *:py-2.5">
-        <Figure name="Decisions that change" detail={`of ${counted(evaluated, "action")} in ${counted(Math.round(days), "day")}`}>
+        <Figure
+          name="Decisions that change"
+          detail={`of ${counted(evaluated, "action")} in ${counted(Math.round(days), "day")}`}
+        >
           {changed.toLocaleString("en")}
         </Figure>
         <Figure name="Reviews a day" detail="today, and with this draft">
@@ -54,7 +65,8 @@ function Findings({ report }: { report: Report }): ReactNode {
       ))}
       {held_by_file > 0 && (
         <Notice tone="warn">
-          The draft is looser for {counted(held_by_file, "call")} to no effect, because the agent&apos;s own file is stricter.
+          The draft is looser for {counted(held_by_file, "call")} to no effect, because the agent&apos;s own
+          file is stricter.
         </Notice>
       )}
       {unjudged.count > 0 && <Unjudged unjudged={unjudged} />}
@@ -62,7 +74,15 @@ function Findings({ report }: { report: Report }): ReactNode {
   );
 }
 
-function Figure({ name, detail, children }: { name: string; detail: string; children: ReactNode }): ReactNode {
+function Figure({
+  name,
+  detail,
+  children,
+}: {
+  name: string;
+  detail: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div>
       <dt className="text-muted">{name}</dt>
@@ -97,8 +117,10 @@ function Unjudged({ unjudged }: Pick<Report, "unjudged">): ReactNode {
   });
   return (
     <Notice tone={unjudged.objected > 0 ? "warn" : "neutral"}>
-      {counted(unjudged.count, "call")} can&apos;t be judged, because the decision turns on a value that was {causes.join(" or ")}.
-      {unjudged.objected > 0 && ` A reviewer rejected or edited ${unjudged.objected.toLocaleString("en")} of them.`}
+      {counted(unjudged.count, "call")} can&apos;t be judged, because the decision turns on a value that was{" "}
+      {causes.join(" or ")}.
+      {unjudged.objected > 0 &&
+        ` A reviewer rejected or edited ${unjudged.objected.toLocaleString("en")} of them.`}
     </Notice>
   );
 }

@@ -55,7 +55,11 @@ function CallItem({ call }: { call: ReportedCall }): ReactNode {
         <Link href={projectPath(project.id, "receipts", call.action_id)} className="link font-medium">
           <VisibleText text={call.capability} />
         </Link>
-        {call.objection === "edited" ? <Badge tone="warn">Edited</Badge> : <StatusBadge status={call.status} />}
+        {call.objection === "edited" ? (
+          <Badge tone="warn">Edited</Badge>
+        ) : (
+          <StatusBadge status={call.status} />
+        )}
         <span className="ml-auto text-xs text-muted">
           <Time at={call.created_at} />
         </span>

@@ -23,8 +23,8 @@ export function Suggestions({ onApply, ...draft }: SuggestionsProps): ReactNode 
   if (items.length + held_by_file.length === 0) {
     return (
       <EmptyState icon={Lightbulb} title="Nothing to suggest">
-        Come back after more reviews. A rule is suggested once people have approved {FEWEST_APPROVALS} like calls on{" "}
-        {FEWEST_DAYS} days, or {PLENTY_OF_APPROVALS} in less, and have rejected or edited none.
+        Come back after more reviews. A rule is suggested once people have approved {FEWEST_APPROVALS} like
+        calls on {FEWEST_DAYS} days, or {PLENTY_OF_APPROVALS} in less, and have rejected or edited none.
       </EmptyState>
     );
   }
@@ -43,7 +43,10 @@ export function Suggestions({ onApply, ...draft }: SuggestionsProps): ReactNode 
   );
 }
 
-function List({ suggestions, onApply }: { suggestions: Suggestion[] } & Pick<SuggestionsProps, "onApply">): ReactNode {
+function List({
+  suggestions,
+  onApply,
+}: { suggestions: Suggestion[] } & Pick<SuggestionsProps, "onApply">): ReactNode {
   return (
     <ItemList>
       {suggestions.map(({ message, condition, source }, place) => (

@@ -15,8 +15,16 @@ export function TrialStatus({ trial, doing }: { trial: Trial<unknown>; doing: st
         <div className="min-w-0 flex-1 space-y-1.5">
           <p role="status">{isStopped ? "Stopped, with no result." : `${doing}…`}</p>
           {!isStopped && (
-            <div role="progressbar" aria-label={doing} aria-valuenow={percent} className="h-1 overflow-hidden rounded-full bg-hover">
-              <div className="h-full bg-solid motion-safe:transition-[width]" style={{ width: `${percent}%` }} />
+            <div
+              role="progressbar"
+              aria-label={doing}
+              aria-valuenow={percent}
+              className="h-1 overflow-hidden rounded-full bg-hover"
+            >
+              <div
+                className="h-full bg-solid motion-safe:transition-[width]"
+                style={{ width: `${percent}%` }}
+              />
             </div>
           )}
         </div>

@@ -24,7 +24,10 @@ export interface Trial<Result> {
 type Standing<Result> = Pick<Trial<Result>, "progress" | "result" | "error"> & { source: string };
 
 /** Runs a backtest or a search for suggestions, and again for each new text. Dropping the request stops the work. */
-export function useTrial<Result>(kind: "backtest" | "suggestions", { agent, source }: DraftProps): Trial<Result> {
+export function useTrial<Result>(
+  kind: "backtest" | "suggestions",
+  { agent, source }: DraftProps,
+): Trial<Result> {
   const path = pawprintApi(useWorkspace().project.id, agent, kind, "stream");
   const [standing, setStanding] = useState<Standing<Result>>();
   const [isCancelled, setCancelled] = useState(false);
@@ -35,14 +38,22 @@ export function useTrial<Result>(kind: "backtest" | "suggestions", { agent, sour
     const stop = new AbortController();
     const follow = async (): Promise<void> => {
       const headers = { "content-type": "application/json" };
-      const response = await request(path, { method: "POST", headers, body: JSON.stringify({ source }), signal: stop.signal });
+      const response = await request(path, {
+        method: "POST",
+        headers,
+        body: JSON.stringify({ source }),
+        signal: stop.signal,
+      });
       for await (const event of eventsOf<StreamEvent<Result>>(response)) {
         if (event) setStanding({ source, progress: 1, ...event });
         if (event && "result" in event) return;
       }
       throw new Error("The console stopped before it had finished.");
     };
-    follow().catch((error: unknown) => stop.signal.aborted || setStanding({ source, progress: 0, error: messageOf(error) }));
+    follow().catch(
+      (error: unknown) =>
+        stop.signal.aborted || setStanding({ source, progress: 0, error: messageOf(error) }),
+    );
     return () => stop.abort();
   }, [path, source, isCancelled, attempt]);
 

@@ -6,6 +6,7 @@ export async function* eventsOf<Data>({ body }: Response): AsyncGenerator<Data |
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const lines = (unfinished + chunk.value).split("\n");
     unfinished = lines.pop() ?? "";
-    for (const line of lines) yield line.startsWith("data:") ? (JSON.parse(line.slice(5)) as Data) : undefined;
+    for (const line of lines)
+      yield line.startsWith("data:") ? (JSON.parse(line.slice(5)) as Data) : undefined;
   }
 }

@@ -11,7 +11,9 @@ export function alikeFor(one: Pawprints, other: Pawprints): (capability: string)
   const sides = [one, other].map((side) => listOf(side).map((pawprint) => new Rulebook(pawprint, "file")));
   return boundedCache(CAPABILITIES_REMEMBERED, (capability) => {
     if (sides.flat().some((book) => metersOf(book, book.coverage(capability)).length > 0)) return false;
-    const [first, second] = sides.map((books) => [...new Set(books.map((book) => termsOf(book, capability)))].sort().join());
+    const [first, second] = sides.map((books) =>
+      [...new Set(books.map((book) => termsOf(book, capability)))].sort().join(),
+    );
     return first === second;
   });
 }
@@ -19,7 +21,14 @@ export function alikeFor(one: Pawprints, other: Pawprints): (capability: string)
 /** Whatever a Pawprint says that is not about another capability. */
 function termsOf(book: Rulebook, capability: string): string {
   const { declared, matches } = book.coverage(capability);
-  const general: Pawprint = { ...book.pawprint, source: "", capabilities: [], boundaries: [], limits: [], defaultLine: 0 };
+  const general: Pawprint = {
+    ...book.pawprint,
+    source: "",
+    capabilities: [],
+    boundaries: [],
+    limits: [],
+    defaultLine: 0,
+  };
   const entries = matches.map(({ entry, name }) => ({ ...entry, capabilities: [name] }));
   const terms = JSON.stringify([general, declared, entries], (key, value: unknown) =>
     key === "line" || key === "column" ? undefined : value,

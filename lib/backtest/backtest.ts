@@ -23,7 +23,11 @@ export interface Trial {
 
 export type StreamEvent<Result> = { progress: number } | { result: Result };
 
-export async function openTrial(scope: ProjectScope, { agent, source }: DraftInput, signal?: AbortSignal): Promise<Trial> {
+export async function openTrial(
+  scope: ProjectScope,
+  { agent, source }: DraftInput,
+  signal?: AbortSignal,
+): Promise<Trial> {
   const draft = readSource(source, agent);
   const history = await openHistory({ platform: scope.platform, projectId: scope.project.id, agent, signal });
   return { history, inForce: await pawprintsInForce(history), draft };
@@ -37,7 +41,11 @@ export async function* compare(
 ): Progressing<Report[]> {
   const replayOf = (pawprints: Pawprints): Replay => new Replay(new Judge(pawprints, inForce));
   const first = (baseline.file ?? baseline.published) && replayOf(baseline);
-  const rest = others.map((pawprints) => ({ replay: replayOf(pawprints), comparison: new Comparison(), isAlike: alikeFor(baseline, pawprints) }));
+  const rest = others.map((pawprints) => ({
+    replay: replayOf(pawprints),
+    comparison: new Comparison(),
+    isAlike: alikeFor(baseline, pawprints),
+  }));
   yield* walk(history, "oldest", (action) => {
     const past = pastCallOf(action);
     if (!past) return rest.forEach(({ comparison }) => comparison.skip());
@@ -68,6 +76,8 @@ export const backtest = operation("pawprints:read", async (scope: ProjectScope, 
   resultOf(run(scope, await openTrial(scope, input, signal))),
 );
 
-export const streamBacktest = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
-  asEvents(run(scope, await openTrial(scope, input, signal))),
+export const streamBacktest = operation(
+  "pawprints:read",
+  async (scope: ProjectScope, input: DraftInput, signal) =>
+    asEvents(run(scope, await openTrial(scope, input, signal))),
 );

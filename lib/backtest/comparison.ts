@@ -3,7 +3,13 @@ import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 import type { Effect } from "@/sdk/src/core/policy/decision.ts";
 import { STRICTNESS } from "@/sdk/src/core/policy/findings.ts";
 import type { Verdict } from "./judge.ts";
-import { needsPerson, objectionTo, recordedVerdict, wasApprovedUnchanged, type PastCall } from "./past-call.ts";
+import {
+  needsPerson,
+  objectionTo,
+  recordedVerdict,
+  wasApprovedUnchanged,
+  type PastCall,
+} from "./past-call.ts";
 import type { Report, ReportedCall } from "./report.ts";
 
 const CALLS_LISTED = 50;
@@ -23,7 +29,9 @@ class Pile {
   }
 
   report(): Report["overruled"] {
-    const calls = this.#last.map(describe).sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
+    const calls = this.#last
+      .map(describe)
+      .sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at));
     return { ...this.#counts, calls };
   }
 }
@@ -67,14 +75,18 @@ export class Comparison {
     if (needsPerson(action, after)) this.#reviews.after++;
     if (strictnessWithoutFile(after) < Math.min(STRICTNESS[after.decision], strictnessWithoutFile(before)))
       this.#heldByFile++;
-    if (after.decision === "allow" && objectionTo(action)) this.#overruled.add([action, before.decision, after]);
-    if (after.decision !== before.decision) this.#pileFor(before.decision, after.decision).add([action, before.decision, after]);
+    if (after.decision === "allow" && objectionTo(action))
+      this.#overruled.add([action, before.decision, after]);
+    if (after.decision !== before.decision)
+      this.#pileFor(before.decision, after.decision).add([action, before.decision, after]);
   }
 
   report(): Report {
     const days = Math.max(1, (this.#last - this.#first) / DAY_MS);
     const changes = [...this.#changes.values()]
-      .sort((a, b) => STRICTNESS[a.after] - STRICTNESS[b.after] || STRICTNESS[b.before] - STRICTNESS[a.before])
+      .sort(
+        (a, b) => STRICTNESS[a.after] - STRICTNESS[b.after] || STRICTNESS[b.before] - STRICTNESS[a.before],
+      )
       .map(({ before, after, pile }) => ({ before, after, ...pile.report() }));
     const { before, after } = this.#reviews;
     return {
@@ -101,7 +113,8 @@ export class Comparison {
 
 /** With nothing published, the file's word is all there is. */
 function strictnessWithoutFile({ decision, reasons }: Verdict): number {
-  if (decision === "allow" || !reasons.some(({ origin }) => origin === "published")) return STRICTNESS[decision];
+  if (decision === "allow" || !reasons.some(({ origin }) => origin === "published"))
+    return STRICTNESS[decision];
   return STRICTNESS[reasons.find(({ origin }) => origin !== "file")?.effect ?? decision];
 }
 
@@ -111,7 +124,9 @@ export function toHundredths(value: number): number {
 
 function describe([action, before, { decision, reasons }]: Judged): ReportedCall {
   const { request, answer } = action.record;
-  const args = Object.entries(request.call.args).map(([name, value]) => `${name}: ${JSON.stringify(value)}`).join(" · ");
+  const args = Object.entries(request.call.args)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .join(" · ");
   const deciding = reasons.filter(({ effect }) => effect === decision);
   // The file often says the same as the draft, and the draft's line is the one to go to.
   const distinct = new Map(deciding.map(({ message, origin, line }) => [message, { message, origin, line }]));

@@ -107,7 +107,9 @@ function withAnswers(node: ASTNode, guesses: Guesses): () => string {
 
 /** The fields for which no schema in force asks the same. */
 function untriedFields({ name, input }: Capability, inForce: readonly Pawprint[]): string[] {
-  const tried = inForce.map(({ capabilities }) => capabilities.find((each) => nameKey(each.name) === nameKey(name)));
+  const tried = inForce.map(({ capabilities }) =>
+    capabilities.find((each) => nameKey(each.name) === nameKey(name)),
+  );
   const demands = (schema: JsonObject | undefined, field: string): string | undefined =>
     JSON.stringify(valueAt(schema, ["properties", field]), (key, value: unknown) =>
       ANNOTATIONS.includes(key) ? undefined : value,

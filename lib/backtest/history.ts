@@ -52,7 +52,9 @@ export async function* walk(
   let reportedAt = performance.now();
   while (low <= high) {
     const span =
-      from === "oldest" ? [low, Math.min(high, low + PIECE_EVENTS)] : [Math.max(low, high - PIECE_EVENTS), high];
+      from === "oldest"
+        ? [low, Math.min(high, low + PIECE_EVENTS)]
+        : [Math.max(low, high - PIECE_EVENTS), high];
     await nextTurn(history);
     const parameters = [projectId, agent, ...span.map(String)];
     const { actions, last } = await readPiece(platform.db.sql, from, parameters, () => nextTurn(history));

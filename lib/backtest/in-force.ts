@@ -9,7 +9,12 @@ export async function pawprintsInForce(history: History): Promise<Pawprints> {
     where: { projectId, agent },
     _max: { version: true },
   });
-  const address = { projectId, agent, publishedVersion: _max.version ?? 0, fileHash: await fileInUse(history) };
+  const address = {
+    projectId,
+    agent,
+    publishedVersion: _max.version ?? 0,
+    fileHash: await fileInUse(history),
+  };
   if (address.publishedVersion === 0 && address.fileHash === undefined) return {};
   const { file, published } = (await rulesAt(platform, platform.db, address)).sources;
   return { file: file?.pawprint, published: published?.pawprint };
@@ -27,7 +32,9 @@ async function fileInUse(history: History): Promise<string | undefined> {
   await resultOf(
     walk(history, "newest", ({ record: { policy } }) => {
       // Under local policy an agent names a file that it never sent.
-      const tells = policy?.file ? stored.some((file) => file.hash === policy.file) : Boolean(policy?.published);
+      const tells = policy?.file
+        ? stored.some((file) => file.hash === policy.file)
+        : Boolean(policy?.published);
       if (tells) hash = policy?.file;
       return tells;
     }),

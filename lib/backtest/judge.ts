@@ -41,7 +41,8 @@ export class Judge {
     this.#policy = new Policy(pawprints, guessingRulebook(this.#guesses, today));
     this.#textChecks = textChecksOf(listOf(pawprints));
     this.#hasNewTextCheck = this.#textChecks.some((check) => !textChecksOf(today).includes(check));
-    const keys = (list: Pawprint[]): string => [...new Set(list.flatMap(({ redactKeys }) => redactKeys))].sort().join();
+    const keys = (list: Pawprint[]): string =>
+      [...new Set(list.flatMap(({ redactKeys }) => redactKeys))].sort().join();
     if (keys(listOf(pawprints)) !== keys(today)) this.#shield = new Shield(this.#policy.redactKeys);
   }
 
@@ -75,7 +76,11 @@ export class Judge {
     );
     const { call } = maskCall({ ...sight.call, secrets: undefined }, shield);
     const secrets = [...recorded.filter((secret) => !freed.includes(secret)), ...(call.secrets ?? [])];
-    return { ...sight, call: { ...call, secrets }, hidden: [...sight.hidden, ...freed.map(({ path }) => path)] };
+    return {
+      ...sight,
+      call: { ...call, secrets },
+      hidden: [...sight.hidden, ...freed.map(({ path }) => path)],
+    };
   }
 
   /** The caller's constraints, handoffs and the search for injections can't run blind, but their findings were kept. */
@@ -83,7 +88,8 @@ export class Judge {
     const stillApplies = ({ code, entry = "" }: Reason): boolean =>
       entry.startsWith("constraints.") || this.#textChecks.includes(entry) || this.#textChecks.includes(code);
     // A budget reads the field of its own name, and has found a summary there.
-    if (reasons.some(({ code, entry }) => code === "limit_unevaluable" && entry?.startsWith("budget"))) return undefined;
+    if (reasons.some(({ code, entry }) => code === "limit_unevaluable" && entry?.startsWith("budget")))
+      return undefined;
     const all = [...reasons, ...record.decision.reasons.filter(stillApplies)].sort(
       (a, b) => STRICTNESS[b.effect] - STRICTNESS[a.effect],
     );

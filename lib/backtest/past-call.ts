@@ -19,7 +19,8 @@ export function pastCallOf(action: Action): PastCall | undefined {
   const [first] = decision.reasons;
   // As `denial` makes them. The SDK checks a schema before it masks, so only a whole call can be checked again.
   if (action.source !== "import" && first?.effect === "deny" && decision.risk_score === 0) {
-    if (first.code !== "invalid_arguments" || sight.hidden.length > 0 || request.call.secrets) return undefined;
+    if (first.code !== "invalid_arguments" || sight.hidden.length > 0 || request.call.secrets)
+      return undefined;
   }
   return { action, sight, askedAt: Date.parse(action.created_at) };
 }
@@ -56,7 +57,9 @@ export function needsPerson({ record }: Action, { decision, reasons }: Verdict):
   return reasons.some(
     ({ effect, entry, approvals, reviewers }) =>
       effect === decision &&
-      !record.decision.reasons.some((then) => then.entry === entry && then.approvals === approvals && then.reviewers === reviewers),
+      !record.decision.reasons.some(
+        (then) => then.entry === entry && then.approvals === approvals && then.reviewers === reviewers,
+      ),
   );
 }
 

@@ -41,7 +41,9 @@ export async function readPiece(
   pause: () => Promise<void>,
 ): Promise<Piece> {
   const read = async (kind: keyof typeof PIECES, parse: (line: string) => Action): Promise<Piece> => {
-    const { lines, last } = onlyRow(await sql<{ lines: string | null; last: number | null }>(PIECES[kind], parameters));
+    const { lines, last } = onlyRow(
+      await sql<{ lines: string | null; last: number | null }>(PIECES[kind], parameters),
+    );
     await pause();
     return { actions: lines?.split("\n").map(parse) ?? [], last };
   };

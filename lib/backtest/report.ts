@@ -19,7 +19,13 @@ const callSchema = z
     before: effect,
     after: effect,
     reasons: z
-      .array(z.object({ message: z.string(), origin: z.enum(PAWPRINT_ORIGINS).optional(), line: z.int().optional() }))
+      .array(
+        z.object({
+          message: z.string(),
+          origin: z.enum(PAWPRINT_ORIGINS).optional(),
+          line: z.int().optional(),
+        }),
+      )
       .describe("What decides it under the draft, whose origin is `published`."),
   })
   .meta({ id: "BacktestCall" });
@@ -35,8 +41,9 @@ export const reportSchema = z
   .object({
     evaluated: z.int().describe("The actions that the draft could be tried on."),
     changed: z.int().describe("Those of them that it decides otherwise than today's Pawprints do."),
-    overruled: pileSchema
-      .describe("Calls that a reviewer rejected or edited, and that would run unreviewed."),
+    overruled: pileSchema.describe(
+      "Calls that a reviewer rejected or edited, and that would run unreviewed.",
+    ),
     changes: z
       .array(pileSchema.extend({ before: effect, after: effect }))
       .describe("By direction, the loosest first."),
@@ -44,7 +51,9 @@ export const reportSchema = z
     reviews: beforeAndAfter,
     reviews_per_day: beforeAndAfter,
     days: z.number().describe("From the first evaluated action to the last, and at least 1."),
-    held_by_file: z.int().describe("Calls for which the draft is looser to no effect, since the agent's file is stricter."),
+    held_by_file: z
+      .int()
+      .describe("Calls for which the draft is looser to no effect, since the agent's file is stricter."),
     unjudged: z
       .object({
         count: z.int(),
@@ -53,7 +62,9 @@ export const reportSchema = z
         erased: z.int(),
         objected: z.int().describe("How many of them a reviewer rejected or edited."),
       })
-      .describe("Actions whose decision depends on a value that their record lacks. They are not in `evaluated`."),
+      .describe(
+        "Actions whose decision depends on a value that their record lacks. They are not in `evaluated`.",
+      ),
     skipped: z.int().describe("Actions that never came before a Pawprint, as during a pause."),
   })
   .meta({ id: "Backtest" });

@@ -64,7 +64,8 @@ export function shareClause(pool: Sample[], part: string, whole: string): Clause
   return {
     text: `${part} <= ${whole}${most === 1 ? "" : ` * ${most}`}`,
     words: `${nameOf(part)} at most ${most === 1 ? "" : `${Number((most * 100).toPrecision(6))}% of `}${nameOf(whole)}`,
-    holds: (sample) => (isUnknown(sample, part, whole) ? undefined : (share(sample, part, whole) ?? NaN) <= most),
+    holds: (sample) =>
+      isUnknown(sample, part, whole) ? undefined : (share(sample, part, whole) ?? NaN) <= most,
   };
 }
 
@@ -77,13 +78,15 @@ export function valuesClause(pool: Sample[], field: string): Clause | undefined 
   }
   const common = [...counts].filter(([value, count]) => count >= SUPPORT && typeof value !== "symbol");
   const sum = (entries: [Value, number][]): number => entries.reduce((total, [, count]) => total + count, 0);
-  if (common.length === 0 || common.length > MOST_VALUES || sum(common) < 0.8 * sum([...counts])) return undefined;
+  if (common.length === 0 || common.length > MOST_VALUES || sum(common) < 0.8 * sum([...counts]))
+    return undefined;
   const values = common.map(([value]) => value).sort();
   const literals = values.map((value) => JSON.stringify(value));
   return orMissing(pool, field, {
     text: values.length === 1 ? `${field} == ${literals[0]}` : `${field} in [${literals.join(", ")}]`,
     words: values.length <= 2 ? `${nameOf(field)} ${literals.join(" or ")}` : undefined,
-    holds: (sample) => (isUnknown(sample, field) ? undefined : values.includes(sample.fields.get(field) as Value)),
+    holds: (sample) =>
+      isUnknown(sample, field) ? undefined : values.includes(sample.fields.get(field) as Value),
   });
 }
 
@@ -100,24 +103,32 @@ function orMissing(pool: Sample[], field: string, clause: Clause): Clause {
 export function fieldsOf(pool: Sample[]): { numeric: string[]; other: string[] } {
   const isNumeric = new Map<string, boolean>();
   for (const { fields } of pool) {
-    for (const [field, value] of fields) isNumeric.set(field, isNumeric.get(field) || typeof value === "number");
+    for (const [field, value] of fields)
+      isNumeric.set(field, isNumeric.get(field) || typeof value === "number");
   }
   const names = [...isNumeric.keys()].sort();
-  return { numeric: names.filter((name) => isNumeric.get(name)), other: names.filter((name) => !isNumeric.get(name)) };
+  return {
+    numeric: names.filter((name) => isNumeric.get(name)),
+    other: names.filter((name) => !isNumeric.get(name)),
+  };
 }
 
 /** What keeps a rule to calls like these. Undefined if they have a quantity that can't be bounded. */
 export function fenceAround(pool: Sample[]): Clause[] | undefined {
   if (pool.some(({ isUnbounded }) => isUnbounded)) return undefined;
   const { numeric, other } = fieldsOf(pool);
-  const clauses = numeric.filter((field) => field.startsWith("args.")).map((field) => rangeClause(pool, field) ?? absence(field));
+  const clauses = numeric
+    .filter((field) => field.startsWith("args."))
+    .map((field) => rangeClause(pool, field) ?? absence(field));
   for (const field of other) {
     const clause = valuesClause(pool, field);
     const values = pool.map(({ fields }) => fields.get(field));
     if (clause) clauses.push(clause);
     else if (!field.startsWith("args.")) continue;
     else if (values.filter((value) => value !== undefined).length < SUPPORT) clauses.push(absence(field));
-    else if (values.every((value) => value === undefined || (typeof value === "string" && LOOKS_NUMERIC.test(value))))
+    else if (
+      values.every((value) => value === undefined || (typeof value === "string" && LOOKS_NUMERIC.test(value)))
+    )
       return undefined;
   }
   // A condition that reads all of `args` can't be checked when one of them is a secret.
@@ -127,5 +138,8 @@ export function fenceAround(pool: Sample[]): Clause[] | undefined {
 }
 
 function absence(field: string): Clause {
-  return { text: `!has(${field})`, holds: (sample) => (sample.isObscure ? undefined : !sample.fields.has(field)) };
+  return {
+    text: `!has(${field})`,
+    holds: (sample) => (sample.isObscure ? undefined : !sample.fields.has(field)),
+  };
 }

@@ -50,8 +50,12 @@ export async function* gatherEvidence({ history, draft }: Trial): Progressing<Ev
     const reasons = all.filter(({ effect }) => effect === decision);
     if (decision !== "require_approval" || !reasons.every(isRoutine)) return;
     const key = JSON.stringify([name, reasons.map(({ key }) => key)]);
-    if (!groups.has(key) && groups.size < MOST_GROUPS) groups.set(key, { capability: call.capability, reasons, approvals: [] });
+    if (!groups.has(key) && groups.size < MOST_GROUPS)
+      groups.set(key, { capability: call.capability, reasons, approvals: [] });
     keep(groups.get(key)?.approvals, sampleOf(past));
   });
-  return [...groups.values()].map((group) => ({ ...group, objections: objections.get(nameKey(group.capability)) ?? [] }));
+  return [...groups.values()].map((group) => ({
+    ...group,
+    objections: objections.get(nameKey(group.capability)) ?? [],
+  }));
 }

@@ -1,4 +1,13 @@
-import { fenceAround, fieldsOf, quantity, rangeClause, share, shareClause, valuesClause, type Clause } from "./clauses.ts";
+import {
+  fenceAround,
+  fieldsOf,
+  quantity,
+  rangeClause,
+  share,
+  shareClause,
+  valuesClause,
+  type Clause,
+} from "./clauses.ts";
 import { isEnough } from "./enough.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Sample } from "./sample.ts";
@@ -37,7 +46,8 @@ export async function findRule(evidence: Evidence, pause: () => Promise<void>): 
     const clauses = own ? [own, ...fence] : fence;
     if (evidence.objections.some(mayPass(clauses))) continue;
     const covered = evidence.approvals.filter((sample) => clauses.every((each) => each.holds(sample)));
-    if (isEnough(covered) && covered.length > (best?.covered ?? 0) * WORTH_IT) best = { clauses, covered: covered.length };
+    if (isEnough(covered) && covered.length > (best?.covered ?? 0) * WORTH_IT)
+      best = { clauses, covered: covered.length };
   }
   return best;
 }
@@ -58,7 +68,10 @@ function* selections({ approvals, objections: all }: Evidence): Generator<Select
   // An argument's range is a part of every fence.
   for (const field of amounts) yield { pool: belowObjections((sample) => quantity(sample, field)) };
   for (const field of facts) {
-    yield { pool: belowObjections((sample) => quantity(sample, field)), clause: (pool) => rangeClause(pool, field) };
+    yield {
+      pool: belowObjections((sample) => quantity(sample, field)),
+      clause: (pool) => rangeClause(pool, field),
+    };
   }
   for (const field of other) {
     const objected = new Set(objections.map(({ fields }) => fields.get(field)));
@@ -68,7 +81,10 @@ function* selections({ approvals, objections: all }: Evidence): Generator<Select
   }
   for (const part of amounts) {
     for (const whole of facts) {
-      yield { pool: belowObjections((sample) => share(sample, part, whole)), clause: (pool) => shareClause(pool, part, whole) };
+      yield {
+        pool: belowObjections((sample) => share(sample, part, whole)),
+        clause: (pool) => shareClause(pool, part, whole),
+      };
     }
   }
 }

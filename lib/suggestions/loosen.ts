@@ -13,12 +13,17 @@ export function loosen(draft: Pawprint, { capability, reasons }: Evidence, condi
   const { matches } = new Rulebook(draft, "published").coverage(capability);
   const asking = matches.filter(({ entry, name }) => {
     const ending = entry.when ? ` when ${oneLine(entry.when.text)}` : `: ${name.text}`;
-    return entry.boundary === "ask_first" && reasons.some((reason) => reason.line === entry.line && reason.entry?.endsWith(ending));
+    return (
+      entry.boundary === "ask_first" &&
+      reasons.some((reason) => reason.line === entry.line && reason.entry?.endsWith(ending))
+    );
   });
 
   let { source } = draft;
   // From the last, so that no edit moves an entry that is still to be changed.
-  for (const match of asking.toSorted((a, b) => draft.boundaries.indexOf(b.entry) - draft.boundaries.indexOf(a.entry))) {
+  for (const match of asking.toSorted(
+    (a, b) => draft.boundaries.indexOf(b.entry) - draft.boundaries.indexOf(a.entry),
+  )) {
     source = makeWay(source, match, capability, condition);
   }
   const runsOtherwise = matches.some(({ entry }) => entry.boundary === "auto" && !entry.when);

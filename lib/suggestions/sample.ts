@@ -54,7 +54,8 @@ export function sampleOf({ sight, askedAt }: PastCall): Sample {
       const path = [...parent, key];
       const isNameable = PLAIN_KEY.test(key) && sample.fields.size < MOST_FIELDS;
       if (identifies(key)) continue;
-      if (!isNameable || Array.isArray(value)) sample.isUnbounded ||= path[0] === "args" && holdsQuantity(value);
+      if (!isNameable || Array.isArray(value))
+        sample.isUnbounded ||= path[0] === "args" && holdsQuantity(value);
       if (!isNameable) continue;
       if (masked.some((each) => startsWith(path, each))) sample.fields.set(path.join("."), MASKED);
       else if (isJsonObject(value)) read(value, path);

@@ -29,7 +29,9 @@ const suggestionSchema = z
 export const suggestionsSchema = z.object({
   items: z.array(suggestionSchema).describe("Those that save the most come first."),
   next_cursor: z.null(),
-  held_by_file: z.array(suggestionSchema).describe("Those that would save reviews only if the agent's file changed too."),
+  held_by_file: z
+    .array(suggestionSchema)
+    .describe("Those that would save reviews only if the agent's file changed too."),
 });
 
 export type Suggestion = z.infer<typeof suggestionSchema>;
@@ -62,17 +64,25 @@ async function* findCandidates(trial: Trial): Progressing<Candidate[]> {
 }
 
 /** Backtests each candidate against the draft. Undefined for one that is unsafe, thinly founded or of no use. */
-async function* verify(trial: Trial, candidates: Candidate[], file?: Pawprint): Progressing<(Suggestion | undefined)[]> {
+async function* verify(
+  trial: Trial,
+  candidates: Candidate[],
+  file?: Pawprint,
+): Progressing<(Suggestion | undefined)[]> {
   if (candidates.length === 0) return [];
   const draft = { file, published: trial.draft };
   const changed = candidates.map(({ pawprint }) => ({ file, published: pawprint }));
   const [unchanged, ...reports] = yield* compare(trial, draft, [draft, ...changed]);
-  return candidates.map((candidate, place) => suggestionOf(candidate, reports[place] as Report, unchanged as Report));
+  return candidates.map((candidate, place) =>
+    suggestionOf(candidate, reports[place] as Report, unchanged as Report),
+  );
 }
 
 function suggestionOf(candidate: Candidate, report: Report, unchanged: Report): Suggestion | undefined {
   const { capability, condition, words, pawprint } = candidate;
-  const approved = report.changes.find(({ before, after }) => before === "require_approval" && after === "allow")?.approved ?? 0;
+  const approved =
+    report.changes.find(({ before, after }) => before === "require_approval" && after === "allow")
+      ?.approved ?? 0;
   const passesObjection =
     report.overruled.count > unchanged.overruled.count ||
     report.unjudged.objected > unchanged.unjudged.objected ||
@@ -82,7 +92,10 @@ function suggestionOf(candidate: Candidate, report: Report, unchanged: Report): 
 
   const calls = `${approved.toLocaleString("en")} reviewed calls of ${capability}`;
   const which = words.length > 0 ? ` with ${new Intl.ListFormat("en").format(words)}` : "";
-  const perDay = saved.toLocaleString("en", saved < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
+  const perDay = saved.toLocaleString(
+    "en",
+    saved < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 },
+  );
   const saving = `${perDay} ${perDay === "1" ? "review" : "reviews"} a day`;
   const message = `All ${calls}${which} were approved unchanged: running these automatically saves ${saving}.`;
   return { capability, condition, message, approved, reviews_saved_per_day: saved, source: pawprint.source };
@@ -101,10 +114,21 @@ async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionLi
   // A rule must be safe without the file, which can be loosened with no backtest.
   const alone = yield* stage(1, verify(trial, candidates));
   const sound = alone.filter((suggestion) => suggestion !== undefined);
-  const withFile = file ? yield* stage(2, verify(trial, candidates.filter((_, place) => alone[place]), file)) : sound;
+  const withFile = file
+    ? yield* stage(
+        2,
+        verify(
+          trial,
+          candidates.filter((_, place) => alone[place]),
+          file,
+        ),
+      )
+    : sound;
   await scope.recheck();
   return {
-    items: withFile.filter((each) => each !== undefined).sort((a, b) => b.reviews_saved_per_day - a.reviews_saved_per_day),
+    items: withFile
+      .filter((each) => each !== undefined)
+      .sort((a, b) => b.reviews_saved_per_day - a.reviews_saved_per_day),
     next_cursor: null,
     held_by_file: sound.filter((_, place) => !withFile[place]),
   };
@@ -114,6 +138,8 @@ export const suggest = operation("pawprints:read", async (scope: ProjectScope, i
   resultOf(run(scope, await openTrial(scope, input, signal))),
 );
 
-export const streamSuggestions = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
-  asEvents(run(scope, await openTrial(scope, input, signal))),
+export const streamSuggestions = operation(
+  "pawprints:read",
+  async (scope: ProjectScope, input: DraftInput, signal) =>
+    asEvents(run(scope, await openTrial(scope, input, signal))),
 );

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { SUPPORT } from "@/bench/history/calls.ts";
 import { fillHistory } from "@/bench/history.ts";
+import { openHistory, resultOf, walk } from "@/lib/backtest/history.ts";
 import { erasedAction, erasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 import { cloudAgent } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
@@ -12,10 +13,18 @@ const backtest = async (source) => (await post("backtest", source)).body;
 const suggest = async (source) => (await post("suggestions", source)).body;
 const directions = ({ changes }) => changes.map(({ before, after, count }) => [before, after, count]);
 const fill = (options) =>
-  fillHistory(world.platform.db, { projectId: world.project.id, managed: true, unsearchable: true, ...options });
+  fillHistory(world.platform.db, {
+    projectId: world.project.id,
+    managed: true,
+    unsearchable: true,
+    ...options,
+  });
 
 async function recorded() {
-  const rows = await world.platform.db.prisma.action.findMany({ where: { projectId: world.project.id }, orderBy: { seq: "asc" } });
+  const rows = await world.platform.db.prisma.action.findMany({
+    where: { projectId: world.project.id },
+    orderBy: { seq: "asc" },
+  });
   return rows.map(({ state }) => JSON.parse(state));
 }
 
@@ -26,7 +35,8 @@ function rewrite(action) {
 }
 
 const ASK = "id: support\nboundaries:\n  ask_first: [issue_refund] # always\n";
-const asking = (when) => `id: support\ndefault: auto\nboundaries:\n  ask_first: [{ capability: issue_refund, when: '${when}' }]\n`;
+const asking = (when) =>
+  `id: support\ndefault: auto\nboundaries:\n  ask_first: [{ capability: issue_refund, when: '${when}' }]\n`;
 
 /** Refunds over ten days. Its reviewers approve up to 40, and object to some of the rest. */
 function refunds(actions, callOf, { source = ASK, ...more } = {}) {
@@ -43,21 +53,35 @@ async function managedAgent(source, skills = {}) {
   return { pawly, refund };
 }
 
-test("a replay under the unchanged Pawprint decides 90 days as they were decided", async () => {
+test("a replay under the unchanged Pawprint decides a varied history as it was decided", async () => {
   const source = SUPPORT.source.replace("max: 500", "max: 120").replace("24h", "5d");
-  await fill({ actions: 1500, workload: { ...SUPPORT, source }, managed: false });
+  const nextCall = (random, customer) => ({
+    ...SUPPORT.nextCall(random, customer),
+    ...(random() < 0.03 && { objective: "The customer asks for an exception" }),
+    ...(random() < 0.2 && { constraints: { max_refund: 50 } }),
+  });
+  await fill({ actions: 1500, days: 20, workload: { source, nextCall }, managed: false });
   const actions = await recorded();
   const codes = actions.flatMap(({ record }) => record.decision.reason_codes);
-  expect(codes).toEqual(expect.arrayContaining(["limit_exceeded", "handoff_triggered", "constraint_exceeded"]));
-  expect(actions.map(({ status }) => status)).toEqual(expect.arrayContaining(["expired", "rejected", "failed"]));
+  expect(codes).toEqual(
+    expect.arrayContaining(["limit_exceeded", "handoff_triggered", "constraint_exceeded"]),
+  );
+  expect(actions.map(({ status }) => status)).toEqual(
+    expect.arrayContaining(["expired", "rejected", "failed"]),
+  );
   expect(actions.some(({ record }) => record.edits)).toBe(true);
 
   const report = await backtest(source);
   const reviewed = actions.filter(({ record }) => record.expires_at).length;
   const refused = actions.filter(({ status, version }) => status === "blocked" && version === 1).length;
-  expect(report).toMatchObject({ evaluated: 1500, changed: 0, overruled: { count: 0 }, reviews: { before: reviewed, after: reviewed } });
+  expect(report).toMatchObject({
+    evaluated: 1500,
+    changed: 0,
+    overruled: { count: 0 },
+    reviews: { before: reviewed, after: reviewed },
+  });
   expect(report.decisions.deny).toEqual({ before: refused, after: refused });
-  expect(report.reviews_per_day.after).toBeCloseTo(reviewed / 90, 1);
+  expect(report.reviews_per_day.after).toBeCloseTo(reviewed / 20, 1);
 
   const stream = await fetch(`${world.project.url}${world.project.path}/pawprints/support/backtest/stream`, {
     method: "POST",
@@ -72,7 +96,22 @@ test("a replay under the unchanged Pawprint decides 90 days as they were decided
   expect(looser.held_by_file).toBeGreaterThan(10);
 });
 
-test("nor does it change grants, pauses, protection, constraints, edits or simulations", async () => {
+test("a backtest stops reading once its client has gone", async () => {
+  await fill({ actions: 500, days: 1 });
+  const client = new AbortController();
+  const where = {
+    platform: world.platform,
+    projectId: world.project.id,
+    agent: "support",
+    signal: client.signal,
+  };
+  let visited = 0;
+  const work = walk(await openHistory(where), "oldest", () => void (++visited && client.abort()));
+  await expect(resultOf(work)).rejects.toThrow("stopped");
+  expect(visited).toBeLessThanOrEqual(400);
+});
+
+test("the unchanged Pawprint changes nothing among grants, pauses, protection, edits and simulations", async () => {
   const source = `${asking("args.amount > 20")}protection: { level: standard, assets: [customer_data] }
 limits: [{ name: daily, capability: issue_refund, sum: args.amount, max: 100, then: never }]\n`;
   const { pawly, refund } = await managedAgent(source);
@@ -107,14 +146,23 @@ limits: [{ name: daily, capability: issue_refund, sum: args.amount, max: 100, th
 test("it tells which way decisions change, and what reviewers objected to", async () => {
   const { refund } = await managedAgent(asking("args.amount > 20"));
   await refund({ amount: 5, x: 1, decision: { decision: "allow", reasons: [{}] } });
-  const [rejected, edited] = [await refund({ amount: 30 }), await refund({ amount: 35 }), await refund({ amount: 90 })];
+  const [rejected, edited] = [
+    await refund({ amount: 30 }),
+    await refund({ amount: 35 }),
+    await refund({ amount: 90 }),
+  ];
   await world.project.reject(rejected.actionId, "Refunded already");
   await world.project.approve(edited.actionId, { args: { amount: 99 } });
   await expect.poll(async () => (await recorded())[0].status).toBe("completed");
 
-  const report = await backtest(`${asking("args.amount > 50")}  never: [{ capability: "*", when: has(args.decision) }]\n`);
+  const report = await backtest(
+    `${asking("args.amount > 50")}  never: [{ capability: "*", when: has(args.decision) }]\n`,
+  );
   expect(report).toMatchObject({ evaluated: 4, changed: 3, reviews_per_day: { before: 3, after: 1 } });
-  expect(directions(report)).toEqual([["require_approval", "allow", 2], ["allow", "deny", 1]]);
+  expect(directions(report)).toEqual([
+    ["require_approval", "allow", 2],
+    ["allow", "deny", 1],
+  ]);
   expect(report.changes[1].calls[0].reasons).toMatchObject([{ origin: "published", line: 5 }]);
   expect(report.overruled.calls).toMatchObject([
     { action_id: edited.actionId, objection: "edited", args: "amount: 35" },
@@ -130,8 +178,12 @@ test("windows, budgets and now go by the recorded times", async () => {
   const ran = [];
   for (const time of times) if (ran.filter((at) => at > time - 86_400_000).length < 2) ran.push(time);
 
-  expect((await backtest(`${open}limits: [{ name: l, max: 2, window: 24h, then: never }]`)).changed).toBe(40 - ran.length);
-  expect((await backtest(`${open}budgets: [{ name: cost, amount: 25, enforcement: hard }]`)).changed).toBe(15);
+  expect((await backtest(`${open}limits: [{ name: l, max: 2, window: 24h, then: never }]`)).changed).toBe(
+    40 - ran.length,
+  );
+  expect(
+    (await backtest(`${open}budget: { limits: [{ name: cost, amount: 25, enforcement: hard }] }`)).changed,
+  ).toBe(15);
   expect((await backtest(asking(`now < timestamp("${actions[7].created_at}")`))).changed).toBe(7);
 });
 
@@ -150,7 +202,9 @@ test("a masked field leaves a call unjudged only where the decision turns on it"
   expect(await tried(asking("has(args.email)"))).toEqual([4, 4, 0]);
   expect(await tried(`${asking(atHome)}  never: [issue_refund]\n`)).toEqual([4, 4, 0]);
   const open = "id: support\ndefault: auto\n";
-  expect(await tried(`${open}limits: [{ name: l, per: args.email, max: 3, then: never }]\n`)).toEqual([3, 0, 1]);
+  expect(await tried(`${open}limits: [{ name: l, per: args.email, max: 3, then: never }]\n`)).toEqual([
+    3, 0, 1,
+  ]);
   const input = "{ properties: { email: { pattern: example } } }";
   expect(await tried(`${open}capabilities: [{ name: issue_refund, input: ${input} }]\n`)).toEqual([0, 0, 4]);
   // No decision ever sees a secret, so what happens to these is known.
@@ -160,15 +214,27 @@ test("a masked field leaves a call unjudged only where the decision turns on it"
 test("withheld, erased and imported records are judged as far as they can be", async () => {
   const strict = "protection: { level: standard, handling: strict }\n";
   const open = "id: support\ndefault: auto\n";
-  await refunds(3, (n) => ({ args: { amount: n * 10 }, constraints: { max_refund: 15 } }), { source: open + strict });
-  expect(await backtest(open + strict)).toMatchObject({ evaluated: 3, changed: 0, decisions: { deny: { after: 1 } } });
+  await refunds(3, (n) => ({ args: { amount: n * 10 }, constraints: { max_refund: 15 } }), {
+    source: open + strict,
+  });
+  expect(await backtest(open + strict)).toMatchObject({
+    evaluated: 3,
+    changed: 0,
+    decisions: { deny: { after: 1 } },
+  });
 
   const [first, second] = await recorded();
   await rewrite(erasedAction(erasureEvent(first, [], { at: first.updated_at, reason: "request" })));
   second.record.request.call.args = { amount: 12 };
   await rewrite({ ...second, source: "import" });
-  expect(await backtest(asking("args.amount > 5"))).toMatchObject({ changed: 1, unjudged: { erased: 1, withheld: 0 } });
-  expect(await backtest(asking("facts.total > 5"))).toMatchObject({ changed: 0, unjudged: { erased: 1, withheld: 1 } });
+  expect(await backtest(asking("args.amount > 5"))).toMatchObject({
+    changed: 1,
+    unjudged: { erased: 1, withheld: 0 },
+  });
+  expect(await backtest(asking("facts.total > 5"))).toMatchObject({
+    changed: 0,
+    unjudged: { erased: 1, withheld: 1 },
+  });
   expect(await backtest("id: support\ndefault: never")).toMatchObject({ evaluated: 3, changed: 2 });
 });
 
@@ -176,7 +242,11 @@ test("an invalid draft is refused, and an empty history is no error", async () =
   for (const what of ["backtest", "backtest/stream", "suggestions"]) {
     expect((await post(what, "id: support\nboundries: {}")).body.error.message).toContain("boundaries");
   }
-  expect(await backtest(ASK)).toMatchObject({ evaluated: 0, changed: 0, reviews_per_day: { before: 0, after: 0 } });
+  expect(await backtest(ASK)).toMatchObject({
+    evaluated: 0,
+    changed: 0,
+    reviews_per_day: { before: 0, after: 0 },
+  });
   expect((await suggest(ASK)).items).toEqual([]);
 });
 
@@ -187,19 +257,32 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
   const { items } = await suggest(ASK);
   expect(items).toHaveLength(1);
   const [{ message, source, approved, reviews_saved_per_day }] = items;
-  expect(message).toMatch(/^All \d+ reviewed calls of issue_refund with amount from 1 to 4\d .* saves \d+ reviews a day\.$/);
+  expect(message).toMatch(
+    /^All \d+ reviewed calls of issue_refund with amount from 1 to 4\d .* saves \d+ reviews a day\.$/,
+  );
   expect(source).toContain("# always");
   expect((await suggest(ASK)).items).toEqual(items);
 
   const report = await backtest(source);
-  expect(report).toMatchObject({ overruled: { count: 0 }, changes: [{ after: "allow", approved, objected: 0 }] });
+  expect(report).toMatchObject({
+    overruled: { count: 0 },
+    changes: [{ after: "allow", approved, objected: 0 }],
+  });
   expect(report.reviews_per_day.before - report.reviews_per_day.after).toBeCloseTo(reviews_saved_per_day, 1);
   expect((await suggest(source)).items).toEqual([]);
 
   const { pawly } = cloudAgent(world.project, { pawprint: source });
-  const decide = (args) => pawly.decide({ capability: "issue_refund", args: { order_id: 7, currency: "EUR", ...args } }).decision;
+  const decide = (args) =>
+    pawly.decide({ capability: "issue_refund", args: { order_id: 7, currency: "EUR", ...args } }).decision;
   expect(decide({ amount: 40 })).toBe("allow");
-  const beyond = [{ amount: 60 }, { amount: -5 }, { amount: "5" }, {}, { amount: 5, currency: "KWD" }, { amount: 5, to: "me" }];
+  const beyond = [
+    { amount: 60 },
+    { amount: -5 },
+    { amount: "5" },
+    {},
+    { amount: 5, currency: "KWD" },
+    { amount: 5, to: "me" },
+  ];
   expect(beyond.map(decide)).toEqual(beyond.map(() => "require_approval"));
 
   // Other ways to write it, each of which must go on asking about everything else.
@@ -214,7 +297,9 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
     const { pawly } = cloudAgent(world.project, { pawprint: other.source });
     expect(pawly.decide({ capability: "cancel_order", ...varied(0) }).decision).toBe("require_approval");
   }
-  expect((await suggest(ASK.replace("[issue_refund]", "[{ capability: issue_refund, approvals: 2 }]"))).items).toEqual([]);
+  expect(
+    (await suggest(ASK.replace("[issue_refund]", "[{ capability: issue_refund, approvals: 2 }]"))).items,
+  ).toEqual([]);
 
   // A rejection that can no longer be read might have been of a small refund.
   const rejected = (await recorded()).find(({ status }) => status === "rejected");
@@ -224,18 +309,25 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
 
 test("suggestions go by facts too, and say when the agent's file stands in the way", async () => {
   const status = (n) => (n % 2 ? "pending" : "shipped");
-  await refunds(200, (n) => ({ args: { order_id: `A-${n}` }, facts: { status: status(n) } }), { managed: false });
+  await refunds(200, (n) => ({ args: { order_id: `A-${n}` }, facts: { status: status(n) } }), {
+    managed: false,
+  });
   const { items, held_by_file } = await suggest(ASK);
   expect(items).toEqual([]);
   expect(held_by_file).toMatchObject([{ condition: 'facts.status == "pending" && size(args) <= 1' }]);
 });
 
 test("a share of a fact is found where no threshold would do", async () => {
-  await refunds(120, (n) => ({ args: { amount: 10 + (n % 30) }, facts: { total: n % 4 ? (10 + (n % 30)) * 2 : 10 } }));
+  await refunds(120, (n) => ({
+    args: { amount: 10 + (n % 30) },
+    facts: { total: n % 4 ? (10 + (n % 30)) * 2 : 10 },
+  }));
   for (const action of await recorded()) {
     if (action.record.request.call.facts.total === 10) await rewrite({ ...action, status: "rejected" });
   }
-  expect((await suggest(ASK)).items[0].condition).toMatch(/^args.amount <= facts.total \* 0.5 && args.amount >= 10 /);
+  expect((await suggest(ASK)).items[0].condition).toMatch(
+    /^args.amount <= facts.total \* 0.5 && args.amount >= 10 /,
+  );
 });
 
 test.each([
@@ -243,7 +335,12 @@ test.each([
   ["within one day", 60, () => ({ args: { amount: 5 } }), { days: 0.9 }],
   ["of commands", 40, (n) => ({ args: { amount: 5, command: `echo ${n}` } }), {}],
   ["with amounts in a list", 40, (n) => ({ args: { amount: 5, lines: [{ price: n }] } }), {}],
-  ["with withheld values", 40, () => ({ args: { amount: 5 } }), { source: `${ASK}protection: { level: standard, handling: strict }` }],
+  [
+    "with withheld values",
+    40,
+    () => ({ args: { amount: 5 } }),
+    { source: `${ASK}protection: { level: standard, handling: strict }` },
+  ],
 ])("nothing is suggested from approvals %s", async (_, actions, callOf, options) => {
   await refunds(actions, (n) => ({ ...callOf(n), objective: `Refund ${n}` }), options);
   expect((await suggest(ASK)).items).toEqual([]);
