@@ -75,7 +75,7 @@ test("a replay under the unchanged Pawprint decides a varied history as it was d
   const reviewed = actions.filter(({ record }) => record.expires_at).length;
   const refused = actions.filter(({ status, version }) => status === "blocked" && version === 1).length;
   expect(report).toMatchObject({
-    evaluated: 1500,
+    evaluated: actions.length,
     changed: 0,
     overruled: { count: 0 },
     reviews: { before: reviewed, after: reviewed },
