@@ -93,12 +93,16 @@ export async function fillHistory(db: Database, options: HistoryOptions): Promis
 async function storePawprint(db: Database, projectId: string, source: string, managed = false) {
   const pawprint = parsePawprint(source);
   const agent = pawprint.id;
+  const hash = managed ? "" : sha256(source);
+  await db.prisma.pawprintUse.createMany({
+    data: { projectId, agent, fileHash: hash, at: new Date() },
+    skipDuplicates: true,
+  });
   if (managed) {
     const data = { projectId, agent, version: 1, source, publishedBy: "usr_ana" };
     await db.prisma.pawprintVersion.createMany({ data, skipDuplicates: true });
     return { agent, rules: new Rules({ published: { pawprint, version: 1 } }, sha256) };
   }
-  const hash = sha256(source);
   await storeFile(db, { projectId, agent, hash, source });
   return { agent, rules: new Rules({ file: { pawprint, hash } }, sha256) };
 }

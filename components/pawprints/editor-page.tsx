@@ -1,5 +1,7 @@
 "use client";
 import { useState, type ReactNode } from "react";
+import { BacktestPanel } from "@/components/backtest/backtest-panel.tsx";
+import { Suggestions } from "@/components/backtest/suggestions.tsx";
 import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { pawprintApi, pawprintPath, projectPath } from "@/components/data/paths.ts";
@@ -7,6 +9,7 @@ import { useWorkspace } from "@/components/frame/workspace.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { Link } from "@/components/ui/link.tsx";
+import { Notice } from "@/components/ui/notice.tsx";
 import { Page } from "@/components/ui/page.tsx";
 import { Toast } from "@/components/ui/toast.tsx";
 import { can } from "@/lib/access/permissions.ts";
@@ -49,6 +52,20 @@ export function EditorPage({ userId, start }: { userId: string; start: Packed<Pa
   const publish = async (source: string, note: string): Promise<void> =>
     setJustPublished(await draft.publish(source, note).finally(reload));
 
+  // These read the whole history for each new text, so only while they are in view.
+  const trialTab = (id: string, label: string, trial: (source: string) => ReactNode): SideTab => {
+    const isInView = tab === id && !publishing && analysed;
+    const content =
+      isInView &&
+      (analysed.errors.length > 0 ? <Notice>Fix the errors first.</Notice> : trial(analysed.source));
+    return { id, label, content };
+  };
+  const suggest = (source: string): void => {
+    if (draft.text !== analysed?.source) return;
+    draft.change(source);
+    setTab("backtest");
+  };
+
   const tabs: SideTab[] = [
     {
       id: "board",
@@ -60,6 +77,10 @@ export function EditorPage({ userId, start }: { userId: string; start: Packed<Pa
       label: "Try a call",
       content: analysed && <TryCall view={view} analysed={analysed} onShow={showLine} />,
     },
+    trialTab("backtest", "Backtest", (source) => <BacktestPanel agent={agent} source={source} />),
+    trialTab("suggestions", "Suggestions", (source) => (
+      <Suggestions agent={agent} source={source} onApply={readOnly ? undefined : suggest} />
+    )),
     {
       id: "file",
       label: "Agent's file",

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { BacktestPanel } from "@/components/backtest/backtest-panel.tsx";
 import { counted } from "@/components/ui/counted.ts";
 import { FormDialog } from "@/components/ui/dialog.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
@@ -31,6 +32,7 @@ export function PublishDialog({ view, analysed, onPublish, onClose }: PublishDia
       onSubmit={(field) => onPublish(field("note"))}
     >
       <NoteField />
+      <BacktestPanel agent={view.agent} source={source} />
       <SourceView
         label={published ? `Changes since version ${published.version}` : "The text to publish"}
         source={source}

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { getPawprint } from "@/lib/pawprints/agents.ts";
 import { readSource } from "@/lib/pawprints/read-source.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { alikeFor } from "./alike.ts";
 import { Comparison } from "./comparison.ts";
 import { openHistory, resultOf, walk, type History, type Progressing } from "./history.ts";
-import { pawprintsInForce } from "./in-force.ts";
 import { Judge, type Pawprints } from "./judge.ts";
 import { objectionTo, pastCallOf } from "./past-call.ts";
 import { Replay } from "./replay.ts";
@@ -30,7 +30,11 @@ export async function openTrial(
 ): Promise<Trial> {
   const draft = readSource(source, agent);
   const history = await openHistory({ platform: scope.platform, projectId: scope.project.id, agent, signal });
-  return { history, inForce: await pawprintsInForce(history), draft };
+  const view = await getPawprint(scope, { agent });
+  const [file, published] = [view.file, view.published].map((text) =>
+    text ? readSource(text.source, agent) : undefined,
+  );
+  return { history, inForce: { file, published }, draft };
 }
 
 /** Replays the history once under `baseline` and each of the others, and reports how each differs from it. */
@@ -46,7 +50,7 @@ export async function* compare(
     comparison: new Comparison(),
     isAlike: alikeFor(baseline, pawprints),
   }));
-  yield* walk(history, "oldest", (action) => {
+  yield* walk(history, (action) => {
     const past = pastCallOf(action);
     if (!past) return rest.forEach(({ comparison }) => comparison.skip());
     const before = first?.play(past);

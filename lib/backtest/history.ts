@@ -4,8 +4,6 @@ import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { readPiece } from "./read-piece.ts";
 
-/** How far one read looks for the agent's actions. */
-const PIECE_EVENTS = 2_000;
 /** How long live calls may have to wait for their turn. */
 const SLICE_MS = 2;
 const REPORT_EVERY_MS = 100;
@@ -41,36 +39,25 @@ export async function nextTurn({ platform, signal }: History): Promise<void> {
   if (signal?.aborted || platform.stopping.aborted) refuse("unavailable", "The backtest was stopped.");
 }
 
-/** Visits each action, or those up to the first for which `visit` returns true. */
-export async function* walk(
-  history: History,
-  from: "oldest" | "newest",
-  visit: (action: Action) => boolean | void,
-): Progressing<void> {
-  const { platform, projectId, agent, size } = history;
-  let [low, high] = [1, size];
+/** Visits each action, in the ledger's order. */
+export async function* walk(history: History, visit: (action: Action) => void): Progressing<void> {
   let reportedAt = performance.now();
-  while (low <= high) {
-    const span =
-      from === "oldest"
-        ? [low, Math.min(high, low + PIECE_EVENTS)]
-        : [Math.max(low, high - PIECE_EVENTS), high];
-    await nextTurn(history);
-    const parameters = [projectId, agent, ...span.map(String)];
-    const { actions, last } = await readPiece(platform.db.sql, from, parameters, () => nextTurn(history));
+  for (let position = 0; position < history.size;) {
+    const { actions, end } = await readPiece(history.platform.db.sql, history, position, () =>
+      nextTurn(history),
+    );
     let sliceEnds = 0;
     for (const action of actions) {
       if (performance.now() > sliceEnds) {
         await nextTurn(history);
         sliceEnds = performance.now() + SLICE_MS;
       }
-      if (visit(action)) return;
+      visit(action);
     }
-    if (from === "oldest") low = (last ?? low + PIECE_EVENTS) + 1;
-    else high = (last ?? high - PIECE_EVENTS) - 1;
+    position = end;
     if (performance.now() - reportedAt >= REPORT_EVERY_MS) {
       reportedAt = performance.now();
-      yield Math.min(1, 1 - (high - low + 1) / size);
+      yield position / history.size;
     }
   }
 }

@@ -34,7 +34,7 @@ export async function* gatherEvidence({ history, draft }: Trial): Progressing<Ev
   const groups = new Map<string, Omit<Evidence, "objections">>();
   const objections = new Map<string, Sample[]>();
 
-  yield* walk(history, "oldest", (action) => {
+  yield* walk(history, (action) => {
     const isObjection = objectionTo(action) !== undefined;
     const past = isObjection || wasApprovedUnchanged(action) ? pastCallOf(action) : undefined;
     if (!past) return;

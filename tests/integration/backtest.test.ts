@@ -106,7 +106,7 @@ test("a backtest stops reading once its client has gone", async () => {
     signal: client.signal,
   };
   let visited = 0;
-  const work = walk(await openHistory(where), "oldest", () => void (++visited && client.abort()));
+  const work = walk(await openHistory(where), () => void (++visited && client.abort()));
   await expect(resultOf(work)).rejects.toThrow("stopped");
   expect(visited).toBeLessThanOrEqual(400);
 });
