@@ -25,6 +25,7 @@ export async function tourPawprints(page: Page, project: Project, stop: Stop) {
   await expect(page.getByRole("group", { name: "This text" })).toBeVisible();
   await stop("try a call");
   await button(page, "Publish…").click();
+  await expect(page.getByText("Decisions that change")).toBeVisible();
   await stop("publish dialog");
   await visit(page, `${project.url}${at}/history`);
   await stop("history");
