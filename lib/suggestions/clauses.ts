@@ -1,4 +1,4 @@
-import { MASKED, type Sample, type Value } from "./sample.ts";
+import { identifies, MASKED, type Sample, type Value } from "./sample.ts";
 
 /** One test in a suggested condition. */
 export interface Clause {
@@ -124,7 +124,7 @@ export function fenceAround(pool: Sample[]): Clause[] | undefined {
     const clause = valuesClause(pool, field);
     const values = pool.map(({ fields }) => fields.get(field));
     if (clause) clauses.push(clause);
-    else if (!field.startsWith("args.")) continue;
+    else if (!field.startsWith("args.") || identifies(field)) continue;
     else if (values.filter((value) => value !== undefined).length < SUPPORT) clauses.push(absence(field));
     else if (
       values.every((value) => value === undefined || (typeof value === "string" && LOOKS_NUMERIC.test(value)))

@@ -7,7 +7,7 @@ import { nameWords } from "@/sdk/src/core/text/words.ts";
 
 /** A value that can't be read. It might be anything. */
 export const MASKED = Symbol("masked");
-/** Free text, a list or null: it is there, and no suggestion names it. */
+/** Long text, a list or null: it is there, and no suggestion names it. */
 export const OTHER = Symbol("other");
 export type Value = number | string | boolean | typeof MASKED | typeof OTHER;
 
@@ -26,11 +26,12 @@ export interface Sample {
 
 const MOST_FIELDS = 40;
 const PLAIN_KEY = /^(?!(?:in|true|false|null)$)[a-z_]\w{0,60}$/i;
-const SHORT_LABEL = /^[\p{L}\p{N}_ .,/-]{1,40}$/u;
-const IDENTIFYING = /^(?:ids?|uuid|number|no|ref|reference|sku|code|zip|phone|email)$/;
+const SHORT_LABEL = /^[\p{L}\p{N}\p{P}+=$ ]{1,80}$/u;
+const IDENTIFYING =
+  /^(?:ids?|uuid|number|no|ref|reference|sku|code|zip|phone|email|name|customer|user|owner|address)$/;
 
 /** Order 1200 is not more than order 1100, and the next one will be neither. */
-const identifies = memoise((key) => IDENTIFYING.test(nameWords(key).at(-1) ?? ""));
+export const identifies = memoise((key) => IDENTIFYING.test(nameWords(key).at(-1) ?? ""));
 
 function holdsQuantity(value: Json | undefined): boolean {
   if (typeof value !== "object" || value === null) return typeof value === "number";
@@ -53,9 +54,11 @@ export function sampleOf({ sight, askedAt }: PastCall): Sample {
     for (const [key, value] of Object.entries(object)) {
       const path = [...parent, key];
       const isNameable = PLAIN_KEY.test(key) && sample.fields.size < MOST_FIELDS;
-      if (identifies(key)) continue;
+      // Where a call goes may be worth holding to, if it is always the same. Whom a fact is about is not.
+      if (identifies(key) && typeof value !== "object" && (path[0] === "facts" || typeof value === "number"))
+        continue;
       if (!isNameable || Array.isArray(value))
-        sample.isUnbounded ||= path[0] === "args" && holdsQuantity(value);
+        sample.isUnbounded ||= path[0] === "args" && holdsQuantity({ [key]: value });
       if (!isNameable) continue;
       if (masked.some((each) => startsWith(path, each))) sample.fields.set(path.join("."), MASKED);
       else if (isJsonObject(value)) read(value, path);

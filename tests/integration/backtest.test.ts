@@ -250,7 +250,9 @@ test("an invalid draft is refused, and an empty history is no error", async () =
   expect((await suggest(ASK)).items).toEqual([]);
 });
 
-const varied = (n) => ({ args: { order_id: 1000 + n, amount: 1 + ((n * 7) % 80), currency: "EUR" } });
+const varied = (n) => ({
+  args: { order_id: 1000 + n, amount: 1 + ((n * 7) % 80), currency: "EUR", payee: "shop@example.com" },
+});
 
 test("a suggestion covers what was always approved, and nothing beyond it", async () => {
   await refunds(240, varied);
@@ -273,7 +275,10 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
 
   const { pawly } = cloudAgent(world.project, { pawprint: source });
   const decide = (args) =>
-    pawly.decide({ capability: "issue_refund", args: { order_id: 7, currency: "EUR", ...args } }).decision;
+    pawly.decide({
+      capability: "issue_refund",
+      args: { order_id: 7, currency: "EUR", payee: "shop@example.com", ...args },
+    }).decision;
   expect(decide({ amount: 40 })).toBe("allow");
   const beyond = [
     { amount: 60 },
@@ -282,6 +287,7 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
     {},
     { amount: 5, currency: "KWD" },
     { amount: 5, to: "me" },
+    { amount: 5, payee: "me@example.com" },
   ];
   expect(beyond.map(decide)).toEqual(beyond.map(() => "require_approval"));
 
@@ -309,9 +315,13 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
 
 test("suggestions go by facts too, and say when the agent's file stands in the way", async () => {
   const status = (n) => (n % 2 ? "pending" : "shipped");
-  await refunds(200, (n) => ({ args: { order_id: `A-${n}` }, facts: { status: status(n) } }), {
-    managed: false,
-  });
+  await refunds(
+    200,
+    (n) => ({ args: { order_id: `A-${n}` }, facts: { status: status(n), customer: "Zoë" } }),
+    {
+      managed: false,
+    },
+  );
   const { items, held_by_file } = await suggest(ASK);
   expect(items).toEqual([]);
   expect(held_by_file).toMatchObject([{ condition: 'facts.status == "pending" && size(args) <= 1' }]);
