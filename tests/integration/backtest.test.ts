@@ -260,7 +260,7 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
   expect(items).toHaveLength(1);
   const [{ message, source, approved, reviews_saved_per_day }] = items;
   expect(message).toMatch(
-    /^All \d+ reviewed calls of issue_refund with amount from 1 to 4\d .* saves \d+ reviews a day\.$/,
+    /^All \d+ reviewed calls of issue_refund with amount from 1 to 4\d,.* saves \d+ reviews a day\.$/,
   );
   expect(source).toContain("# always");
   expect((await suggest(ASK)).items).toEqual(items);
