@@ -1,6 +1,7 @@
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { Call } from "@/sdk/src/core/call.ts";
-import { carriesCommand } from "@/sdk/src/core/classify/commands.ts";
+import { needsAssessing } from "@/sdk/src/core/classify/classify.ts";
+import { riskOfName } from "@/sdk/src/core/classify/verbs.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import type { Path } from "@/sdk/src/core/policy/paths.ts";
 
@@ -29,7 +30,7 @@ export function sightOf({ erased, source }: Action, call: Call): Sight {
   if (isSummary(call)) {
     const hidden: Path[] = PARTS.flatMap((part) => Object.keys(call[part] ?? {}).map((key) => [part, key]));
     if (call.objective) hidden.push(["objective"]);
-    if (carriesCommand(call.args)) hidden.push(["risk"]);
+    if (needsAssessing(riskOfName(call.capability), call.args)) hidden.push(["risk"]);
     return { call: { ...call, constraints: {} }, hidden, gap: "withheld", isBlind: true };
   }
   const hidden: Path[] = [];

@@ -1,7 +1,7 @@
 import type { Trial } from "@/lib/backtest/backtest.ts";
 import { walk, type Progressing } from "@/lib/backtest/history.ts";
 import { objectionTo, pastCallOf, wasApprovedUnchanged } from "@/lib/backtest/past-call.ts";
-import { carriesCommand } from "@/sdk/src/core/classify/commands.ts";
+import { classify } from "@/sdk/src/core/classify/classify.ts";
 import type { Reason } from "@/sdk/src/core/policy/decision.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { Policy } from "@/sdk/src/core/policy/policy.ts";
@@ -44,8 +44,9 @@ export async function* gatherEvidence({ history, draft }: Trial): Progressing<Ev
       if (!objections.has(name)) objections.set(name, []);
       return keep(objections.get(name), sampleOf(past));
     }
-    // That a thousand commands were harmless says nothing of the next one.
-    if (isBlind || carriesCommand(call.args)) return;
+    // That a thousand commands or paths were harmless says nothing of the next one.
+    const { commands, paths } = classify({ tool: call.capability, args: call.args });
+    if (isBlind || commands.length + paths.length > 0) return;
     const { decision, reasons: all } = policy.decide(call, past.askedAt);
     const reasons = all.filter(({ effect }) => effect === decision);
     if (decision !== "require_approval" || !reasons.every(isRoutine)) return;
