@@ -22,7 +22,7 @@ async function launch(env) {
     kill();
     await once(server, "exit");
   };
-  return { link, pid: server.pid, stop };
+  return { link, stop };
 }
 
 /** The built console, set up, on a database of its own: embedded, or new on BENCH_DATABASE_URL's server. */
@@ -68,7 +68,6 @@ async function startConsole({ postgres }) {
     projectId: made.project_id,
     project: `/v1/projects/${made.project_id}`,
     cloud: { apiUrl: origin, apiKey: made.api_key, spoolDir: scratchFolder() },
-    pid: () => server.pid,
     /** Runs history.ts with these arguments. The console is stopped meanwhile, and comes back on its port. */
     fillHistory: async (...args) => {
       await server.stop();

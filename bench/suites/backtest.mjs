@@ -42,6 +42,8 @@ async function measure({ api, cloud, project, fillHistory }, source) {
       ...(BENCH_DATA ? ["--data", BENCH_DATA] : []),
     );
     filled = size;
+    // Or the console would be sealing the new events meanwhile.
+    await api("GET", `${project}/ledger/checkpoint`);
     const backtest = async () => {
       const { evaluated, changed } = await post("backtest", draft);
       if (evaluated < size * 0.99 || changed === 0)
