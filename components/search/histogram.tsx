@@ -69,6 +69,7 @@ export function Histogram({ projectId, address: { q, tz }, isLive, onRange }: Hi
       <p className="flex h-5 items-center justify-between gap-3 text-xs text-muted">
         <span className={clsx("font-medium text-ink tabular-nums", error ? "truncate" : "shrink-0")}>
           {error ?? (total === undefined ? "Counting…" : counted(total, "receipt"))}
+{counts?.indexed !== undefined && " indexed so far"}
         </span>
         <span className="truncate">{first && last && describeSpan(first.start, last.end)}</span>
       </p>
@@ -95,7 +96,7 @@ export function Histogram({ projectId, address: { q, tz }, isLive, onRange }: Hi
             className={clsx("flex flex-1 items-end", marked.includes(bucket) && "bg-accent-soft")}
           >
             <div
-              className={clsx("w-full rounded-t-xs", marked.includes(bucket) ? "bg-solid" : "bg-solid/60")}
+              className={clsx("w-full rounded-t-xs", marked.includes(bucket) ? "bg-accent" : "bg-accent/65")}
               style={{ height: bucket.count > 0 ? `max(2px, ${(100 * bucket.count) / most}%)` : 0 }}
             />
           </div>

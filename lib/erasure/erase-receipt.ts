@@ -6,7 +6,7 @@ import { lockLedger } from "@/lib/ledger/head.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { getReceipt, type ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
-import { purgeReceipts } from "@/lib/search/forget-receipts.ts";
+import { purgeErased } from "@/lib/search/forget-receipts.ts";
 import { isOpen } from "@/sdk/src/core/action/action.ts";
 import { eraseActions } from "./erase.ts";
 
@@ -47,7 +47,7 @@ export const eraseReceipt = operation(
         await recordChange(tx, project.id, { type: "receipt_erased", actor: by, data: { action_id } });
     });
     platform.signals.send([topics.project(project.id)]);
-    await purgeReceipts(platform, project.id, [action_id]);
+    await purgeErased(platform, project.id);
     return getReceipt(scope, { action_id });
   },
 );

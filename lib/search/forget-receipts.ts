@@ -1,13 +1,13 @@
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { catchUp } from "./index/index-ledger.ts";
 import { mergeInto } from "./index/merge-segments.ts";
-import { lockIndex, markDead } from "./index/segments.ts";
+import { liveSegments, lockIndex, markDead, type Segment } from "./index/segments.ts";
 
 const SEQS = `SELECT a.seq::float8 AS seq FROM json_array_elements_text($2::text::json) AS given (id),
   LATERAL (SELECT seq, project_id FROM actions WHERE id = given.id OFFSET 0) a WHERE a.project_id = $1`;
 
-const HOLDER = `SELECT id::float8 AS id FROM search_segments
-  WHERE project_id = $1 AND live AND erased_at IS NOT NULL LIMIT 1`;
+const PATIENCE_MS = 5_000;
 
 /**
  * In the transaction that erases them: no search, count or completion sees what these receipts said again. It is
@@ -23,21 +23,18 @@ export async function forgetReceipts(
   await markDead(sql, projectId, new Map(rows.map(({ seq }) => [seq, "erased"])));
 }
 
-/** After that transaction: resolves once the index's tables hold nothing of what they said. */
-export async function purgeReceipts(
-  platform: Platform,
-  projectId: string,
-  actionIds: readonly string[],
-): Promise<void> {
+/** After that transaction: resolves once the index's tables hold nothing of what was erased. */
+export async function purgeErased(platform: Platform, projectId: string): Promise<void> {
   const { db, stopping } = platform;
+  // A segment that was being written may have read them. If it is finished, their erasure events mark it.
   await db.transaction(async (tx) => {
-    // A segment that was being written may have read them.
-    await forgetReceipts(tx, projectId, actionIds);
+    await lockIndex(tx.sql, projectId);
     await tx.prisma.searchSegment.deleteMany({ where: { projectId, live: false } });
   });
-  while (!stopping.aborted) {
-    const [holder] = await db.sql<{ id: number }>(HOLDER, [projectId]);
-    if (!holder) return;
-    await mergeInto(platform, projectId, [holder.id]);
+  await catchUp(platform, projectId, PATIENCE_MS);
+  const live = (): Promise<Segment[]> => liveSegments(db.sql, projectId);
+  for (const { id } of (await live()).filter(({ holdsErased }) => holdsErased)) {
+    while (!stopping.aborted && (await live()).some((segment) => segment.id === id))
+      await mergeInto(platform, projectId, [id]);
   }
 }

@@ -12,13 +12,19 @@ import type { Deaths } from "./segments.ts";
 // These bound a draft's memory when receipts are large.
 const MOST_KEYS = 500_000;
 const MOST_LENGTH = 96 * 1024 * 1024;
-const HISTORIES_AT_ONCE = 100;
+const HISTORIES_AT_ONCE = 50;
 
 interface Gathered {
   /** The last ledger position that the draft covers. */
   reached: number;
   /** The receipts in it that began before it, and so are in an older segment too. */
   deaths: Deaths;
+}
+
+function actionsIn(rows: LedgerRow[]): Set<string> {
+  const ids = new Set<string>();
+  for (const { actionId } of rows) if (actionId !== null) ids.add(actionId);
+  return ids;
 }
 
 /** Fills a draft with the receipts that have an event after `from`, up to about `to` or until it is full. */
@@ -65,19 +71,16 @@ export async function gatherReceipts(
 
   while (reached < to && hasRoom() && !stopping.aborted) {
     const piece = await readPiece(sql, projectId, reached);
-    const touched = new Set<string>();
-    const resumed: string[] = [];
-    for (const { actionId, event } of piece) {
-      if (actionId === null || touched.has(actionId)) continue;
-      touched.add(actionId);
-      if (!histories.has(actionId) && event?.version !== 1) resumed.push(actionId);
-    }
-    while (resumed.length > 0)
+    const begun = actionsIn(piece.filter(({ event }) => event?.version === 1));
+    const resumed = [...actionsIn(piece)].filter((id) => !histories.has(id) && !begun.has(id));
+    while (resumed.length > 0 && length < MOST_LENGTH)
       keep(await readHistories(sql, projectId, resumed.splice(0, HISTORIES_AT_ONCE), reached));
+    // What there was no room for is left to the next draft.
+    if (resumed.length > 0) piece.splice(piece.findIndex(({ actionId }) => actionId === resumed[0]));
     keep(piece);
     // Only a ledger that was tampered with has a gap, and what follows it must still be found.
     reached = piece.at(-1)?.seq ?? Math.min(reached + PIECE_EVENTS, to);
-    for (const id of touched)
+    for (const id of actionsIn(piece))
       if (!isOpen(histories.get(id)?.at(-1)?.event?.status ?? "completed")) describe(id);
     await new Promise(setImmediate);
   }

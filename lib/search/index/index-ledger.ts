@@ -86,6 +86,4 @@ export async function indexAllProjects(platform: Platform): Promise<void> {
     const indexed = new Map((await behind()).map(({ id, indexed }) => [id, indexed]));
     for (const [id, size] of goals) if ((indexed.get(id) ?? size) >= size) goals.delete(id);
   }
-  // A search may have begun one, and the database must stay open for it.
-  if (platform.stopping.aborted) await Promise.allSettled(underWay(platform).values());
 }
