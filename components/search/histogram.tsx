@@ -69,7 +69,7 @@ export function Histogram({ projectId, address: { q, tz }, isLive, onRange }: Hi
       <p className="flex h-5 items-center justify-between gap-3 text-xs text-muted">
         <span className={clsx("font-medium text-ink tabular-nums", error ? "truncate" : "shrink-0")}>
           {error ?? (total === undefined ? "Counting…" : counted(total, "receipt"))}
-{counts?.indexed !== undefined && " indexed so far"}
+          {counts?.indexed !== undefined && " indexed so far"}
         </span>
         <span className="truncate">{first && last && describeSpan(first.start, last.end)}</span>
       </p>

@@ -189,11 +189,10 @@ test.each(["request", "retention"])(
       await buildSegment(platform, project.id, async (draft) => {
         draft.postings.add(draft.list("wlupus"), draft.add(1));
         await project.api.ok("DELETE", `${project.path}/receipts/act_x/content`);
-              return async () => ({ dead: "", holdsErased: false });
-    });
-    await indexAll();
-    await project.api.ok("DELETE", `${project.path}/receipts/act_x/content`);
-
+        return async () => ({ dead: "", holdsErased: false });
+      });
+      await indexAll();
+      await project.api.ok("DELETE", `${project.path}/receipts/act_x/content`);
     } else {
       await platform.db.transaction((tx) => eraseActions(tx, project.id, ["act_x"], { reason }));
       expect((await project.api.ok("GET", `${project.path}/receipts/values?filter=run`)).items).toEqual([]);

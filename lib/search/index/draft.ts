@@ -1,15 +1,16 @@
 import { binEntries, decodeBin } from "./bins.ts";
-import { addDocs, decodeDocs, encodeDocs, encodeSet, noDocs, unite, type DocSet } from "./doc-set.ts";
+import { decodeDocs } from "./doc-set.ts";
+import { KeyTable } from "./key-table.ts";
 import { columnOf, NUMBERS, SUMMARY, type Entry } from "./keys.ts";
 import { Postings } from "./postings.ts";
-
-/** A prefix that more keys than this share gets a summary, so that no search reads more. */
-const MOST_UNSUMMARISED = 512;
+import { sortedEntries } from "./sorted-entries.ts";
 
 /** A segment in memory. Receipts come in any order, and one that comes again replaces its earlier self. */
 export class Draft {
   readonly postings = new Postings();
-  readonly #lists = new Map<string, number>();
+  readonly #table = new KeyTable();
+  /** The list of each key, by its number in the table. */
+  readonly #lists: number[] = [];
   readonly #columns = new Map<string, Map<number, number>>();
   /** From a receipt's ledger position to its latest number here. */
   readonly #docs = new Map<number, number>();
@@ -20,7 +21,7 @@ export class Draft {
   }
 
   get keys(): number {
-    return this.#lists.size;
+    return this.#lists.length;
   }
 
   /** Returns the number to put in the receipt's lists. */
@@ -30,18 +31,14 @@ export class Draft {
   }
 
   list(key: string): number {
-    return this.#listIn(this.#lists, key);
+    return (this.#lists[this.#table.numberOf(key)] ??= this.postings.newList());
   }
 
   numberList(columnPrefix: string, value: number): number {
     let column = this.#columns.get(columnPrefix);
     if (!column) this.#columns.set(columnPrefix, (column = new Map()));
-    return this.#listIn(column, value);
-  }
-
-  #listIn<Key>(lists: Map<Key, number>, key: Key): number {
-    let list = lists.get(key);
-    if (list === undefined) lists.set(key, (list = this.postings.newList()));
+    let list = column.get(value);
+    if (list === undefined) column.set(value, (list = this.postings.newList()));
     return list;
   }
 
@@ -89,37 +86,6 @@ export class Draft {
       }
       yield binEntries(prefix, column, this.size);
     }
-    const summaries = new Map<string, string>();
-    yield* this.#sorted([...this.#lists.keys()], 0, docsIn, summaries, noDocs(this.size));
-    yield [...summaries].sort(([one], [other]) => (one < other ? -1 : 1));
-  }
-
-  /** Sorts by one character after another, which keeps each step short and finds the crowded prefixes. */
-  *#sorted(
-    keys: string[],
-    shared: number,
-    docsIn: (list: number) => number[],
-    summaries: Map<string, string>,
-    seen: DocSet,
-  ): Generator<Entry[]> {
-    if (keys.length <= MOST_UNSUMMARISED) {
-      const entries: Entry[] = [];
-      for (const key of keys.sort()) {
-        const docs = docsIn(this.list(key));
-        addDocs(seen, docs);
-        if (docs.length > 0) entries.push([key, encodeDocs(docs, this.size)]);
-      }
-      return yield entries;
-    }
-
-    const first = keys[0] as string;
-    while (keys.every((key) => key.charCodeAt(shared) === first.charCodeAt(shared))) shared++;
-    const groups: string[][] = [];
-    for (const key of keys) (groups[key.charCodeAt(shared) || 0] ??= []).push(key);
-    const own = noDocs(this.size);
-    for (const group of Object.values(groups)) yield* this.#sorted(group, shared + 1, docsIn, summaries, own);
-    const summary = encodeSet(own, this.size);
-    if (summary !== "") summaries.set(SUMMARY + first.slice(0, shared), summary);
-    unite(seen, own);
+    yield* sortedEntries(this.#table.keys, (key) => docsIn(this.#lists[key] as number), this.size);
   }
 }
