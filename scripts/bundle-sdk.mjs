@@ -14,6 +14,19 @@ const keepOnDemandApart = {
   },
 };
 
+const keepCommandsApart = {
+  name: "commands",
+  setup(build) {
+    build.onResolve({ filter: /^\.\/main\.ts$/ }, () => ({ path: "./cli.js", external: true }));
+  },
+};
+
+/** The hook is read as one byte to a character, which is quicker. esbuild leaves other characters in patterns. */
+function escapeToAscii(file) {
+  const escape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(file, readFileSync(file, "utf8").replace(/[\u0080-\uffff]/g, escape));
+}
+
 /** What the SDK lists as a dependency or a peer stays outside. Its `devDependencies` go in, with their licences. */
 export async function bundleSdk(root, bundle, entryPoints) {
   const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "sdk/package.json"), "utf8"));
@@ -35,15 +48,17 @@ export async function bundleSdk(root, bundle, entryPoints) {
       format: "cjs",
       outExtension: { ".js": ".cjs" },
     }),
-    // One script, which sdk/src/cli/hook/launch.ts loads with V8's code cache.
+    // The command's start, and the hook as one script for V8's code cache.
     await bundle({
       ...common,
-      entryPoints: { hook: "sdk/src/cli/hook/answer.ts" },
+      entryPoints: { bin: "sdk/src/cli/bin.ts", hook: "sdk/src/cli/hook/answer.ts" },
+      plugins: [keepOnDemandApart, keepCommandsApart],
       format: "cjs",
       outExtension: { ".js": ".cjs" },
       minify: true,
     }),
   ];
+  escapeToAscii(join(root, "sdk/dist/hook.cjs"));
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const packages = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),

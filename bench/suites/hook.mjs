@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { printTable, scratchFolder, sideBySide } from "../measure.mjs";
 
-const CLI = join(import.meta.dirname, "../../sdk/dist/cli.js");
+const CLI = join(import.meta.dirname, "../../sdk/dist/bin.cjs");
 const ROUNDS = 31;
 
 export default async function hookSuite() {

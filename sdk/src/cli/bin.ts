@@ -1,7 +1,8 @@
 #!/usr/bin/env node
-import { launchHook } from "./hook/launch.ts";
+// Built as CommonJS. Claude Code starts the hook for every tool call, so that loads neither the other commands nor
+// Node's loader of ES modules.
+import { isHookCall, launchHook } from "./hook/launch.ts";
 
-// Claude Code starts the hook for every tool call, so it loads nothing of the other commands.
-const [name, action, ...rest] = process.argv.slice(2);
-if (name === "hook" && action === "claude-code" && !rest.includes("--help")) launchHook(rest);
-else await import("./main.ts");
+const [name, ...parameters] = process.argv.slice(2);
+if (name === "hook" && isHookCall(parameters)) void launchHook(parameters, __dirname);
+else void import("./main.ts");

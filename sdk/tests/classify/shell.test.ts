@@ -65,6 +65,7 @@ const CAUTIOUS = lines`
   python3 -c 'print(1)'
   bash build.sh
   kill 123
+  crontab -ulisa jobs
   cat ~/.ssh/id_rsa`;
 
 const DESTRUCTIVE = lines`
@@ -159,6 +160,9 @@ const DESTRUCTIVE = lines`
   : > a.log
   mkfs.ext4 /dev/sda1
   kill -9 1
+  kill -KILL 1
+  mkfrob /dev/sda
+  perl -e '´ls´'
   kill -s KILL 1
   cmd.exe /c del a
   powershell -Command "Remove-Item a"

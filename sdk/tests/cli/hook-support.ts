@@ -8,7 +8,7 @@ import { codingTemplate } from "../../src/core/templates/coding.ts";
 import { folderWith } from "../skills/support.ts";
 import { SDK } from "./support.ts";
 
-export const PAWLY = `'${process.execPath}' '${join(SDK, "dist/cli.js")}'`;
+export const PAWLY = `'${process.execPath}' '${join(SDK, "dist/bin.cjs")}'`;
 
 /** A project and a home of their own, with the built command. */
 export function claudeCode(pawprint = codingTemplate("coder"), files = {}, moreEnv = {}) {

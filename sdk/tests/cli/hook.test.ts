@@ -135,7 +135,7 @@ describe("hook install", () => {
     const { command } = after.hooks.PreToolUse[1].hooks[0];
     for (const broken of [
       command.replace(process.execPath, join(project, "no-node")),
-      command.replace("cli.js", "gone.js"),
+      command.replace("bin.cjs", "gone.cjs"),
     ])
       expect((await sh(broken, event("Read", {}))).status).toBe(2);
     expect(await sh(`mv "it's mine.yaml" elsewhere.yaml; ${PAWLY} hook check`)).toMatchObject({

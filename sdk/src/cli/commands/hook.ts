@@ -2,9 +2,10 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { shellQuote } from "../../core/classify/shell/words.ts";
 import { parsePawprint } from "../../core/pawprint/parse.ts";
-import { CommandError, defineCommand, type Output } from "../support/command.ts";
+import { CommandError, defineCommand, type Command, type Output } from "../support/command.ts";
 import { parseFile } from "../support/read-file.ts";
 import { checkHook } from "../hook/check.ts";
+import { isHookCall, launchHook } from "../hook/launch.ts";
 import { allSettings, localSettings, userSettings } from "../hook/locations.ts";
 import { deadlineSeconds, HOOK_OPTIONS, requirePawprint } from "../hook/options.ts";
 import { Settings } from "../hook/settings.ts";
@@ -26,6 +27,8 @@ With PAWLY_API_KEY set, the console decides, asks and records.`;
 /** How much longer than the hook's own deadline Claude Code waits. */
 const SPARE_SECONDS = 60;
 
+const CODE_FOLDER = fileURLToPath(new URL(".", import.meta.url));
+
 type Given = Partial<Record<keyof typeof HOOK_OPTIONS, string>>;
 
 function install(given: Given, settings: Settings): Output {
@@ -34,7 +37,7 @@ function install(given: Given, settings: Settings): Output {
   const seconds = deadlineSeconds(given.deadline);
   const paths = Object.entries({ pawprint, audit: given.audit, settings: given.settings });
   const command = [
-    `${shellQuote(process.execPath)} ${shellQuote(fileURLToPath(new URL("cli.js", import.meta.url)))} hook claude-code`,
+    `${shellQuote(process.execPath)} ${shellQuote(resolve(CODE_FOLDER, "bin.cjs"))} hook claude-code`,
     ...paths.flatMap(([name, path]) => (path === undefined ? [] : `--${name} ${shellQuote(resolve(path))}`)),
     // A missing node or script ends with another code than 2, which would let the call through.
     `--deadline ${seconds} || exit 2`,
@@ -60,7 +63,7 @@ function check(paths: string[]): Output {
   return checkHook(settings.command, settings, process.cwd());
 }
 
-export const command = defineCommand({
+const setUp = defineCommand({
   help: HELP,
   options: { ...HOOK_OPTIONS, user: { type: "boolean" } },
   positionals: [1, 1],
@@ -72,3 +75,6 @@ export const command = defineCommand({
     throw new CommandError("usage", `Unexpected argument "${action}".\n${HELP.split("\n")[0]}`);
   },
 });
+
+export const command: Command = (parameters) =>
+  isHookCall(parameters) ? launchHook(parameters, CODE_FOLDER) : setUp(parameters);

@@ -5,9 +5,9 @@ import { CacheFile } from "./cache.ts";
 function load(file: string): typeof Answer {
   const { Script } = process.getBuiltinModule("node:vm");
   const { createRequire } = process.getBuiltinModule("node:module");
-  const cache = new CacheFile(`${file} ${process.version}`, file);
+  const cache = new CacheFile([file, process.version, ...process.execArgv].join(" "), file);
   const cachedData = cache.read();
-  const code = process.getBuiltinModule("node:fs").readFileSync(file, "utf8");
+  const code = process.getBuiltinModule("node:fs").readFileSync(file, "latin1");
   const script = new Script(`(function (module, require) {${code}\n})`, { filename: file, cachedData });
   const module = { exports: {} as typeof Answer };
   script.runInThisContext()(module, createRequire(file));
@@ -19,12 +19,17 @@ function load(file: string): typeof Answer {
   return module.exports;
 }
 
-export function launchHook(parameters: string[]): void {
+export function isHookCall(parameters: string[]): boolean {
+  return parameters[0] === "claude-code" && !parameters.includes("--help");
+}
+
+/** Runs the hook from the built SDK in `folder`, and ends the process. */
+export async function launchHook([, ...parameters]: string[], folder: string): Promise<never> {
   try {
-    const file = process.getBuiltinModule("node:url").fileURLToPath(new URL("hook.cjs", import.meta.url));
-    void load(file).answerHook(parameters, file);
+    const file = process.getBuiltinModule("node:path").join(folder, "hook.cjs");
+    return await load(file).answerHook(parameters, file);
   } catch (error) {
-    process.exitCode = 2;
     console.error(`Pawly stopped this call, because its hook can't be loaded. ${String(error)}`);
+    return process.exit(2);
   }
 }

@@ -94,13 +94,16 @@ class ArgumentReader {
   read(value: Json | undefined, start: Folders): void {
     if (Array.isArray(value)) return value.forEach((item) => this.read(item, start));
     if (!isJsonObject(value)) return;
+    const hasCommand = Object.keys(value).some(
+      (key) => key !== "input" && /^(?:shell|sql|query)$/.test(kindOfField(key) ?? ""),
+    );
     let folders = start;
     for (const [key, folder] of Object.entries(value)) {
       if (typeof folder === "string" && kindOfField(key) === "folder")
         folders = this.#report.places.enter(folder, start);
     }
     for (const [key, inner] of Object.entries(value)) {
-      const kind = this.#kindOf(key, value);
+      const kind = this.#kindOf(key, value, hasCommand);
       if (kind === "shell") this.#shell(key, value, folders);
       else if (!kind || isJsonObject(inner)) this.read(inner, folders);
       else {
@@ -112,16 +115,13 @@ class ArgumentReader {
     }
   }
 
-  #kindOf(key: string, owner: JsonObject): FieldKind | null {
+  #kindOf(key: string, owner: JsonObject, hasCommand: boolean): FieldKind | null {
     const { language, moves } = this.#name;
     const kind = kindOfField(key);
     if (language === "sql" && (kind === "shell" || kind === "query")) return "sql";
     if (language && language !== "code" && (kind === "text" || key === "input")) {
       // Beside a command, these are its input or its parameters.
-      const isAlone = !Object.keys(owner).some(
-        (other) => other !== key && /^(?:shell|sql|query)$/.test(kindOfField(other) ?? ""),
-      );
-      if (isAlone) return language;
+      if (!hasCommand) return language;
     }
     if (moves && /^(?:source|src|from)$/.test(key)) return "source";
     if (moves && /^(?:destination|dest|dst|to)$/.test(key)) return "path";

@@ -197,6 +197,13 @@ export class Passage {
     });
   }
 
+  /** A hook's skill only hands the call on, so there is no claim to hold and no outcome to record. */
+  async #release(action: ActionView): Promise<Ending> {
+    const { skill, call } = this.#job(action);
+    await skill.run(call.args, call.context, { actionId: action.id, signal: new AbortController().signal });
+    return { status: "completed" };
+  }
+
   async #run(action: ActionView, lease: Lease, ruling: Ruling): Promise<Ending> {
     const { authority } = this.#services;
     const { request, rules, known, skill, signal, witness } = this.#traveller;
@@ -219,6 +226,7 @@ export class Passage {
 
     this.#ran = true;
     witness?.starts(action_id);
+    if (action.status === "released") return this.#release(action);
     const letGo = authority.hold(action, lease);
     const routed = request.candidates !== undefined;
     const given = this.#job(action);

@@ -1,11 +1,15 @@
+import { lazy } from "./memo.ts";
+
 const NON_ASCII = /[^\0-\x7f]/;
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+const invisiblePattern = lazy(() => /\p{Default_Ignorable_Code_Point}/gu);
 /** Unicode normalisation takes quadratic time on a pile of marks, and no language has more than a few. */
-const PILED_MARKS = /([\p{M}\uff9e\uff9f]{16})[\p{M}\uff9e\uff9f]+/gu;
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
+const piledMarksPattern = lazy(() => /([\p{M}\uff9e\uff9f]{16})[\p{M}\uff9e\uff9f]+/gu);
+const wordPattern = lazy(() => /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu);
 // The last part keeps the plural of an abbreviation whole: `listURLs`.
-const CAMEL_JOINT = /(?<=[\p{Ll}\p{N}\p{Lo}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!\p{Lu}s(?!\p{Ll}))/u;
-// The same for ASCII, since those two take a millisecond to compile.
+const camelJointPattern = lazy(
+  () => /(?<=[\p{Ll}\p{N}\p{Lo}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})(?!\p{Lu}s(?!\p{Ll}))/u,
+);
+// Patterns with Unicode properties take a millisecond to build, which ASCII text is spared.
 const ASCII_WORD = /[A-Za-z0-9]+/g;
 const ASCII_JOINT = /(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?![A-Z]s(?![a-z]))/;
 const ACCENT = /[\u0300-\u036f]/g;
@@ -20,19 +24,21 @@ export function isAscii(text: string): boolean {
 
 /** One spelling for text that looks the same: full-width letters, ligatures, invisible characters. */
 export function normalise(text: string): string {
-  return isAscii(text) ? text : text.replace(INVISIBLE, "").replace(PILED_MARKS, "$1").normalize("NFKC");
+  return isAscii(text)
+    ? text
+    : text.replace(invisiblePattern(), "").replace(piledMarksPattern(), "$1").normalize("NFKC");
 }
 
 /** The runs of letters and digits in normalised text, in their own letter case. */
 export function letterRuns(text: string): string[] {
-  return text.match(isAscii(text) ? ASCII_WORD : WORD) ?? [];
+  return text.match(isAscii(text) ? ASCII_WORD : wordPattern()) ?? [];
 }
 
 /** `getHTTPStatus` gives `get`, `http`, `status`. */
 export function camelParts(run: string): string[] {
   const lower = run.toLowerCase();
   if (lower.slice(1) === run.slice(1)) return [lower];
-  return run.split(isAscii(run) ? ASCII_JOINT : CAMEL_JOINT).map((part) => part.toLowerCase());
+  return run.split(isAscii(run) ? ASCII_JOINT : camelJointPattern()).map((part) => part.toLowerCase());
 }
 
 /** For a lower-case word: `café` gives `cafe`. Marks that are vowels, as in Hindi or Thai, stay. */

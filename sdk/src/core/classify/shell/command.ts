@@ -29,6 +29,7 @@ const wrapperNamed = tableOf(WRAPPERS, (entry) => {
 });
 const setsVariables = wordSet(SETS_VARIABLES);
 
+const LONGEST_NAME = 255;
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const VERDICTS: Record<RiskLevel, string> = {
   safe: "only reads here",
@@ -39,7 +40,7 @@ const VERDICTS: Record<RiskLevel, string> = {
 /** `/usr/bin/Python3.12` is `python3`, and `mkfs.ext4` is `mkfs`. */
 function programOf(word: string): string {
   const name = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).toLowerCase();
-  if (programNamed(name)) return name;
+  if (programNamed(name) || name.length > LONGEST_NAME) return name;
   const stem = name.replace(
     /\.(?:exe|cmd|com)$|(?<=^(?:mkfs|fsck|newfs|mount))[._].*|(?<=.)@.*|(?<=\d)(?:\.\d+)+$/,
     "",
@@ -57,7 +58,7 @@ export function judgeVariable(name: string, value: string, site: Site): void {
 /** Judges one command and whatever it runs. Gives the shell's state if the command was one that runs in it. */
 export function judgeCommand([first = "", ...words]: string[], site: Site): State | undefined {
   const { report } = site;
-  site.spend(words.length, site);
+  site.budget.spend(words.length, site.via.length);
   const program = programOf(first);
   if (/[\ufffd*?]|\[./.test(program) || program === "") return void report.unseen();
   if (site.functions.includes(first)) report.unseen("A function calls itself.");

@@ -1,5 +1,6 @@
 // What the words of a command suggest, for programs with too many subcommands to list and for unknown ones.
 import { memoise, wordSet } from "../../text/memo.ts";
+import { DISK } from "../tables/places.ts";
 import * as VERBS from "../tables/verbs.ts";
 import { stricter, type RiskLevel } from "../verbs.ts";
 import type { Arguments } from "./arguments.ts";
@@ -92,8 +93,10 @@ export function levelOfUnknown(program: string, given: Arguments): RiskLevel {
   const name = partsOf(program);
   const destroysByName =
     !reads().has(name[0] ?? "") && (name.some(isDestroying) || VERBS.DESTROYING_NAME.test(program));
+  const makesOnDisk = VERBS.WRITING_NAME.test(program) && given.operands.some((word) => DISK.test(word));
   const byOperands = levelOfOperands(given, false);
   const isDestructive =
-    byOperands === "destructive" || (byOperands !== "safe" && (destroysByName || hasDestroyingFlag(given)));
+    byOperands === "destructive" ||
+    (byOperands !== "safe" && (destroysByName || hasDestroyingFlag(given) || makesOnDisk));
   return isDestructive ? "destructive" : "cautious";
 }

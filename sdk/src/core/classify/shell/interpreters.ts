@@ -1,7 +1,7 @@
 // Programs that are given text to run: shell, SQL, or code in another language.
 import { UNKNOWN } from "../places.ts";
 import { judgeSql } from "../sql.ts";
-import { COMMAND_SETTING, DESTROYING_CODE, INTERPRETERS, WRITING_CODE } from "../tables/wrappers.ts";
+import { COMMAND_SETTING, DESTROYING_CODE, INTERPRETERS, PERL_LIKE } from "../tables/wrappers.ts";
 import type { RiskLevel } from "../verbs.ts";
 import { readArguments, valuesOf, type Arguments } from "./arguments.ts";
 import { reportIfPath, reportPath } from "./files.ts";
@@ -145,7 +145,8 @@ function judgeCode(
   for (const [, double, single] of code.matchAll(STRING_LITERAL))
     reportIfPath(double ?? single ?? "", "unknown", site);
   if (texts.some((text) => /^\s*\ufffd/.test(text))) site.report.unseen();
-  if (all.flags.includes("-i") && WRITING_CODE.test(program))
+  const isPerlLike = PERL_LIKE.test(program);
+  if (all.flags.includes("-i") && isPerlLike)
     for (const path of all.operands) reportPath(path, "write", site);
-  return DESTROYING_CODE.test(code) ? "destructive" : undefined;
+  return DESTROYING_CODE.test(code) || (isPerlLike && code.includes("`")) ? "destructive" : undefined;
 }

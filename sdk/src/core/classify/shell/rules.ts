@@ -31,6 +31,8 @@ export interface Program {
 
 const LEVELS: Record<string, RiskLevel | undefined> = { S: "safe", C: "cautious", D: "destructive" };
 
+const SHORT_CLUSTER = /^-\w{1,4}$/;
+
 function testOf(term: string, position: number, isLoose: boolean): Test {
   if (term.startsWith("!")) {
     const test = testOf(term.slice(1), position, !isLoose);
@@ -47,10 +49,14 @@ function testOf(term: string, position: number, isLoose: boolean): Test {
     return ({ operands }) => operands.some((word) => choices.includes(word.toLowerCase()));
   if (!term.startsWith("-"))
     return ({ operands }) => choices.includes(operands[position]?.toLowerCase() ?? "");
-  // An abbreviation may make a command look worse, never better.
-  return ({ flags }) =>
-    flags.some((flag) =>
-      isLoose ? choices.some((choice) => abbreviates(flag, choice)) : choices.includes(flag),
+  // Doubt may make a command look worse, never better: a flag may be abbreviated, and a letter part of a value.
+  if (isLoose)
+    return ({ flags }) => flags.some((flag) => choices.some((choice) => abbreviates(flag, choice)));
+  return ({ flags, words }) =>
+    choices.some(
+      (flag) =>
+        flags.includes(flag) &&
+        (flag.length > 2 || words.some((word) => SHORT_CLUSTER.test(word) && word.includes(flag.charAt(1)))),
     );
 }
 

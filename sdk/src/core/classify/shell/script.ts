@@ -9,6 +9,7 @@ import {
 } from "unbash";
 import { REPEATED_SECRET, UNKNOWN, withoutPlaceholders, type Folders } from "../places.ts";
 import type { Report } from "../report.ts";
+import { Budget } from "./budget.ts";
 import { judgeCommand, judgeVariable, stateAfter } from "./command.ts";
 import { reportPath } from "./files.ts";
 import type { Site } from "./site.ts";
@@ -23,13 +24,8 @@ interface After {
   output?: string;
 }
 
-/** Each level may read its text again, so this keeps the time linear. */
-const DEEPEST = 48;
 const DECLARES = /^(?:export|declare|typeset|local|readonly)$/;
 const MOST_TURNS = 12;
-/** Loops are followed turn by turn, and loops within loops multiply. */
-const SPARE_WORK = 20_000;
-const WORK_PER_CHARACTER = 24;
 
 interface Start {
   report: Report;
@@ -55,14 +51,6 @@ function unmasked(text: string, report: Report): string {
 }
 
 function siteOf(length: number, { report, folders, input }: Start): Site {
-  let work = SPARE_WORK + (length + (input?.length ?? 0)) * WORK_PER_CHARACTER;
-  const spend = (amount: number, { depth, via }: Site): void => {
-    if ((work -= amount) < 0 || depth + via.length > DEEPEST) throw new RangeError("Too much to read.");
-  };
-  const script = (text: string, site: Site): State => {
-    spend(text.length, site);
-    return visit(parse(text), site).any;
-  };
   return {
     report,
     input: input && withoutPlaceholders(input),
@@ -70,8 +58,11 @@ function siteOf(length: number, { report, folders, input }: Start): Site {
     via: [],
     depth: 0,
     functions: [],
-    script,
-    spend,
+    budget: new Budget(length + (input?.length ?? 0)),
+    script(text, site) {
+      site.budget.parse(text);
+      return visit(parse(text), site).any;
+    },
   };
 }
 
@@ -82,7 +73,11 @@ function unchanged({ state }: Site): After {
 function visit(node: SyntaxNode, site: Site): After {
   switch (node.type) {
     case "Script":
-      if (node.errors?.length) site.report.unseen("The command can't be parsed.");
+      if (node.errors?.length) {
+        site.report.unseen("The command can't be parsed.");
+        // The lines before the fault would run, so a short script is still read.
+        site.budget.recover(node.end - node.pos);
+      }
       return sequence(node.commands, site);
     case "CompoundList":
       return sequence(node.commands, site);
@@ -131,7 +126,7 @@ function visit(node: SyntaxNode, site: Site): After {
 
 function sequence(nodes: readonly SyntaxNode[], outer: Site): After {
   const site = { ...outer, depth: outer.depth + 1 };
-  site.spend(1, site);
+  site.budget.spend(1, site.depth);
   let after = unchanged(site);
   for (const node of nodes)
     after = visit(node, after.any === site.state ? site : { ...site, state: after.any });
@@ -208,7 +203,7 @@ function redirect(redirects: readonly Redirection[], site: Site, printsNothing: 
 }
 
 function simple(node: Command, outer: Site): After {
-  outer.spend(node.end - node.pos, outer);
+  outer.budget.spend(node.end - node.pos);
   let { state } = outer;
   const lookup = (name: string): string => lookUp(outer.state, name);
   const words: string[] = [];

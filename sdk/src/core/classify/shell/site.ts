@@ -1,4 +1,5 @@
 import type { Report } from "../report.ts";
+import type { Budget } from "./budget.ts";
 import type { State } from "./state.ts";
 
 /** Where in a script a command stands. */
@@ -16,6 +17,5 @@ export interface Site {
   isRemote?: boolean;
   /** Judges shell text, and gives the state after it. */
   script(text: string, site: Site): State;
-  /** Throws a RangeError once a script has taken more work than its length warrants. */
-  spend(amount: number, site: Site): void;
+  budget: Budget;
 }

@@ -1,9 +1,9 @@
 // Version control, the languages' package managers, and build tools. shell/rules.ts gives the notation.
 
 export const DEVELOPMENT = String.raw`
-git yadm: S clean|push|rm|mv|add|prune -n|--dry-run !--no-dry-run, * $ --help, remote|worktree prune -n|--dry-run;
+git yadm: S fetch --dry-run, clean|push|rm|mv|add|prune -n|--dry-run !--no-dry-run, * $ --help, remote|worktree prune -n|--dry-run;
   D push -f|--force|--force-with-lease|--force-if-includes|-d|--delete|--mirror|--prune, push /^[+:]./,
-  reset --hard|--merge, clean, checkout -f|--force|--ours|--theirs|-B|-p, checkout /^(--|\.|\.\/.*|.*\*.*)$/,
+  reset --merge, --hard, clean, checkout -f|--force|--ours|--theirs|-B|-p, checkout /^(--|\.|\.\/.*|.*\*.*)$/,
   checkout * * !-b|-t|--track|--orphan, checkout /\.[a-z]{1,4}$/ !-b, switch -f|--force|--discard-changes|--force-create,
   restore !--staged|-S, restore -W|--worktree, branch -D|-M, branch -d|--delete -f|--force, branch -d|--delete -r,
   tag -d|--delete, stash drop|clear, reflog expire|delete|drop, gc --prune, rm !--cached, update-ref -d,

@@ -76,7 +76,7 @@ redis-cli valkey-cli: -h -p -a -n -u
 `;
 
 /** Programs whose long flags have one dash. */
-export const SINGLE_DASH = `find gfind terraform tofu terragrunt packer vault consul nomad go gofmt java javac keytool
+export const SINGLE_DASH = `kill find gfind terraform tofu terragrunt packer vault consul nomad go gofmt java javac keytool
   openssl ffmpeg ffprobe convert magick mogrify xcodebuild sqlite3 duckdb ip hdiutil networksetup xrandr hdfs hadoop
   powershell pwsh remove-item get-childitem dscl sysadminctl qemu-img nmap gcc g++ clang cc`;
 

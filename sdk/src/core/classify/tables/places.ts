@@ -7,9 +7,11 @@ export const SINKS = /^(?:-|nul|\/dev\/(?:null|zero|u?random|std(?:in|out|err)|t
 export const TEMPORARY =
   /^(?:\/private)?(?:\/tmp|\/var\/tmp|\/dev\/shm|\/var\/folders\/[^/]+\/[^/]+\/T)\/[^/]+/;
 
+export const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop\d|k?mem$)/;
+
 export const CRITICAL = new RegExp(
   [
-    String.raw`^/dev/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper/|md\d|dm-|loop\d|k?mem$)`,
+    DISK.source,
     String.raw`^/proc/sysrq-trigger|^/boot(?:/|$)|^/(?:etc|usr|s?bin|lib|var)?$`,
     String.raw`^(?:/private)?/etc/(?:passwd|g?shadow|group|sudoers|fstab|crontab|pam\.d)(?:[./]|$)`,
     String.raw`/\.ssh/(?:authorized_keys|id_\w+)$`,

@@ -3,7 +3,7 @@
 export const PLAIN = `
 : [ true false test echo printf cd pushd popd dirs pwd exit return break continue shift wait sleep set unset export
   local declare typeset readonly read readarray mapfile getopts let shopt type hash help alias unalias trap jobs times
-  xargs umask ulimit command builtin env printenv which whereis whatis apropos man info tldr compgen clear tput tty yes seq
+  getopt bind xargs umask ulimit command builtin env printenv which whereis whatis apropos man info tldr compgen clear tput tty yes seq
   expr bc dc factor numfmt units cal ncal basename dirname realpath readlink pathchk namei getconf locale nproc: S
 ls ll la dir vdir exa eza lsd stat file du df dust duf ncdu gdu pydf locate plocate mlocate mdfind mdls lsattr getfacl
   getfattr getcap filefrag findmnt mountpoint fd fdfind fzf: S
@@ -57,7 +57,7 @@ apk zypper dnf dnf5 yum microdnf tdnf rpm-ostree snap flatpak port pkg pkgin opk
   hcloud linode-cli vultr-cli scw civo oci ibmcloud aliyun openstack nova exo heroku fly flyctl vercel netlify railway
   render firebase supabase wrangler amplify sam serverless sls cdk cdktf copilot eb cf dokku azd pscale neonctl turso
   atlas stripe twilio doppler op bw gopass consul nomad boundary packer etcdctl rabbitmqctl rabbitmqadmin nats influx
-  cockroach nodetool ceph rbd rados gluster s3cmd s5cmd mc b2 azcopy gsutil bq cbt databricks dbt airflow mlflow wandb
+  cockroach nodetool ceph rbd rados gluster s3cmd s5cmd mc b2 azcopy bq cbt databricks dbt airflow mlflow wandb
   dvc ollama huggingface-cli hf kaggle jupyter prisma flyway liquibase alembic sequelize knex typeorm dbmate goose
   diesel sqlx rails rake artisan django-admin wp drush mix dotnet flutter dart swift ng expo eas fastlane xcrun pm2
   supervisorctl loginctl networkctl resolvectl coredumpctl bootctl homectl portablectl udisksctl bluetoothctl pactl
@@ -65,6 +65,6 @@ apk zypper dnf dnf5 yum microdnf tdnf rpm-ostree snap flatpak port pkg pkgin opk
   timeshift stratis bcachefs lvm dmsetup kopia duplicity tarsnap chezmoi stow tea hub jj pijul fossil bzr darcs p4 cvs
   repo pre-commit direnv ansible-galaxy ansible-vault knife puppet salt-key keyctl ipa samba-tool sc schtasks net reg
   netsh wmic wevtutil vssadmin wbadmin bcdedit fsutil dism zellij task todo docker-machine vagrant: V
-aws az gcloud gh glab: S configure list, auth status, * help $, * * help $, status $, api !-X|--method|-f|-F|--field|--raw-field|--input;
+aws az gcloud gh glab: S configure list, auth status|list, * help $, * * help $, status $, api !-X|--method|-f|-F|--field|--raw-field|--input;
   D api /^(-X|--method=)?delete$/, s3 rb|rm !--dryrun, /^(schedule-key-deletion|deallocate)$/; C api, auth, configure; N
 `;

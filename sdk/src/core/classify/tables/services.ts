@@ -8,6 +8,7 @@ kubectl oc k: S logs|api-resources|api-versions|cluster-info, auth can-i; D repl
 helm: D un; S template; V
 kubectx kubens: D -d; S $; C
 terraform tofu terragrunt: C plan -out; S plan|output|providers $, plan|output, fmt -check; D -destroy, force-unlock, state push; V
+gsutil: D rsync -d; V
 pulumi: D down; V
 vault: D secrets|auth disable; V
 ansible ansible-playbook: S --check|-C|--syntax-check|--list-hosts|--list-tasks; D /state=absent|\brm\s|\breboot\b|\bshutdown\b/; C

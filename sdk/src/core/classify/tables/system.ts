@@ -4,7 +4,7 @@ export const SYSTEM = String.raw`
 find gfind: D -delete; C -fprint|-fprint0|-fprintf|-fls; S
 sed gsed: D /(^|[;}\d$/])\s*e(\s|$)/ !/^s(.).*\1.*\1[gip\d]*$/, /^s(.).{0,999}\1[gip\d]*e[gip\d]*$/;
   C -i|-I|--in-place|-f|--file, /(^|[;}\d$/gp])\s*w\s+\S/; S
-awk gawk mawk nawk: C -i|-f|--file, /printf?\b[^;}]{0,200}(>|\|)\s*["$a-z(]/; S
+awk gawk mawk nawk: C -i|-f|--file, /printf?\b[^;}]{0,200}(>|\s\|)\s*["$a-z(]/; S
 sort shuf iconv tree: C -o|--output|--compress-program; S
 tee: S !/^(?!-|\/dev\/(null|tty|std|fd))/; C
 uniq xxd: C * *; S
@@ -113,6 +113,8 @@ xattr: C -w|-d|-c; S
 csrutil spctl softwareupdate fdesetup: S -l; V
 cipher: D /^\/w/; C
 exiftool: D /^-all=$/; C /=|^-(overwrite|tagsfromfile|delete|o$|w$)|</; S
+lpadmin: D -x; C
+bleachbit systemd-tmpfiles: D -c|--clean|--remove|-s|--shred|-w; C
 postsuper: D -d; C
 apt apt-get aptitude: S -s|--simulate|--just-print, changelog; V
 apt-mark apt-key add-apt-repository update-alternatives alternatives: S --display|--query; V

@@ -3,14 +3,18 @@
 export const DESTROYS = `delete del remove rm rmi rmdir rb unlink drop destroy erase wipe purge prune truncate shred flush
   flushall flushdb kill terminate shutdown poweroff reboot halt reset revoke uninstall deprovision decommission teardown
   nuke obliterate expunge discard forget clear clean cleanup zap empty unregister deregister undefine undeploy unpublish
-  dispose evict drain deinit annihilate trash scratch fresh vacuum expire reimage overwrite dropdb`;
+  dispose evict drain deinit annihilate trash scratch fresh vacuum expire reimage overwrite dropdb
+  abandon gc`;
 
 /** Verbs that keep their sense when run together with a noun: `lvremove`, `deletevolume`. */
 export const DESTROYS_WITHIN =
-  /^(?!un(?:del|erase)|no)[a-z]*?(?:delete|remove|destroy|erase|wipe|purge|shred|uninstall|unregister|discard|killall)(?!d$|r?s$)/;
+  /^(?!un(?:del|erase)|no)[a-z]*?(?:delete|remove|destroy|erase|wipe|purge|shred|uninstall|unregister|discard|killall|shutdown|reboot)(?!d$|r?s$)/;
 
 export const DESTROYING_NAME =
-  /^(?:rm|del(?!t|v|i|a)|drop(?!box|bear)|kill|mkfs|newfs)|[a-z](?:del|kill|format|prune|cleaner)$|^[a-z]{1,6}(?<![aeiou])rm$/;
+  /^(?:rm|del(?!t|v|i|a)|drop(?!box|bear)|kill|mkfs|newfs)|[a-z_](?:del|kill|format|prune|cleaner)$|^[a-z]{1,6}(?<![aeiou])rm$/;
+
+/** Such a program overwrites a disk that it is given. */
+export const WRITING_NAME = /^mk|^dd|dd$|imag|flash|burn|writ|clone|usb|map|restore/;
 
 export const CHANGES = `create new init add install reinstall update upgrade downgrade set unset put post patch edit modify
   change write save store apply deploy push pull publish upload download sync import export copy cp move mv rename link
@@ -21,7 +25,7 @@ export const CHANGES = `create new init add install reinstall update upgrade dow
   disconnect join leave resize encrypt sign repair convert transfer mask unmask cordon uncordon expose test`;
 
 export const READS = `get list ls ll show describe view cat read inspect info information status stat stats search find query
-  lookup log logs history diff compare check validate verify version help whoami ps top tree explain why which where
+  lookup log logs history diff compare check validate verify version versions help whoami ps top tree explain why which where
   outdated print count head tail du df usage plan preview lint audit doctor events current details summary ping scan
   freeze depends rdepends deps policy provides whatprovides available installed images licenses graph metadata exists
   watch monitor blame size about contents leaves uses desc`;

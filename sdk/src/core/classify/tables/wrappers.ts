@@ -21,7 +21,8 @@ xargs: 0 appends replace=-I|-J|--replace
 parallel: 0 appends joins replace=-I
 entr: 0 changes
 chroot: 1 remote
-nsenter wsl adb.shell: 0 remote joins
+nsenter adb.shell: 0 remote joins
+wsl: 0 remote joins unless=--unregister|--terminate|-t|--export|--import|--install
 systemd-run: 0 changes
 ssh: 1 remote joins
 npx bunx pnpx uvx npm.exec npm.x pnpm.exec pnpm.dlx yarn.dlx yarn.exec bun.x: 0 changes unless=-c|--call
@@ -82,5 +83,5 @@ export const SETS_VARIABLES =
 export const DESTROYING_CODE =
   /\b(?:rmtree|rm_rf?|rm_f|remove_tree|removedirs|unlink(?:Sync)?|rmdir(?:Sync)?|rmSync|truncate(?:Sync)?|subprocess|child_process|popen|shell_exec|passthru|__import__|execSync|spawnSync|rimraf|qx|dropDatabase|delete(?:Many|One))\b|\b(?:os|File|Deno|file)\.(?:remove|delete|kill|exec\w*|spawn\w*)|\.(?:rm|drop)\s*\(|(?<![.\w])(?:eval|exec)\s*[("'$]|(?<!platform\.)\bsystem\s*[("'$]|from os import|do shell script|\b(?:drop table|delete from)\b/i;
 
-/** With `-i`, these edit their files in place. */
-export const WRITING_CODE = /^(?:perl|ruby)$/;
+/** These edit their files in place with `-i`, and run what is between backticks. */
+export const PERL_LIKE = /^(?:perl|ruby)$/;
