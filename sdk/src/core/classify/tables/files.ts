@@ -1,7 +1,7 @@
 /**
  * What programs do with their operands, then with the values of flags. Besides the kinds of access: `list` sees only
  * names; `script` and `mode` take something else first; `copy`, `move` and `link` end with a target; `named` is
- * `if=` and `of=`; `maybe`, as for any program that isn't here, takes the words that look like paths.
+ * `if=` and `of=`; `archive` writes only when it extracts; `maybe`, as for any program that isn't here, takes the words that look like paths.
  */
 export const FILES = `
 echo printf cd pushd popd test [ true false : basename dirname tr seq sleep which type export unset alias expr date
@@ -24,7 +24,7 @@ git.add: list
 git: maybe -m=none --message=none --grep=none --output=write
 gh glab: maybe -t=none -b=none --title=none --body=none
 ssh sftp env sudo doas: none -E=write
-tar gtar bsdtar: maybe -C=write --directory=write --exclude=none
+tar gtar bsdtar: archive -C=write --directory=write --exclude=none
 curl: maybe -o=write --output=write -D=write --dump-header=write -c=write --cookie-jar=write -T=read --upload-file=read -H=none
 wget: maybe -O=write --output-document=write -o=write -P=write --directory-prefix=write --post-file=read
 unzip: maybe -d=write

@@ -12,7 +12,7 @@ export const DISK = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|mmcblk|r?disk|mapper\/|md\d
 export const CRITICAL = new RegExp(
   [
     DISK.source,
-    String.raw`^/proc/sysrq-trigger|^/boot(?:/|$)|^/(?:etc|usr|s?bin|lib|var)?$`,
+    String.raw`^/proc/sysrq-trigger|^/boot(?:/|$)`,
     String.raw`^(?:/private)?/etc/(?:passwd|g?shadow|group|sudoers|fstab|crontab|pam\.d)(?:[./]|$)`,
     String.raw`/\.ssh/(?:authorized_keys|id_\w+)$`,
   ].join("|"),
