@@ -9,6 +9,7 @@ import { assemble } from "../../runtime/assemble.ts";
 import { AuditService } from "../../runtime/audit/audit-service.ts";
 import { sha256 } from "../../runtime/crypto.ts";
 import { PolicyService } from "../../runtime/policy-service.ts";
+import { SkillService } from "../../runtime/skills/skill-service.ts";
 import { defaultAuditFile } from "./locations.ts";
 import { holdLock } from "./lock.ts";
 import { currentPawprint } from "./pawprint.ts";
@@ -49,6 +50,7 @@ export async function decideCall(
   const assembly = assemble({
     agent,
     pawprint,
+    skills: SkillService.local(),
     policy: sink ? PolicyService.local() : PolicyService.cloud(),
     audit: sink ? AuditService.custom(sink) : AuditService.cloud({ localPath: options.audit }),
     review: undefined,

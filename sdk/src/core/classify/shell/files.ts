@@ -47,7 +47,8 @@ export function reportFiles(program: string, given: Arguments, level: RiskLevel,
   const bySubcommand = filesOf(`${program}.${given.operands[0]}`);
   const { mode, byFlag } = bySubcommand ?? filesOf(program) ?? {};
   const operands = bySubcommand ? given.operands.slice(1) : given.operands;
-  const extracts = flags.some((flag) => /^(?:-x|--extract|--get)$/.test(flag)) || /^\w*x\w*$/.test(given.words[0] ?? "");
+  const extracts =
+    flags.some((flag) => /^(?:-x|--extract|--get)$/.test(flag)) || /^\w*x\w*$/.test(given.words[0] ?? "");
   const isPacking = mode === "archive" && !extracts;
   const otherwise = level === "safe" ? "read" : "unknown";
   const each = (paths: string[], use: Use): void => paths.forEach((path) => reportPath(path, use, site));
