@@ -160,6 +160,8 @@ const DESTRUCTIVE = lines`
   : > a.log
   mkfs.ext4 /dev/sda1
   kill -9 1
+  ssh host "A=1; rm a"
+  kubectl exec web rm -- ls
   kill -KILL 1
   mkfrob /dev/sda
   perl -e '´ls´'

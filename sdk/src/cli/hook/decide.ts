@@ -74,6 +74,9 @@ export async function decideCall(
     sink.charges = chargesOf({ book, agent, rules }, maskCall(callOf(call), rules.shield).call, book.now);
   }
 
+  // A console that is down or refuses the key is a failure of the hook, and no verdict on the call.
+  await assembly.services.authority.rules();
+
   let released: JsonObject | undefined;
   const result = await new Gate(assembly.services).pass(
     { ...call, waitMs: sink ? 0 : Math.max(0, waitsUntil - Date.now()) },
@@ -100,14 +103,13 @@ function verdictOnStop(
   { status, error, actionReceipt }: ActionResult,
   hasConsole: boolean,
 ): Verdict | undefined {
-  const { decision, review, audit, policy } = actionReceipt;
+  const { decision, review, audit } = actionReceipt;
   const deny = (reason: string): Verdict => ({
     permissionDecision: "deny",
     permissionDecisionReason: `Pawly: ${reason}`,
   });
   const unrecorded = audit.alerts.find(({ level }) => level === "error");
-  // Without versions no Pawprint was applied, as when the console refuses the key.
-  if (unrecorded || !decision || !policy.versions) throw new Error(unrecorded?.message ?? error?.message);
+  if (unrecorded || !decision) throw new Error(unrecorded?.message ?? error?.message);
   if (status === "simulated") return undefined;
   if (status !== "needs_review")
     return deny(error?.message ?? "An identical call has already used this approval.");

@@ -114,7 +114,7 @@ function unwrap(program: string, all: Arguments, outer: Site): { state?: State }
 
   let words =
     has("dashes") && afterName.includes("--") ? afterName.slice(afterName.indexOf("--") + 1) : given.rest;
-  const start = words.findIndex((word) => !/^\w+=|^-$/.test(word));
+  const start = words.findIndex((word) => has("joins") || !/^\w+=|^-$/.test(word));
   if (start < 0) return undefined;
   for (const word of words.slice(0, start))
     judgeVariable(word.split("=", 1)[0] ?? "", word.slice(word.indexOf("=") + 1), outer);
@@ -130,6 +130,8 @@ function unwrap(program: string, all: Arguments, outer: Site): { state?: State }
   if (has("changes")) site.report.raise("cautious", `${program} may change something.`);
   judgeGivenText(key, given, site, true);
   reportFiles(key, { ...given, operands: [] }, "cautious", outer);
+  // The `--` may as well belong to the wrapped command.
+  if (has("dashes") && given.rest.includes("--")) judgeCommand(given.rest, site);
   if (has("joins")) return (site.script(words.join(" "), site), {});
   const state = judgeCommand(words, site);
   return has("here") ? { state: state ?? stateAfter(words, site) } : {};
