@@ -19,8 +19,10 @@ export interface Workspace {
   /** The symbolic links on the way to the call's paths. */
   links?: readonly { path: string; target: string }[];
   /** @internal Looks links up in place of `links`. */
-  readLink?: (path: string) => string | undefined;
+  readLink?: ReadLink;
 }
+
+type ReadLink = (path: string) => string | undefined;
 
 /** `unknown` is for a path that is given to a program which may do anything with it. */
 export type Access = "read" | "write" | "delete" | "unknown";
@@ -73,7 +75,7 @@ function withSlashes(path: string): string {
 }
 
 /** Follows links step by step, since `link/..` is not where the link is. */
-function normalise(path: string, readLink?: Workspace["readLink"], followsLast = true): string {
+function normalise(path: string, readLink?: ReadLink, followsLast = true): string {
   const isAbsolute = path.startsWith("/");
   const ahead = path.split("/").reverse();
   let names: string[] = [];
@@ -104,9 +106,10 @@ export class Places {
   readonly #project: string | undefined;
   readonly #home: string;
   readonly #guarded: string[];
-  readonly #readLink: Workspace["readLink"];
+  readonly #readLink: ReadLink | undefined;
 
-  constructor({ project, cwd, home, guarded = [], links, readLink }: Workspace) {
+  constructor(workspace: Workspace) {
+    const { project, cwd, home, guarded = [], links, readLink } = workspace;
     const targets = links?.length ? new Map(links.map(({ path, target }) => [path, target])) : undefined;
     this.#readLink = readLink ?? (targets && ((path) => targets.get(path)));
     const absolute = (given: string | undefined, follows: boolean): string | undefined => {
