@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import { writeFilter } from "@/lib/search/language/syntax.ts";
 import { cloudAgent, REPLY } from "../support/agent.ts";
 import { addMember, useConsole } from "../support/console.ts";
 import { writeEvents } from "../support/reported.ts";
@@ -179,6 +180,24 @@ test("days are those of the time zone, and a wrong clock doesn't reorder the lis
     { start: "2026-03-29T22:00:00.000Z", end: "2026-03-30T22:00:00.000Z", count: 1 },
   ]);
   expect((await ask("receipts/histogram", {})).body.total).toBe(4);
+});
+
+test("any value is found by the filter that names it, and by no other", async () => {
+  const long = "长".repeat(900);
+  const values = ["", "a\0b", "\uffff", "𐐀", "tab\tline\n", '\\0009"', "a,b*", `${long}1`, `${long}2`];
+  await write(
+    values.map((value) => ({
+      run_id: value,
+      args: { "odd key": value, [long]: [value], "\ud800": "\udc00" },
+    })),
+  );
+  for (const [n, value] of values.entries()) {
+    for (const q of [writeFilter("run", value), writeFilter("args.odd_key", value)])
+      expect(
+        (await world.project.search(q)).map(({ action_id }) => action_id),
+        q,
+      ).toEqual([`act_${n}`]);
+  }
 });
 
 test("an export has every match once, and no cell that is a formula", async () => {
