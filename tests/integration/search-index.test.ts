@@ -1,6 +1,6 @@
 // The index against a plain scan, through changes, merges, erasure and a rebuild.
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { eraseActions } from "@/lib/erasure/erase.ts";
 import { countMatches } from "@/lib/search/count-matches.ts";
 import { buildSegment } from "@/lib/search/index/build-segment.ts";
@@ -12,7 +12,7 @@ import { withSearch } from "@/lib/search/search.ts";
 import { useConsole } from "../support/console.ts";
 import { writeEvents } from "../support/reported.ts";
 
-const world = useConsole();
+const world = useConsole(undefined, { alone: true });
 const START = Date.UTC(2026, 0, 1);
 const HOUR = 3_600_000;
 const STATUSES = ["completed", "failed", "blocked", "released"];
@@ -241,4 +241,25 @@ test("a search doesn't hang on an index that is behind, and says so", async () =
   spy.mockRestore();
   expect([early.items, early.indexed < 1]).toEqual([[], true]);
   expect(await project.search("pay")).toHaveLength(1);
+});
+
+test("a search that runs too long is stopped with a message", async () => {
+  const call = { capability: "pay", args: { text: "one two three four five six" } };
+  await writeEvents(world.platform, world.project.id, [{ action_id: "act_1", status: "failed", call }]);
+  await world.project.search("one");
+  const { db } = world.platform;
+  const { sql } = db;
+  const realNow = Date.now;
+  let reads = 0;
+  onTestFinished(() => vi.restoreAllMocks());
+  vi.spyOn(Date, "now").mockImplementation(() => realNow() + reads * 4_000);
+  vi.spyOn(db, "sql").mockImplementation((text, parameters) => {
+    if (text.includes("strpos")) reads++;
+    return sql(text, parameters);
+  });
+  const { status, body } = await world.project.api.send(
+    "GET",
+    `${world.project.path}/receipts?q=one+two+three+four+five+six`,
+  );
+  expect([status, body.error.code, reads]).toEqual([422, "search_too_slow", 3]);
 });

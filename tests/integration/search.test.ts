@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { writeFilter } from "@/lib/search/language/syntax.ts";
 import { cloudAgent, REPLY } from "../support/agent.ts";
 import { addMember, useConsole } from "../support/console.ts";
@@ -223,23 +223,6 @@ test("an export has every match once, and no cell that is a formula", async () =
   ])
     expect(csv).toContain(`,${cell},`);
   expect((await download({ q: "status:nope" })).status).toBe(400);
-});
-
-test("a search that runs too long is stopped with a message", async () => {
-  await write([{ args: { text: "one two three four five six" } }]);
-  await world.project.search("one");
-  const { db } = world.platform;
-  const { sql } = db;
-  const realNow = Date.now;
-  let reads = 0;
-  onTestFinished(() => vi.restoreAllMocks());
-  vi.spyOn(Date, "now").mockImplementation(() => realNow() + reads * 4_000);
-  vi.spyOn(db, "sql").mockImplementation((text, parameters) => {
-    if (text.includes("strpos")) reads++;
-    return sql(text, parameters);
-  });
-  const { status, body } = await ask("receipts", { q: "one two three four five six" });
-  expect([status, body.error.code, reads]).toEqual([422, "search_too_slow", 3]);
 });
 
 test("a saved search is its owner's, until it is shared", async () => {
