@@ -20,12 +20,11 @@ async function medianMs(work) {
 
 async function catalog({ api, project, cloud, fillHistory }) {
   await fillHistory("--actions", RECEIPTS, "--days", 29, "--unsearchable");
-  const [{ agent }] = (await api("GET", `${project}/pawprints`)).items;
   const { items } = await api("GET", `${project}/receipts?limit=500`);
   const skills = Object.fromEntries(items.map(({ capability }) => [capability, () => {}]));
   const began = performance.now();
   await new Pawly(
-    { managed: agent },
+    { managed: items[0].agent },
     { skills: SkillService.cloud({ ...cloud, skills }), policy: PolicyService.cloud() },
   ).close();
   const read = () => api("GET", `${project}/skills`);

@@ -5,7 +5,7 @@ import { projectApi } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { counted } from "@/components/ui/counted.ts";
-import { CheckField, Field } from "@/components/ui/field.tsx";
+import { CheckField, Field, INPUT } from "@/components/ui/field.tsx";
 import { Form, type FieldReader } from "@/components/ui/form.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
@@ -17,6 +17,8 @@ import { SkillsPage } from "./skills-page.tsx";
 interface Preview extends ImportResult {
   given: { document: string; server_url: string };
 }
+
+const FILE_INPUT = { type: "file", className: `${INPUT} file:mr-3 file:font-medium file:text-accent` };
 
 export function ImportPage(): ReactNode {
   const { project } = useWorkspace();
@@ -50,7 +52,7 @@ function OpenApi({ path }: { path: string }): ReactNode {
         <Form submit="Read the document" look={preview ? "plain" : "primary"} onSubmit={read}>
           <Field
             label="Document"
-            type="file"
+            {...FILE_INPUT}
             required
             accept=".json,.yaml,.yml"
             hint="Version 3.0 or 3.1, as JSON or YAML. References to other files are not followed."
@@ -127,7 +129,7 @@ function SkillFiles({ path }: { path: string }): ReactNode {
   const picker = (name: string, label: string, more: object): ReactNode => (
     <Field
       label={label}
-      type="file"
+      {...FILE_INPUT}
       {...more}
       onChange={({ target }) => setChosen({ ...chosen, [name]: [...(target.files ?? [])] })}
     />

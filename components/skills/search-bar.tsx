@@ -27,7 +27,7 @@ export function SearchBar({ label, path, query, children }: SearchBarProps): Rea
         placeholder={label}
         defaultValue={query.q}
         maxLength={500}
-        className={`${INPUT} flex-1 basis-56`}
+        className={`${INPUT} md:flex-1 md:basis-56`}
         onChange={({ target }) =>
           startSearching(() => router.replace(withQuery(path, { ...query, q: target.value })))
         }

@@ -15,7 +15,9 @@ import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import { writeFilter } from "@/lib/search/language/syntax.ts";
+import type { HostedDefinition } from "@/lib/skills/hosted/definition.ts";
 import type { SkillDetail } from "@/lib/skills/views.ts";
+import type { JsonObject } from "@/sdk/src/core/json.ts";
 import { Boundaries } from "./boundaries.tsx";
 import { Changes } from "./changes.tsx";
 import { InputSchema } from "./input-schema.tsx";
@@ -27,7 +29,7 @@ export function SkillPage({ packed, agents }: { packed: Packed<SkillDetail>; age
   const { project, role } = useWorkspace();
   const skill = unpack(packed);
   const { id, name, kind, description, definition, flags } = skill;
-  const { request, auth, reply, instructions } = definition;
+  const { instructions } = definition;
   const api = projectApi(project.id, "skills", id);
   const manages = can(role, "skills:manage");
   const actions = manages && (
@@ -57,11 +59,8 @@ export function SkillPage({ packed, agents }: { packed: Packed<SkillDetail>; age
       <Figures skill={skill} />
       <Boundaries skill={skill} />
       {kind !== "instructions" && <InputSchema schema={skill.input_schema} />}
-      {request && (
-        <ValueSection
-          title="Request"
-          value={{ ...(request as object), auth: auth ?? null, ...(reply && { reply }) }}
-        />
+      {kind === "hosted" && (
+        <ValueSection title="Request" value={requestFields(definition as HostedDefinition)} />
       )}
       {typeof instructions === "string" && (
         <Section title="Instructions" hint="Listed for reference. The console doesn't run them.">
@@ -95,6 +94,11 @@ export function SkillPage({ packed, agents }: { packed: Packed<SkillDetail>; age
       </Section>
     </SkillsPage>
   );
+}
+
+/** What matters most comes first. */
+function requestFields({ request: { method, url, ...rest }, auth, reply }: HostedDefinition): JsonObject {
+  return { method, url, auth, ...rest, ...(reply && { reply }) };
 }
 
 function Figures({ skill: { use, name, agent } }: { skill: SkillDetail }): ReactNode {

@@ -12,7 +12,7 @@ export function SkillRow({ skill, href }: { skill: SkillView; href: string }): R
   const { name, kind, agent, description = "", flags, use } = skill;
   const boundaries = skill.boundaries.filter((each) => agent === undefined || each.agent === agent);
   const figures = {
-    runs: use.runs.toLocaleString("en"),
+    [use.runs === 1 ? "run" : "runs"]: use.runs.toLocaleString("en"),
     failed: percentage(use.failure_rate),
     median: duration(use.median_ms),
   };

@@ -1,4 +1,5 @@
 "use client";
+import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { RawJson } from "@/components/actions/json-value.tsx";
 import { StatusBadge } from "@/components/actions/status.tsx";
@@ -30,6 +31,7 @@ interface TestPanelProps {
 const BLANKS: Record<string, Json> = { number: 0, integer: 0, boolean: false, array: [], object: {} };
 
 export function TestPanel({ path, agents, schema, draft }: TestPanelProps): ReactNode {
+  const router = useRouter();
   const [result, setResult] = useState<TestResult>();
   const blanks = argumentsOf(schema)
     .filter(({ required }) => required)
@@ -47,6 +49,7 @@ export function TestPanel({ path, agents, schema, draft }: TestPanelProps): Reac
               setResult(undefined);
               const trial = { agent: field("agent"), args: jsonIn("The arguments' text", field("args")) };
               setResult(await send<TestResult>("POST", path, { ...draft?.(), ...trial }));
+              if (!draft) router.refresh();
             }}
           >
             <SelectField label="As the agent" name="agent">

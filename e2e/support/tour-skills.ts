@@ -69,7 +69,7 @@ export async function tourSkills(page: Page, project: Project, stop: Stop) {
 
     await follow("Skills");
     const rows = page.getByRole("list", { name: "Skills" }).getByRole("link");
-    await expect(rows).toHaveText([/list_orders/, /refund_order.*1 runs/, /send_webhook/, /tone/]);
+    await expect(rows).toHaveText([/list_orders/, /refund_order.*1 run/, /send_webhook/, /tone/]);
     await stop("catalog");
     await follow("In no boundary · 2");
     await expect(rows).toHaveCount(2);

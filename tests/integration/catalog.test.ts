@@ -139,7 +139,7 @@ security: [{ key: [] }]
 components:
   securitySchemes: { key: { type: apiKey, in: header, name: X-Key } }
   schemas:
-    Named: { type: object, required: [id, name], properties: { id: { readOnly: true }, name: { type: string } } }
+    Named: { type: object, required: [id, name], properties: { id: { readOnly: true }, name: { pattern: "^(?!x)" } } }
     Pet:
       allOf:
         - $ref: "#/components/schemas/Named"
@@ -163,7 +163,10 @@ paths:
     });
     expect(added).toMatchObject([
       { name: "get_shops_shop_pets" },
-      { name: "add_pet", notes: [expect.stringContaining("Pet contains itself")] },
+      {
+        name: "add_pet",
+        notes: [expect.stringContaining("lookahead"), expect.stringContaining("Pet contains itself")],
+      },
     ]);
     expect(skipped.map(({ name, reason }) => `${name} ${reason}`)).toEqual(
       [/^PUT .*outside the document/, /^DELETE .*another host/, /^PATCH .*multipart/].map((each) =>

@@ -71,6 +71,17 @@ describe("an agent with no list of ids", () => {
     expect(service.payloads()).toEqual([{ amount: 50 }, { amount: 50, password: "hunter2-hunter2" }]);
   });
 
+  test("withdraws a hosted call's review when its session rolls back", async () => {
+    const pawly = (await hostedWorld(world.project)).agent();
+    let asked;
+    const session = pawly.session(async () => {
+      asked = await pawly.execute(refund(50));
+      throw new Error("Stop");
+    });
+    await expect(session).rejects.toThrow("Stop");
+    expect(await world.project.status(asked.actionId)).toBe("cancelled");
+  });
+
   test("is in doubt when the console's answer is lost, and doesn't ask twice", async () => {
     const { service, apiKey } = await hostedWorld(world.project);
     const proxy = await faultyProxy(world.project.url);
@@ -105,6 +116,17 @@ describe("what an agent says never lets one run", () => {
     expect((await agent({ file: `id: ${AGENT}\ndefault: ask_first` }).execute(refund(5))).status).toBe(
       "needs_review",
     );
+  });
+
+  test("by hiding an argument from the reviewer", async () => {
+    const { agent } = await hostedWorld(world.project);
+    const hiding = agent({ file: `id: ${AGENT}\ndefault: auto\nredact_keys: [order]` });
+    expect((await hiding.execute(refund(50))).error.code).toBe("hidden_arguments");
+    const call = refund(50, {
+      args: { ...LARGE, order: "ord_12345678" },
+      context: { password: "ord_12345678" },
+    });
+    expect((await agent().execute(call)).error.code).toBe("hidden_arguments");
   });
 
   test("by wording, claiming or resuming actions itself", async () => {

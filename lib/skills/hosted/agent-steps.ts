@@ -14,7 +14,6 @@ import { findHosted } from "./find-hosted.ts";
 
 /** As much of a description as routing needs. */
 const ROUTED_LENGTH = 1_000;
-const NOTHING_TO_JOIN = { code: "nothing_to_join", message: "The action that this call repeats has ended." };
 
 export const shortText = z.string().max(MAX_NAME_LENGTH);
 const waitMs = z.number().min(0).optional();
@@ -79,7 +78,7 @@ async function call(asker: Asker, step: HostedCall): Promise<HostedAnswer> {
   const { capability, objective, args, context, constraints, confidence } = step;
   const skill =
     (await findHosted(asker.platform, asker.projectId, { name: capability })) ?? refuseUnknownSkill();
-  const opened = await openGate(asker, skill, step.joins_only ? NOTHING_TO_JOIN : skill.obstacle(args));
+  const opened = await openGate(asker, skill, { args, joinsOnly: step.joins_only });
   const request = { capability: skill.name, objective, args, context, constraints, confidence };
   const options = {
     idempotencyKey: step.idempotency_key,

@@ -30,11 +30,7 @@ export const callById = pinnedOperation<z.infer<typeof callInput> & { skill_id: 
     const skill =
       (await findHosted(platform, projectId, { id: skill_id, name: skill_id })) ?? refuseUnknownSkill();
     const { args, objective } = splitGoal(skill, input.input ?? {});
-    const { gate, runner, seen } = await openGate(
-      { platform, projectId, agent },
-      skill,
-      skill.obstacle(args),
-    );
+    const { gate, runner, seen } = await openGate({ platform, projectId, agent }, skill, { args });
     const request = {
       capability: skill.name,
       objective,

@@ -6,14 +6,17 @@ import { newSecret, sha256 } from "@/lib/platform/ids.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
 import { actionIdAt } from "@/sdk/src/core/action/identity.ts";
+import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import type { ActionView } from "@/sdk/src/core/action/view.ts";
-import type { Alert } from "@/sdk/src/core/call.ts";
+import type { Alert, Call } from "@/sdk/src/core/call.ts";
 import { Gate } from "@/sdk/src/core/gate/gate.ts";
 import type { Authority, Question, Runner } from "@/sdk/src/core/gate/services.ts";
+import { canonicalJson, type JsonObject } from "@/sdk/src/core/json.ts";
 import type { Command, Reply } from "@/sdk/src/core/protocol/commands.ts";
 import { DEFAULT_LEASE_MS } from "@/sdk/src/core/protocol/limits.ts";
 import type { Problem } from "@/sdk/src/core/refusal.ts";
 import { HeuristicPolicy } from "@/sdk/src/core/routing/heuristic.ts";
+import { Shield } from "@/sdk/src/core/shield/secrets.ts";
 import type { HostedSkill } from "./hosted-skill.ts";
 
 export interface Asker {
@@ -22,6 +25,13 @@ export interface Asker {
   agent: string;
   /** The agent's own Pawprint, which can only make the published one stricter. */
   file?: { hash: string; source?: string };
+}
+
+/** Of a call that is about to be proposed. */
+interface Given {
+  /** Unmasked. */
+  args: JsonObject;
+  joinsOnly?: boolean;
 }
 
 export interface ConsoleGate {
@@ -37,6 +47,33 @@ const NOT_RECORDED: Alert = {
   message: "The outcome could not be recorded, so the receipt will be in doubt.",
 };
 
+const NOTHING_TO_JOIN: Problem = {
+  code: "nothing_to_join",
+  message: "The action that this call repeats has ended.",
+};
+
+const HIDDEN_ARGUMENTS: Problem = {
+  code: "hidden_arguments",
+  message:
+    "The agent's own redact_keys, or a secret elsewhere in the call, would hide an argument from reviewers and " +
+    "the receipt. For a hosted skill, list that argument in the published Pawprint's redact_keys.",
+};
+
+/** With one, the call can still join an earlier action, but opens none. */
+function obstacleTo(
+  skill: HostedSkill,
+  { args, joinsOnly }: Given,
+  masked: Call,
+  { sources }: Rules,
+): Problem | undefined {
+  if (joinsOnly) return NOTHING_TO_JOIN;
+  const shield = new Shield(sources.published?.pawprint.redactKeys);
+  const isHidden =
+    masked.secrets &&
+    canonicalJson(shield.mask(args, shield.reveal(args)).value) !== canonicalJson(masked.args);
+  return isHidden ? HIDDEN_ARGUMENTS : skill.obstacle(args);
+}
+
 /** One command, as the console's own gate says it for an agent. */
 export async function say(asker: Asker, command: Command): Promise<Reply> {
   const { agent, file } = asker;
@@ -51,12 +88,11 @@ export async function say(asker: Asker, command: Command): Promise<Reply> {
 /**
  * The SDK's gate, with this console as both its authority and its runner, for one request. It never waits for
  * a review: its caller does, and comes back, so nothing is kept that another console would lack.
- * With an `obstacle`, a call can join an earlier action but not open one.
  */
 export async function openGate(
   asker: Asker,
   skill: HostedSkill | undefined,
-  obstacle?: Problem,
+  given?: Given,
 ): Promise<ConsoleGate> {
   const { platform, projectId, agent, file } = asker;
   const { db } = platform;
@@ -82,6 +118,7 @@ export async function openGate(
     const { request } = question;
     seen.masked = request.call.secrets !== undefined;
     const call = { ...request.call, facts };
+    const obstacle = skill && given && obstacleTo(skill, given, call, rules);
     return { ...question, obstacle: question.obstacle ?? obstacle, request: { ...request, call } };
   };
   const record = (commands: Command[]): Promise<Alert[]> =>

@@ -49,11 +49,7 @@ export const testDraft = operation("skills:manage", async (scope: ProjectScope, 
 /** A real call, as the agent's would be. After a review, the same test again is what runs it. */
 async function test(scope: ProjectScope, skill: HostedSkill, { agent, args }: Trial): Promise<TestResult> {
   const { platform, project } = scope;
-  const { gate, runner } = await openGate(
-    { platform, projectId: project.id, agent },
-    skill,
-    skill.obstacle(args),
-  );
+  const { gate, runner } = await openGate({ platform, projectId: project.id, agent }, skill, { args });
   const result = await gate.pass(
     { capability: skill.name, args, context: { tested_by: scope.user.email } },
     runner,

@@ -26,7 +26,7 @@ export function stringOf(value: Json | undefined): string | undefined {
 }
 
 export function readDocument(source: string): JsonObject {
-  const document = objectOf(parseText(source.replace(/^\uFEFF/, "")));
+  const document = objectOf(parseText(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")));
   if (document.swagger) refuse("invalid_document", "This is Swagger 2.0. Convert it to OpenAPI 3 first.");
   // YAML reads an unquoted 3.0 as a number.
   if (!/^3(?:\.[01](?:\.|$)|$)/.test(String(typeof document.openapi === "object" ? "" : document.openapi)))

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
+import { compilePattern } from "@/sdk/src/core/policy/pattern.ts";
 import { MAX_DEFINITION_LENGTH } from "../definition.ts";
 import { follow, listOf, objectOf, skip, targetOf } from "./document.ts";
 
@@ -36,6 +37,12 @@ export class SchemaCopier {
     }
 
     const copy = plainPartOf(schema);
+    if (typeof copy.pattern === "string" && !isUsable(copy.pattern)) {
+      this.#notes.add(
+        "A pattern that RE2 can't match, as one with a lookahead, is left for the service to check.",
+      );
+      delete copy.pattern;
+    }
     this.#characters += JSON.stringify(copy).length;
     for (const key of ["items", "not", "additionalProperties"]) {
       const part = schema[key];
@@ -57,6 +64,14 @@ export class SchemaCopier {
     );
     if (required.length > 0) copy.required = required;
     return merged([...listOf(schema.allOf).map(inner), copy]);
+  }
+}
+
+function isUsable(pattern: string): boolean {
+  try {
+    return Boolean(compilePattern(pattern));
+  } catch {
+    return false;
   }
 }
 

@@ -49,6 +49,7 @@ export class CloudSkills implements Runner {
   async #reportNews(): Promise<void> {
     try {
       const news = (await this.#own.entries()).filter(({ name }) => !this.#reported.has(nameKey(name)));
+      if (news.length === 0) return;
       await reportSkills(this.#reporter, news.map(listingOf)).catch((error: unknown) => {
         // Sending the same again would not help.
         if (!isRefusal(error) || error.code !== SKIPPED) throw error;
