@@ -11,6 +11,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   test: ["Check a file of calls against their expected decisions", () => import("./commands/test.ts")],
   replay: ["List, run again or judge again the calls in a log", () => import("./commands/replay.ts")],
   hook: ["Guard Claude Code's tool calls, or install that guard", () => import("./commands/hook.ts")],
+  mcp: ["Stand in front of an MCP server, and guard its tools", () => import("./commands/mcp.ts")],
   report: ["Sum up an audit file", () => import("./commands/report.ts")],
   verify: ["Check a ledger export or a receipt's proof", () => import("./commands/verify.ts")],
   push: ["Publish Pawprint files to the console", () => import("./commands/push.ts")],
@@ -53,4 +54,5 @@ function version(): Output {
 const parameters = process.argv.slice(2);
 const output = await dispatch(parameters).catch(failure);
 process.exitCode = output.exitCode;
-print(output, parameters.includes("--json"));
+// What follows `--` belongs to another program.
+print(output, parameters.find((word) => word === "--json" || word === "--") === "--json");

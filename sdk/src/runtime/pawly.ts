@@ -1,3 +1,4 @@
+import type { Rules } from "../core/action/rules.ts";
 import { denial } from "../core/action/step.ts";
 import { refusedEnding } from "../core/gate/ending.ts";
 import { Gate } from "../core/gate/gate.ts";
@@ -140,6 +141,18 @@ export class Pawly {
   /** @internal The gate, for whatever brings its own tool. */
   async pass(request: GateRequest, runner: Runner): Promise<ActionResult> {
     return this.#through((gate) => gate.pass(request, runner));
+  }
+
+  /** @internal The rules in force, or the file's own while the console has none to give. */
+  async rules(): Promise<Rules> {
+    if (this.#setup instanceof Refusal) throw this.#setup;
+    const { authority, fileRules } = this.#setup.services;
+    try {
+      return await authority.rules();
+    } catch (error) {
+      if (isRefusal(error) && fileRules) return fileRules;
+      throw error;
+    }
   }
 
   /** @internal For what a tool sends on before it has a result. */

@@ -6,16 +6,15 @@ import { callOf } from "../../core/gate/request.ts";
 import type { ActionResult } from "../../core/gate/result.ts";
 import type { JsonObject } from "../../core/json.ts";
 import { assemble } from "../../runtime/assemble.ts";
-import { AuditService } from "../../runtime/audit/audit-service.ts";
 import { sha256 } from "../../runtime/crypto.ts";
-import { PolicyService } from "../../runtime/policy-service.ts";
 import { SkillService } from "../../runtime/skills/skill-service.ts";
-import { defaultAuditFile } from "./locations.ts";
+import { chooseServices } from "../support/services.ts";
+import { withLinks, workspaceAt } from "../support/workspace.ts";
+import { allSettings } from "./locations.ts";
 import { holdLock } from "./lock.ts";
 import { currentPawprint } from "./pawprint.ts";
 import { PromptSink } from "./prompt-sink.ts";
 import type { HookRequest } from "./request.ts";
-import { workspaceFor } from "./workspace.ts";
 
 /** The calls of this session are decided as simulations: they ask nobody, and use no limit. */
 export const CHECK_SESSION = "pawly-hook-check";
@@ -45,23 +44,22 @@ export async function decideCall(
 ): Promise<Verdict | undefined> {
   const pawprint = currentPawprint(options.pawprint, options.codeFile);
   const agent = pawprint.id;
-  const hasConsole = Boolean(process.env.PAWLY_API_KEY?.trim());
-  const sink = hasConsole ? undefined : new PromptSink(options.audit ?? defaultAuditFile(agent));
+  const { policy, audit, sink } = chooseServices("hook", agent, options.audit, PromptSink);
   const assembly = assemble({
     agent,
     pawprint,
     skills: SkillService.local(),
-    policy: sink ? PolicyService.local() : PolicyService.cloud(),
-    audit: sink ? AuditService.custom(sink) : AuditService.cloud({ localPath: options.audit }),
+    policy,
+    audit,
     review: undefined,
   });
-  const ownFiles = [options.pawprint, options.audit, options.settings, dirname(options.codeFile)].filter(
-    (path) => path !== undefined,
-  );
+  const project = process.env.CLAUDE_PROJECT_DIR || request.cwd;
+  const ownFiles = [options.pawprint, options.audit, options.settings, dirname(options.codeFile)];
+  const workspace = workspaceAt({ project, cwd: request.cwd }, [...ownFiles, ...allSettings(project)]);
   const call = {
     capability: request.tool,
     args: request.args,
-    context: { workspace: workspaceFor(request, ownFiles) },
+    context: { workspace: withLinks(workspace, request.tool, request.args) },
     constraints: request.session === CHECK_SESSION ? { simulate: true } : {},
     runId: request.session,
   };
@@ -83,7 +81,7 @@ export async function decideCall(
     { executor: "hook", find: () => ({ run: (args) => void (released = args) }) },
   );
   await assembly.close();
-  return released ? verdictOnRelease(result, released) : verdictOnStop(result, hasConsole);
+  return released ? verdictOnRelease(result, released) : verdictOnStop(result, !sink);
 }
 
 /** `allow` skips Claude Code's own prompt, so it is kept for what a person has approved. */

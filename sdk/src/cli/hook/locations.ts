@@ -15,8 +15,3 @@ export function allSettings(project: string | undefined): string[] {
   const own = project ? [localSettings(project), resolve(project, ".claude", "settings.json")] : [];
   return [...own, userSettings()];
 }
-
-/** Outside the project, so that it is never committed. */
-export function defaultAuditFile(agent: string): string {
-  return join(homedir(), ".pawly", "hook", `${encodeURIComponent(agent)}.jsonl`);
-}

@@ -78,7 +78,7 @@ export function defineCommand<const Given extends Options>(definition: Definitio
     if (values.help) return { exitCode: EXIT.ok, json: { help }, lines };
 
     const names = tokens.flatMap((token) => (token.kind === "option" ? [token.name] : []));
-    const repeated = names.find((name, index) => names.indexOf(name) !== index);
+    const repeated = names.find((name, index) => names.indexOf(name) !== index && !options[name]?.multiple);
     if (repeated) throw misuse(`--${repeated} is given twice.`);
     if (positionals.length < least) throw misuse("An argument is missing.");
     if (positionals.length > most) throw misuse(`Unexpected argument "${positionals[most]}".`);

@@ -12,6 +12,8 @@ export const OFFER_MS = 30_000;
 export const CALLER_FIRST_MS = 1_000;
 /** How long an identical call still gets the result of an action that a worker ran unheard. */
 const UNHEARD_MS = DAY_MS;
+/** A gateway's run outlasts conversations, so a rejection in it can't stand for ever. */
+const GATEWAY_REJECTION_MS = DAY_MS;
 
 /** From when the action is due to a worker, after an event of this type. */
 export function dueAfter(type: EventType, action: Action, now: number): number | undefined {
@@ -29,7 +31,10 @@ export function dueAfter(type: EventType, action: Action, now: number): number |
 export function attractsTwins({ status, record, worked, updated_at }: Action, now: number): boolean {
   if (awaitsClaim(status) || status === "running") return true;
   // Or a model would ask again without end.
-  if (status === "rejected") return record.request.run_id !== undefined;
+  if (status === "rejected") {
+    const { run_id, executor } = record.request;
+    return run_id !== undefined && (executor !== "gateway" || now - Date.parse(updated_at) < GATEWAY_REJECTION_MS);
+  }
   return worked === true && now - Date.parse(updated_at) < UNHEARD_MS;
 }
 

@@ -38,6 +38,14 @@ export class Boundaries {
     this.#handoffs = handoffsOf(book);
   }
 
+  /** Whether every call is refused, whatever its arguments. */
+  get forbidAll(): boolean {
+    const rules = this.#rules;
+    if (rules.some(({ condition, reason }) => reason.effect === "deny" && !condition)) return true;
+    const hasWayIn = rules.some(({ reason, replacesDefault }) => replacesDefault && reason.effect !== "deny");
+    return this.#fallback.effect === "deny" && !hasWayIn;
+  }
+
   /** Adds what matches, and returns the shortest expiry that a matching entry sets. */
   judge(scope: Scope, findings: Findings): number {
     let isCovered = false;

@@ -100,6 +100,10 @@ export class Plan {
     return gaugesOf(this.#meters, new Scope(call, now, this.#name));
   }
 
+  get isAlwaysForbidden(): boolean {
+    return this.#isNameless || this.#sections.some(({ boundaries }) => boundaries.forbidAll);
+  }
+
   /** An edit must fit all of them. */
   get inputSchemas(): JsonObject[] {
     return this.#sections.flatMap(({ declared }) => (declared?.input ? [declared.input] : []));

@@ -87,6 +87,10 @@ export class Policy {
     return plan.isReadOnly && !plan.isMetered;
   }
 
+  isAlwaysForbidden(capability: string): boolean {
+    return this.#planFor(capability).isAlwaysForbidden;
+  }
+
   handling(capability: string): Handling {
     return this.#planFor(capability).handling;
   }

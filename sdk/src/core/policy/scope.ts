@@ -1,12 +1,18 @@
 import type { Call, MaskedSecret } from "../call.ts";
 import { assess, needsAssessing, type Risk } from "../classify/classify.ts";
 import { workspaceOf } from "../classify/places.ts";
-import type { NameRisk, RiskLevel } from "../classify/verbs.ts";
-import type { JsonObject } from "../json.ts";
+import { stricter, type NameRisk, type RiskLevel } from "../classify/verbs.ts";
+import type { Json, JsonObject } from "../json.ts";
 
 export const VARIABLES = ["args", "context", "facts", "capability", "objective", "risk", "now"] as const;
 
 const NO_FACTS: JsonObject = {};
+
+/** `context.min_risk` can raise a call's level, and never lowers it. */
+function atLeast(name: NameRisk, least: Json | undefined): NameRisk {
+  if (least !== "cautious" && least !== "destructive") return name;
+  return { ...name, level: stricter(name.level, least), floor: stricter(name.floor, least) };
+}
 
 /** What an expression can read of one call. */
 export class Scope {
@@ -27,7 +33,7 @@ export class Scope {
     this.capability = call.capability;
     this.objective = call.objective ?? "";
     this.secrets = call.secrets;
-    this.#name = name;
+    this.#name = atLeast(name, call.context.min_risk);
     this.nowMs = nowMs;
   }
 

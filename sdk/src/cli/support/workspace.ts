@@ -4,8 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { classify } from "../../core/classify/classify.ts";
 import { relation, WILDCARD } from "../../core/classify/glob.ts";
 import type { Workspace } from "../../core/classify/places.ts";
-import { allSettings } from "./locations.ts";
-import type { HookRequest } from "./request.ts";
+import type { JsonObject } from "../../core/json.ts";
 
 /** What can't be looked at is no link that the tool could follow either. */
 function orNothing<T>(look: () => T): T | undefined {
@@ -29,22 +28,27 @@ function targetOf(path: string, project: string | undefined): string | undefined
     .find((target) => target !== undefined && !`${target}/`.startsWith(inside));
 }
 
+/** Pawly's own files are guarded, along with `ownFiles`. */
+export function workspaceAt(
+  { project, cwd }: Pick<Workspace, "project" | "cwd">,
+  ownFiles: (string | undefined)[],
+): Workspace {
+  const home = homedir();
+  const guarded = [...ownFiles, join(home, ".pawly"), process.execPath];
+  return { project, cwd, home, guarded: guarded.flatMap((path) => (path ? resolve(path) : [])) };
+}
+
 /**
  * Where the call runs, with the links that its paths pass through. They go into the call, so that the console,
  * which can't see this disk, reaches the same decision.
  */
-export function workspaceFor({ tool, args, cwd }: HookRequest, ownFiles: string[]): Workspace {
-  const project = process.env.CLAUDE_PROJECT_DIR || cwd;
-  const home = homedir();
-  const guarded = [...ownFiles, ...allSettings(project), join(home, ".pawly"), process.execPath];
-  const workspace = { project, cwd, home, guarded: guarded.map((path) => resolve(path)) };
-
+export function withLinks(workspace: Workspace, tool: string, args: JsonObject): Workspace {
   const seen = new Map<string, string | undefined>();
   const readLink = (path: string): string | undefined => {
     if (!seen.has(path))
       seen.set(
         path,
-        orNothing(() => targetOf(path, project)),
+        orNothing(() => targetOf(path, workspace.project)),
       );
     return seen.get(path);
   };

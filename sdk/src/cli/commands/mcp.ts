@@ -1,0 +1,102 @@
+import { homedir } from "node:os";
+import { basename, dirname, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Workspace } from "../../core/classify/places.ts";
+import { parsePawprint } from "../../core/pawprint/parse.ts";
+import { FileSink } from "../../runtime/audit/file-sink.ts";
+import { settingsOf } from "../../runtime/cloud/options.ts";
+import { sha256 } from "../../runtime/crypto.ts";
+import { Pawly } from "../../runtime/pawly.ts";
+import { reportSkills } from "../../runtime/skills/report-skills.ts";
+import { requirePawprint } from "../hook/options.ts";
+import { startChild } from "../mcp/child.ts";
+import type { GatewaySettings } from "../mcp/gateway.ts";
+import { givenHeaders } from "../mcp/http-headers.ts";
+import { HttpUpstream } from "../mcp/http.ts";
+import { serve } from "../mcp/serve.ts";
+import type { Report } from "../mcp/tool-list.ts";
+import { CommandError, defineCommand } from "../support/command.ts";
+import { parseFile } from "../support/read-file.ts";
+import { chooseServices } from "../support/services.ts";
+import { workspaceAt } from "../support/workspace.ts";
+
+const HELP = `Usage: pawly mcp --pawprint FILE [options] (-- COMMAND... | --url URL)
+
+  --pawprint FILE   The rules
+  --url URL         A Streamable HTTP server, in place of a command. PAWLY_MCP_TOKEN is its bearer token
+  --header TEXT     "Name: value" for that server, in which \${NAME} is read from the environment. Repeatable
+  --wait SECONDS    How long a call waits for its review before it answers "pending" (45)
+  --project FOLDER  The project for risk.paths, and where the server's relative paths start
+  --run ID          Names the run, within which a repeated call finds its review. By default, one for each server
+  --audit FILE      Record here. With no console, the default is in ~/.pawly/mcp
+
+With PAWLY_API_KEY set, the console decides, asks and records.`;
+
+/** Clients give up at 60, and an approved call still has to run. */
+const DEFAULT_WAIT_SECONDS = 45;
+
+interface Server {
+  connect: GatewaySettings["connect"];
+  /** For the catalog. Arguments, paths and queries are left out, since they can hold secrets. */
+  label: string;
+}
+
+function serverOf(words: string[], url: string | undefined, headers: string[] = []): Server {
+  const [program] = words;
+  if (program && url === undefined) {
+    if (headers.length > 0) throw new CommandError("usage", "--header goes with --url.");
+    return { connect: (listener) => startChild(words, listener), label: basename(program) };
+  }
+  if (program || url === undefined) throw new CommandError("usage", "Give the server's command after --, or its --url.");
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw new CommandError("usage", "--url must be an address that starts with http:// or https://.");
+  const [address, given] = [new URL(url), givenHeaders(headers)];
+  return { connect: (listener) => new HttpUpstream(address, given, listener), label: address.host };
+}
+
+function waitMsOf(given: string | undefined): number {
+  if (given === undefined) return DEFAULT_WAIT_SECONDS * 1000;
+  if (/^\d{1,5}(\.\d+)?$/.test(given)) return Math.round(Number(given) * 1000);
+  throw new CommandError("usage", "--wait must be a number of seconds, under 100000.");
+}
+
+/** A server reads relative paths as it likes, so only the user can say where they start. */
+function foldersOf(project: string | undefined): Pick<Workspace, "project" | "cwd"> {
+  if (project) return { project: resolve(project), cwd: resolve(project) };
+  // Desktop clients start their servers in `/` or the home folder, which is no project.
+  return relative(".", homedir()).startsWith("..") ? { project: resolve(".") } : {};
+}
+
+export const command = defineCommand({
+  help: HELP,
+  options: {
+    pawprint: { type: "string" },
+    url: { type: "string" },
+    header: { type: "string", multiple: true },
+    wait: { type: "string" },
+    project: { type: "string" },
+    run: { type: "string" },
+    audit: { type: "string" },
+  },
+  positionals: [0, Infinity],
+  run(words, given) {
+    const file = requirePawprint(given.pawprint);
+    const { connect, label } = serverOf(words, given.url, given.header);
+    const waitMs = waitMsOf(given.wait);
+    const pawprint = parseFile(file, parsePawprint);
+    const agent = pawprint.id;
+    const { policy, audit, sink } = chooseServices("mcp", agent, given.audit, FileSink);
+    const source = `MCP server (${label})`;
+    const report: Report = (tools) =>
+      reportSkills({ settings: settingsOf({}, agent), agent, pawprint }, tools.map((tool) => ({ ...tool, source })));
+    const ownFiles = [file, given.audit, dirname(fileURLToPath(import.meta.url))];
+    return serve({
+      pawly: new Pawly(pawprint, { policy, audit }),
+      runId: given.run || `mcp-${sha256(JSON.stringify(given.url ?? [resolve("."), words])).slice(0, 16)}`,
+      waitMs,
+      workspace: given.url && !given.project ? undefined : workspaceAt(foldersOf(given.project), ownFiles),
+      connect,
+      report: sink ? undefined : report,
+    });
+  },
+});

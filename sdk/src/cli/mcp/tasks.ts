@@ -1,0 +1,79 @@
+import { OutcomeUnknown } from "../../core/gate/outcome-unknown.ts";
+import { after, within } from "../../core/gate/timing.ts";
+import { messageOf } from "../../core/refusal.ts";
+import type { Pawly } from "../../runtime/pawly.ts";
+import type { Caller } from "./caller.ts";
+import { envelopeOf, fieldsOf, revisionOf, type Fields, type Reply } from "./json-rpc.ts";
+import { masked } from "./results.ts";
+import type { ServerLink } from "./server-link.ts";
+
+export const TASK_RESULT = "tasks/result";
+export const TASK_STATE = "tasks/get";
+const POLL_MS = 1_000;
+const KEPT_MS = 60 * 60_000;
+
+interface Followed {
+  /** What the gate made of the task's result. */
+  reply: Promise<Reply>;
+  lookNow?: (value?: unknown) => void;
+}
+
+/** The id of the task that a server made in place of a result, in either era's form. */
+export function taskIdIn({ result }: Reply, callParams: Fields): unknown {
+  return result?.resultType === "task" ? result.taskId : callParams.task && fieldsOf(result?.task).taskId;
+}
+
+/** A call that becomes a task stays running until the task ends, and its result too comes through the gate. */
+export class Tasks {
+  readonly #link: ServerLink;
+  readonly #pawly: Pawly;
+  readonly #followed = new Map<unknown, Followed>();
+
+  constructor(link: ServerLink, pawly: Pawly) {
+    this.#link = link;
+    this.#pawly = pawly;
+  }
+
+  /** Resolves to the task's own result, whether or not the client ever asks for it. */
+  async follow(taskId: unknown, callParams: Fields, reply: Promise<Reply>): Promise<Reply> {
+    const task: Followed = { reply };
+    this.#followed.set(taskId, task);
+    const params = { ...envelopeOf(callParams), taskId };
+    try {
+      for (;;) {
+        const woken = new Promise((resolve) => (task.lookNow = resolve));
+        const { result: state = {}, error } = await this.#link.request(TASK_STATE, params);
+        if (error) throw new Error(String(error.message));
+        if (state.status === "cancelled") throw new Error("It was cancelled.");
+        if (state.status === "completed" || state.status === "failed")
+          return revisionOf(params) ? endingIn(state) : await this.#link.request(TASK_RESULT, params);
+        await within(Math.max(POLL_MS, Number(state.pollIntervalMs ?? state.pollInterval) || 0), woken);
+      }
+    } catch (error) {
+      throw new OutcomeUnknown(`The call's task gave no result. ${messageOf(error)}`);
+    } finally {
+      after(KEPT_MS, () => this.#followed.delete(taskId)).unref();
+    }
+  }
+
+  /** Answers the client's `tasks/result`, or its `tasks/get`, which holds the result in the newer era. */
+  async answer(method: string, caller: Caller): Promise<void> {
+    const reply = await this.#link.request(method, caller.params, caller.signal);
+    const state = reply.result ?? {};
+    if (method === TASK_STATE && !state.result && !state.error) return caller.answer(reply);
+    const task = this.#followed.get(caller.params.taskId);
+    if (!task) return caller.answer(await masked(this.#pawly, reply));
+    task.lookNow?.();
+    const { result, error } = await task.reply;
+    caller.answer(method === TASK_STATE ? { result: { ...state, result, error } } : { result, error });
+  }
+
+  /** The server has ended, which each task finds out as it looks. */
+  close(): void {
+    for (const task of this.#followed.values()) task.lookNow?.();
+  }
+}
+
+function endingIn({ status, result, error }: Fields): Reply {
+  return status === "completed" ? { result: fieldsOf(result) } : { error: fieldsOf(error) };
+}
