@@ -4,6 +4,7 @@ import { cpus } from "node:os";
 const SUITES = [
   "decide",
   "hook",
+  "mcp",
   "local",
   "calls",
   "reviews",

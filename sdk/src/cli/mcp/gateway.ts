@@ -7,7 +7,7 @@ import { Calls, type CallSettings } from "./calls.ts";
 import { CALL, CANCELLED, ERRORS, errorReply, isId, lineOf, messagesIn, parseLine, type Fields, type Id, type Message } from "./json-rpc.ts";
 import { warn, writeLine } from "./lines.ts";
 import { ServerLink } from "./server-link.ts";
-import { TASK_RESULT, TASK_STATE, Tasks } from "./tasks.ts";
+import { TASK_NEWS, TASK_RESULT, TASK_STATE, Tasks } from "./tasks.ts";
 import { LIST, ToolList, type Report } from "./tool-list.ts";
 import { toolsIn } from "./tool.ts";
 import { LAST_WORK_MS, type Listener, type Upstream } from "./upstream.ts";
@@ -118,10 +118,12 @@ export class Gateway {
     for (const message of messages) {
       const { id, method } = message;
       if (method === undefined && this.#link.owns(id)) this.#link.settle(id, message);
+      else if (method === PROGRESS) writeLine(lineOf(this.#afterOwnProgress(message)));
+      else if (method === TASK_NEWS)
+        void this.#tasks.guardState(message.params ?? {}).then((params) => writeLine(lineOf({ method, params })));
       else {
         if (method === "notifications/tools/list_changed") this.#tools.forget();
-        if (method === PROGRESS) writeLine(lineOf(this.#afterOwnProgress(message)));
-        else writeLine(messages.length === 1 ? line : lineOf(message));
+        writeLine(messages.length === 1 ? line : lineOf(message));
       }
     }
   }

@@ -9,6 +9,7 @@ import type { ServerLink } from "./server-link.ts";
 
 export const TASK_RESULT = "tasks/result";
 export const TASK_STATE = "tasks/get";
+export const TASK_NEWS = "notifications/tasks";
 const POLL_MS = 1_000;
 const KEPT_MS = 60 * 60_000;
 
@@ -56,24 +57,34 @@ export class Tasks {
     }
   }
 
-  /** Answers the client's `tasks/result`, or its `tasks/get`, which holds the result in the newer era. */
+  /** Answers the client's `tasks/result` or `tasks/get`. */
   async answer(method: string, caller: Caller): Promise<void> {
+    const { taskId } = caller.params;
     const reply = await this.#link.request(method, caller.params, caller.signal);
-    const state = reply.result ?? {};
-    if (method === TASK_STATE && !state.result && !state.error) return caller.answer(reply);
-    const task = this.#followed.get(caller.params.taskId);
-    if (!task) return caller.answer(await masked(this.#pawly, reply));
-    task.lookNow?.();
-    const { result, error } = await task.reply;
-    caller.answer(method === TASK_STATE ? { result: { ...state, result, error } } : { result, error });
+    if (method === TASK_RESULT) caller.answer(await this.#guarded(taskId, reply));
+    else caller.answer(reply.result ? { result: await this.guardState(reply.result, taskId) } : reply);
+  }
+
+  /** In the newer era, a task's state holds its result. */
+  async guardState(state: Fields, taskId: unknown = state.taskId): Promise<Fields> {
+    if (!state.result && !state.error) return state;
+    const { result, error } = await this.#guarded(taskId, endingIn(state));
+    return { ...state, result, error };
   }
 
   /** The server has ended, which each task finds out as it looks. */
   close(): void {
     for (const task of this.#followed.values()) task.lookNow?.();
   }
+
+  /** A task from before a restart has no action here, so its result is only masked. */
+  #guarded(taskId: unknown, reply: Reply): Promise<Reply> {
+    const task = this.#followed.get(taskId);
+    task?.lookNow?.();
+    return task?.reply ?? masked(this.#pawly, reply);
+  }
 }
 
-function endingIn({ status, result, error }: Fields): Reply {
-  return status === "completed" ? { result: fieldsOf(result) } : { error: fieldsOf(error) };
+function endingIn({ result, error }: Fields): Reply {
+  return result ? { result: fieldsOf(result) } : { error: fieldsOf(error) };
 }
