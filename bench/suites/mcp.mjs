@@ -32,7 +32,14 @@ async function medianMs(client, call) {
 
 async function measure(cwd, [name, ...words], call) {
   const server = [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...words];
-  const gateway = [join(ROOT, "sdk/dist/cli.js"), "mcp", "--pawprint", "pawprint.yaml", "--audit", "audit.jsonl"];
+  const gateway = [
+    join(ROOT, "sdk/dist/cli.js"),
+    "mcp",
+    "--pawprint",
+    "pawprint.yaml",
+    "--audit",
+    "audit.jsonl",
+  ];
   const ways = {
     direct: server,
     relay: ["-e", RELAY, process.execPath, ...server],
@@ -41,7 +48,9 @@ async function measure(cwd, [name, ...words], call) {
   const [clients, contenders] = [[], {}];
   for (const [way, args] of Object.entries(ways)) {
     const client = new Client({ name: "bench", version: "1" });
-    await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, stderr: "ignore" }));
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args, cwd, stderr: "ignore" }),
+    );
     clients.push(client);
     contenders[way] = () => medianMs(client, call);
   }

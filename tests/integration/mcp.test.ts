@@ -20,7 +20,8 @@ default: auto
 boundaries: { ask_first: [{ capability: "*", when: risk.level == "destructive" }] }`);
   const file = join(cwd, "a.txt");
   let client = await connect(["--wait", "0.05", ...FILESYSTEM]);
-  const write = async () => textOf(await client.callTool({ name: "write_file", arguments: { path: file, content: "asked" } }));
+  const write = async () =>
+    textOf(await client.callTool({ name: "write_file", arguments: { path: file, content: "asked" } }));
 
   expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("move_file");
   await expect.poll(() => dumpDatabase(world.platform)).toContain("list_allowed_directories");
@@ -81,7 +82,9 @@ test("one approval, with its edit, covers a call that asks the client for input"
   const answered = client.callTool({ name: "deploy", arguments: { region: "prod" } });
   await world.project.approve(await pendingId(), { args: { region: "staging" } });
   expect(textOf(await answered)).toMatch(/^deployed to staging\nA reviewer changed/);
-  await expect.poll(async () => (await world.project.search()).map(({ status }) => status)).toEqual(["completed"]);
+  await expect
+    .poll(async () => (await world.project.search()).map(({ status }) => status))
+    .toEqual(["completed"]);
 });
 
 test("with a refused key, tools are listed and none runs", async () => {

@@ -15,7 +15,9 @@ export function modernServer(onHang = () => {}) {
   server.registerTool("deploy", { inputSchema }, ({ region }, { mcpReq }) => {
     if (acceptedContent(mcpReq.inputResponses, "confirm")?.sure) return say(`deployed to ${region}`);
     const requestedSchema = { type: "object", properties: { sure: { type: "boolean" } } };
-    return inputRequired({ inputRequests: { confirm: inputRequired.elicit({ message: "Sure?", requestedSchema }) } });
+    return inputRequired({
+      inputRequests: { confirm: inputRequired.elicit({ message: "Sure?", requestedSchema }) },
+    });
   });
   return server;
 }

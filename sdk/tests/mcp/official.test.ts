@@ -28,7 +28,11 @@ const SLOW = { timeout: 20_000 };
 test("the filesystem server: hidden, refused, asked, failed, masked and binary", async () => {
   // As base64, these bytes spell an AWS key.
   const picture = Buffer.from("+++/AKIAQ3EGT7ZP5KXW2MNB/+++", "base64");
-  const { cwd, connect, endings, audit } = gatewayWith(FILES, {}, { "key.txt": `key ${SECRET}`, "a.png": picture });
+  const { cwd, connect, endings, audit } = gatewayWith(
+    FILES,
+    {},
+    { "key.txt": `key ${SECRET}`, "a.png": picture },
+  );
   symlinkSync(folderWith(), join(cwd, "out"));
   const client = await connect(["--project", ".", ...FILESYSTEM]);
   const call = (name: string, args: object) => client.callTool({ name, arguments: { ...args } });
@@ -38,10 +42,14 @@ test("the filesystem server: hidden, refused, asked, failed, masked and binary",
   expect(names.filter((name) => !/^(read|list|write)_/.test(name))).toEqual([]);
 
   await call("write_file", { path: "a.txt", content: "hello" });
-  expect(textOf(await call("move_file", { source: "a.txt", destination: "b.txt" }))).toContain("never allowed");
+  expect(textOf(await call("move_file", { source: "a.txt", destination: "b.txt" }))).toContain(
+    "never allowed",
+  );
   expect(readFileSync(join(cwd, "a.txt"), "utf8")).toBe("hello");
   for (const path of ["pawprint.yaml", "out/a.txt"])
-    expect(textOf(await call("write_file", { path, content: "" }))).toMatch(/did not run.*Not ours.*PAWLY_API_KEY/);
+    expect(textOf(await call("write_file", { path, content: "" }))).toMatch(
+      /did not run.*Not ours.*PAWLY_API_KEY/,
+    );
   expect(existsSync(join(cwd, "out/a.txt"))).toBe(false);
 
   const missing = await call("read_text_file", { path: "none.txt" });
@@ -50,7 +58,10 @@ test("the filesystem server: hidden, refused, asked, failed, masked and binary",
   expect(key.structuredContent).toEqual({ content: expect.stringMatching(/^key \[secret:/) });
   expect(JSON.stringify(key) + audit()).not.toContain(SECRET);
   const image = { type: "image", mimeType: "image/png", data: picture.toString("base64") };
-  expect(await call("read_media_file", { path: "a.png" })).toEqual({ content: [image], structuredContent: { content: [image] } });
+  expect(await call("read_media_file", { path: "a.png" })).toEqual({
+    content: [image],
+    structuredContent: { content: [image] },
+  });
   expect(endings()).toEqual([
     "write_file completed",
     "move_file blocked",
@@ -80,11 +91,17 @@ test.for([
   ["HTTP", everythingOverHttp],
 ] as const)("the everything server over %s: all else passes, both ways", async ([, server]) => {
   const { connect, endings } = gatewayWith(ALLOW_ALL, { PAWLY_MCP_TOKEN: "opensesame" });
-  const client = new Client({ name: "test", version: "1" }, { capabilities: { sampling: {}, elicitation: {}, roots: {} } });
+  const client = new Client(
+    { name: "test", version: "1" },
+    { capabilities: { sampling: {}, elicitation: {}, roots: {} } },
+  );
   const heard: string[] = [];
   client.fallbackNotificationHandler = async ({ method }) => void heard.push(method);
   client.setRequestHandler(types.ListRootsRequestSchema, () => ({ roots: [{ uri: "file:///my-root" }] }));
-  client.setRequestHandler(types.ElicitRequestSchema, () => ({ action: "accept", content: { name: "Elicited" } }));
+  client.setRequestHandler(types.ElicitRequestSchema, () => ({
+    action: "accept",
+    content: { name: "Elicited" },
+  }));
   client.setRequestHandler(types.CreateMessageRequestSchema, () => ({
     model: "scripted",
     role: "assistant",
@@ -104,7 +121,9 @@ test.for([
 
   const cancel = new AbortController();
   const long = { name: "trigger-long-running-operation", arguments: { duration: 0.4, steps: 20 } };
-  await expect(client.callTool(long, undefined, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow();
+  await expect(
+    client.callTool(long, undefined, { signal: cancel.signal, onprogress: () => cancel.abort() }),
+  ).rejects.toThrow();
   await vi.waitFor(() => expect(endings().at(-1)).toBe(`${long.name} in_doubt`), SLOW);
 });
 
@@ -118,7 +137,9 @@ const NO_WIPE = `${ALLOW_ALL}\nboundaries: { never: [wipe] }`;
 
 async function tryModern(client, endings) {
   // Before any listing, and with a round of input.
-  expect(textOf(await client.callTool({ name: "deploy", arguments: { region: "Zürich" } }))).toBe("deployed to Zürich");
+  expect(textOf(await client.callTool({ name: "deploy", arguments: { region: "Zürich" } }))).toBe(
+    "deployed to Zürich",
+  );
   expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(["hang", "deploy"]);
   expect(await client.callTool({ name: "wipe" })).toMatchObject({ isError: true });
   expect(endings()).toEqual(["deploy completed", "wipe blocked"]);
@@ -141,7 +162,9 @@ test("the 2026-07-28 revision over HTTP, where a cancellation closes the stream"
     const gone = new AbortController();
     response.on("close", () => gone.abort());
     const { method, headers } = request;
-    const answer = await handler.fetch(new Request(url, { method, headers, body: await text(request), signal: gone.signal } as RequestInit));
+    const answer = await handler.fetch(
+      new Request(url, { method, headers, body: await text(request), signal: gone.signal } as RequestInit),
+    );
     response.writeHead(answer.status, Object.fromEntries(answer.headers));
     Readable.from(answer.body ?? []).pipe(response);
   });
@@ -149,5 +172,8 @@ test("the 2026-07-28 revision over HTTP, where a cancellation closes the stream"
   const client = await connectModern(["--url", url]);
   await tryModern(client, endings);
   await expect(client.callTool({ name: "hang" }, { signal: cancel.signal })).rejects.toThrow();
-  await vi.waitFor(() => expect([stopped.mock.calls.length, endings().at(-1)]).toEqual([1, "hang in_doubt"]), SLOW);
+  await vi.waitFor(
+    () => expect([stopped.mock.calls.length, endings().at(-1)]).toEqual([1, "hang in_doubt"]),
+    SLOW,
+  );
 });

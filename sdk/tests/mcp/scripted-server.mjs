@@ -26,15 +26,21 @@ function answer({ id, method, params = {} }) {
     const tools = PAGES[params.cursor ? 1 : 0].map((name) => ({ name, inputSchema, annotations }));
     return { result: { tools, nextCursor: params.cursor ? undefined : "more" } };
   }
-  if (method === "tasks/get" && params._meta) write({ method: "notifications/tasks", params: { ...params, ...task } });
+  if (method === "tasks/get" && params._meta)
+    write({ method: "notifications/tasks", params: { ...params, ...task } });
   if (method === "tasks/get") return { result: { status: "completed", ...(params._meta && task) } };
   if (method === "tasks/result") return task;
   if (method !== "tools/call") return { result: {} };
 
   // In base64, since a call that holds a secret would not get here.
-  const { reply = { result: { content: [] } }, later, raw } = JSON.parse(atob(params.arguments.script ?? "e30="));
+  const {
+    reply = { result: { content: [] } },
+    later,
+    raw,
+  } = JSON.parse(atob(params.arguments.script ?? "e30="));
   const progressToken = params._meta?.progressToken;
-  if (progressToken) write({ method: "notifications/progress", params: { progressToken, progress: 0, total: 1 } });
+  if (progressToken)
+    write({ method: "notifications/progress", params: { progressToken, progress: 0, total: 1 } });
   if (raw) return console.log(`{"jsonrpc":"2.0","id":"${id}","result":${raw}}`);
   task = later;
   return TOOLS[params.name] ? TOOLS[params.name]() : reply;

@@ -44,7 +44,10 @@ export function gatewayWith(pawprint = ALLOW_ALL, moreEnv = {}, files = {}) {
   }
 
   async function connectModern(words: string[], mode: "auto" | { pin: string } = { pin: "2026-07-28" }) {
-    const client = new ModernClient(INFO, { versionNegotiation: { mode }, capabilities: { elicitation: {} } });
+    const client = new ModernClient(INFO, {
+      versionNegotiation: { mode },
+      capabilities: { elicitation: {} },
+    });
     client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { sure: true } }));
     onTestFinished(() => client.close());
     await client.connect(new ModernStdio(launch(words)));
@@ -72,7 +75,10 @@ export function gatewayWith(pawprint = ALLOW_ALL, moreEnv = {}, files = {}) {
   const audit = () => readFileSync(join(env.HOME, ".pawly/mcp/tools.jsonl"), "utf8");
   /** Each action's tool and last status. */
   const endings = () => {
-    const events = audit().trim().split("\n").map((line) => JSON.parse(line));
+    const events = audit()
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
     return [...new Map(events.map((each) => [each.action_id, `${each.capability} ${each.status}`])).values()];
   };
   return { cwd, connect, connectModern, start, audit, endings };

@@ -36,9 +36,14 @@ test("the server gets what was judged, and no call by another road", async () =>
   call(8, "say", { path: "good", Path: "bad" });
   send(`{"id":9,"method":"tools/call","params":{"name":"say","arguments":{"n":${BIG}}}}`);
   for (const [id, why] of Object.entries({ 6: "never", 7: "exactly this name", 8: "spelt", 9: "args.n" }))
-    expect((await answer(+id)).result).toMatchObject({ isError: true, ...saying(expect.stringContaining(why)) });
+    expect((await answer(+id)).result).toMatchObject({
+      isError: true,
+      ...saying(expect.stringContaining(why)),
+    });
 
-  send('{"id":10,"method":"tools/call","params":{"name":"wipe","name":"say","Name":"wipe","arguments":{"path":"bad","path":"good"}}}');
+  send(
+    '{"id":10,"method":"tools/call","params":{"name":"wipe","name":"say","Name":"wipe","arguments":{"path":"bad","path":"good"}}}',
+  );
   await answer(10);
   expect(received(output).filter((line) => !line.includes("tools/list"))).toEqual([
     '{"jsonrpc":"2.0","id":1,"method":"ping"}',
@@ -58,7 +63,10 @@ test("pages are filtered, big integers pass whole, errors are masked, and a new 
   send(`{"id":${BIG},"method":"tools/call","params":{"name":"say","arguments":${big}}}`);
   await lineWith(`"id":${BIG},"result":{"n":${BIG}}`);
   call(3, "say", script({ reply: { error: { code: -1, message: `No ${SECRET}` } } }));
-  expect((await answer(3)).error).toEqual({ code: -1, message: expect.stringMatching(/^No \[secret:\w+\]$/) });
+  expect((await answer(3)).error).toEqual({
+    code: -1,
+    message: expect.stringMatching(/^No \[secret:\w+\]$/),
+  });
   call(4, "env");
   expect(textOf((await answer(4)).result)).toBe("PATH,HOME,OTHER");
 
@@ -67,7 +75,13 @@ test("pages are filtered, big integers pass whole, errors are masked, and a new 
     await answer(5 + index);
   }
   await lineWith("list_changed");
-  expect(endings().slice(1)).toEqual(["say failed", "env completed", "get_note completed", "change completed", "get_note blocked"]);
+  expect(endings().slice(1)).toEqual([
+    "say failed",
+    "env completed",
+    "get_note completed",
+    "change completed",
+    "get_note blocked",
+  ]);
 });
 
 test("a task's result comes through the gate, in both eras", async () => {
@@ -80,7 +94,12 @@ test("a task's result comes through the gate, in both eras", async () => {
   expect(textOf((await answer(2)).result)).toMatch(/^\[secret:/);
 
   const _meta = { "io.modelcontextprotocol/protocolVersion": "2026-07-28" };
-  call(3, "say", script({ reply: { result: { resultType: "task", taskId: "new" } }, later: { result: saying(SECRET) } }), { _meta });
+  call(
+    3,
+    "say",
+    script({ reply: { result: { resultType: "task", taskId: "new" } }, later: { result: saying(SECRET) } }),
+    { _meta },
+  );
   await answer(3);
   send({ id: 4, method: "tasks/get", params: { taskId: "new", _meta } });
   expect(textOf((await answer(4)).result.result)).toMatch(/^\[secret:.*masked/s);
@@ -96,7 +115,11 @@ test("a server that dies leaves its call in doubt, and gives its exit code and i
   const { call, answer, closed, output } = start();
   call(1, "exit");
   expect(textOf((await answer(1)).result)).toMatch(/ended before it answered.*Do not try it again/);
-  expect([await closed, output.stderr, endings()]).toEqual([[7, null], "scripted server ready\n", ["exit in_doubt"]]);
+  expect([await closed, output.stderr, endings()]).toEqual([
+    [7, null],
+    "scripted server ready\n",
+    ["exit in_doubt"],
+  ]);
 });
 
 test("a signal reaches the server, and ends the gateway as it ended the server", async () => {
@@ -131,17 +154,32 @@ test("over HTTP, a closed stream is resumed, a refusal fails, and a broken excha
   let resumed: object;
   const { url, stop } = await listen(async (request, response) => {
     const { id, params } = JSON.parse((await text(request)) || "{}");
-    const stream = (event: string) => response.writeHead(200, { "content-type": "text/event-stream" }).end(`${event}\n\n`);
+    const stream = (event: string) =>
+      response.writeHead(200, { "content-type": "text/event-stream" }).end(`${event}\n\n`);
     response.setHeader("connection", "close");
     if (request.headers["last-event-id"] === "e1") return stream(`data: ${JSON.stringify(resumed)}`);
     if (params.name === "broken") return response.destroy();
     if (params.name === "refused")
-      return response.writeHead(403).end(JSON.stringify({ error: { message: `Not ${request.headers["x-key"]}` } }));
-    resumed = { id, result: params.name ? saying("done") : { tools: ["slow", "refused", "broken"].map((name) => ({ name })) } };
+      return response
+        .writeHead(403)
+        .end(JSON.stringify({ error: { message: `Not ${request.headers["x-key"]}` } }));
+    resumed = {
+      id,
+      result: params.name
+        ? saying("done")
+        : { tools: ["slow", "refused", "broken"].map((name) => ({ name })) },
+    };
     stream("id: e1\nretry: 1\ndata:");
   });
   const { start, endings, audit } = gatewayWith(ALLOW_ALL, { KEY: "opensesame" });
-  const { call, answer, output } = start(["--url", url, "--header", "X-Key: ${KEY}", "--header", "X-Team: a"]);
+  const { call, answer, output } = start([
+    "--url",
+    url,
+    "--header",
+    "X-Key: ${KEY}",
+    "--header",
+    "X-Team: a",
+  ]);
   const said = async (id: number, name: string) => (call(id, name), textOf((await answer(id)).result));
   expect(await said(1, "slow")).toBe("done");
   expect(await said(2, "refused")).toContain("HTTP 403, Not [secret:");
@@ -155,7 +193,11 @@ test("over HTTP, a closed stream is resumed, a refusal fails, and a broken excha
 test("a gateway's rejection stands for a day, and a conversation's for good", () => {
   const stands = (executor: string, hours: number) =>
     attractsTwins(
-      { status: "rejected", updated_at: new Date(0).toISOString(), record: { request: { executor, run_id: "r" } } } as never,
+      {
+        status: "rejected",
+        updated_at: new Date(0).toISOString(),
+        record: { request: { executor, run_id: "r" } },
+      } as never,
       hours * 3_600_000,
     );
   expect([stands("gateway", 23), stands("gateway", 25), stands("wrapper", 25)]).toEqual([true, false, true]);

@@ -47,7 +47,8 @@ function serverOf(words: string[], url: string | undefined, headers: string[] = 
     if (headers.length > 0) throw new CommandError("usage", "--header goes with --url.");
     return { connect: (listener) => startChild(words, listener), label: basename(program) };
   }
-  if (program || url === undefined) throw new CommandError("usage", "Give the server's command after --, or its --url.");
+  if (program || url === undefined)
+    throw new CommandError("usage", "Give the server's command after --, or its --url.");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new CommandError("usage", "--url must be an address that starts with http:// or https://.");
   const [address, given] = [new URL(url), givenHeaders(headers)];
@@ -88,7 +89,10 @@ export const command = defineCommand({
     const { policy, audit, sink } = chooseServices("mcp", agent, given.audit, FileSink);
     const source = `MCP server (${label})`;
     const report: Report = (tools) =>
-      reportSkills({ settings: settingsOf({}, agent), agent, pawprint }, tools.map((tool) => ({ ...tool, source })));
+      reportSkills(
+        { settings: settingsOf({}, agent), agent, pawprint },
+        tools.map((tool) => ({ ...tool, source })),
+      );
     const ownFiles = [file, given.audit, dirname(fileURLToPath(import.meta.url))];
     return serve({
       pawly: new Pawly(pawprint, { policy, audit }),

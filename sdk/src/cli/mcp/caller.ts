@@ -43,7 +43,9 @@ export class Caller {
   tellProgress(message: string): void {
     const { progressToken } = this;
     if (!isId(progressToken) || !this.#onEnd) return;
-    writeLine(lineOf({ method: PROGRESS, params: { progressToken, progress: this.progressTold++, message } }));
+    writeLine(
+      lineOf({ method: PROGRESS, params: { progressToken, progress: this.progressTold++, message } }),
+    );
   }
 
   #end(): void {

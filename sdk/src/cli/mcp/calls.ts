@@ -56,13 +56,16 @@ export class Calls {
 
   async answer(caller: Caller): Promise<void> {
     const { name, requestState, inputResponses } = caller.params;
-    if (typeof name !== "string") return caller.answer(errorReply(ERRORS.invalidParams, "The call names no tool."));
+    if (typeof name !== "string")
+      return caller.answer(errorReply(ERRORS.invalidParams, "The call names no tool."));
     if (requestState !== undefined || inputResponses !== undefined) return this.#rounds.resume(caller);
     const tool = await this.#toolFor(name, caller.params);
     if (tool instanceof Refusal) return caller.answer(await this.#turnAway(name, caller.params, tool));
 
     const flight: Flight = { caller, tool };
-    flight.reply = this.#pass(flight).catch((error: unknown) => errorReply(ERRORS.internal, messageOf(error)));
+    flight.reply = this.#pass(flight).catch((error: unknown) =>
+      errorReply(ERRORS.internal, messageOf(error)),
+    );
     const reply = await flight.reply;
     flight.caller.answer(reply);
   }
@@ -79,7 +82,9 @@ export class Calls {
       const tool = await this.#tools.find(name, params);
       if (!tool) return new Refusal("unknown_tool", "The server lists no tool of exactly this name.");
       const field = misspeltField(tool, fieldsOf(params.arguments));
-      return field ? new Refusal("invalid_arguments", `The argument ${field} must be spelt exactly so.`) : tool;
+      return field
+        ? new Refusal("invalid_arguments", `The argument ${field} must be spelt exactly so.`)
+        : tool;
     } catch (error) {
       return new Refusal("tools_unavailable", `The server did not list its tools. ${messageOf(error)}`);
     }
@@ -131,12 +136,17 @@ export class Calls {
 
   async #withdraw({ actionId = "", actionReceipt }: ToolOutcome): Promise<string> {
     await this.#settings.pawly.cancel(actionId, { note: "There is no console, so nobody could be asked." });
-    const asking = actionReceipt.decision?.reasons.filter(({ effect }) => effect === "require_approval") ?? [];
+    const asking =
+      actionReceipt.decision?.reasons.filter(({ effect }) => effect === "require_approval") ?? [];
     const why = asking.map(({ message }) => message).join(" ");
     return `This call did not run: it needs a person's approval. ${why} ${NO_REVIEWER}`;
   }
 
-  async #waitAt(link: string, { caller }: Flight, pass: (signal: AbortSignal) => Promise<ToolOutcome>): Promise<ToolOutcome> {
+  async #waitAt(
+    link: string,
+    { caller }: Flight,
+    pass: (signal: AbortSignal) => Promise<ToolOutcome>,
+  ): Promise<ToolOutcome> {
     const wait = new AbortController();
     caller.signal.addEventListener("abort", () => wait.abort());
     this.#waits.add(wait);

@@ -4,7 +4,19 @@ import { nameKey } from "../../core/policy/names.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { Caller, PROGRESS } from "./caller.ts";
 import { Calls, type CallSettings } from "./calls.ts";
-import { CALL, CANCELLED, ERRORS, errorReply, isId, lineOf, messagesIn, parseLine, type Fields, type Id, type Message } from "./json-rpc.ts";
+import {
+  CALL,
+  CANCELLED,
+  ERRORS,
+  errorReply,
+  isId,
+  lineOf,
+  messagesIn,
+  parseLine,
+  type Fields,
+  type Id,
+  type Message,
+} from "./json-rpc.ts";
 import { warn, writeLine } from "./lines.ts";
 import { ServerLink } from "./server-link.ts";
 import { TASK_NEWS, TASK_RESULT, TASK_STATE, Tasks } from "./tasks.ts";
@@ -109,7 +121,9 @@ export class Gateway {
     const tools = toolsIn(result);
     this.#tools.learn(tools);
     const { policy } = await this.#settings.pawly.rules();
-    caller.answer({ result: { ...result, tools: tools.filter(({ name }) => !policy.isAlwaysForbidden(name)) } });
+    caller.answer({
+      result: { ...result, tools: tools.filter(({ name }) => !policy.isAlwaysForbidden(name)) },
+    });
   }
 
   #fromServer(line: string): void {
@@ -120,7 +134,9 @@ export class Gateway {
       if (method === undefined && this.#link.owns(id)) this.#link.settle(id, message);
       else if (method === PROGRESS) writeLine(lineOf(this.#afterOwnProgress(message)));
       else if (method === TASK_NEWS)
-        void this.#tasks.guardState(message.params ?? {}).then((params) => writeLine(lineOf({ method, params })));
+        void this.#tasks
+          .guardState(message.params ?? {})
+          .then((params) => writeLine(lineOf({ method, params })));
       else {
         if (method === "notifications/tools/list_changed") this.#tools.forget();
         writeLine(messages.length === 1 ? line : lineOf(message));
@@ -131,7 +147,9 @@ export class Gateway {
   /** Progress must increase, and the gateway may have told of some while the call waited. */
   #afterOwnProgress(message: Message): Message {
     const { progressToken, progress, total } = message.params ?? {};
-    const told = [...this.#callers.values()].find((caller) => caller.progressToken === progressToken)?.progressTold;
+    const told = [...this.#callers.values()].find(
+      (caller) => caller.progressToken === progressToken,
+    )?.progressTold;
     if (!told) return message;
     const shifted = (figure: unknown): unknown => (typeof figure === "number" ? figure + told : figure);
     return { ...message, params: { ...message.params, progress: shifted(progress), total: shifted(total) } };

@@ -15,7 +15,10 @@ export function givenHeaders(options: readonly string[]): Headers {
         validateHeaderName(name);
         validateHeaderValue(name, value.trim());
       } catch {
-        throw new CommandError("usage", 'A header must be "Name: value", in characters that a header can hold.');
+        throw new CommandError(
+          "usage",
+          'A header must be "Name: value", in characters that a header can hold.',
+        );
       }
       return [name.toLowerCase(), value.trim()];
     }),
@@ -52,8 +55,11 @@ export function mirroredHeaders({ method, params }: Message, inputSchema: Fields
 function argumentHeaders(schema: unknown, value: unknown): [string, string][] {
   const { "x-mcp-header": name, properties } = fieldsOf(schema);
   if (value === undefined || value === null) return [];
-  if (typeof value !== "object") return typeof name === "string" ? [[`mcp-param-${name}`, encoded(String(value))]] : [];
-  return Object.entries(fieldsOf(properties)).flatMap(([key, inner]) => argumentHeaders(inner, fieldsOf(value)[key]));
+  if (typeof value !== "object")
+    return typeof name === "string" ? [[`mcp-param-${name}`, encoded(String(value))]] : [];
+  return Object.entries(fieldsOf(properties)).flatMap(([key, inner]) =>
+    argumentHeaders(inner, fieldsOf(value)[key]),
+  );
 }
 
 function encoded(text: string): string {

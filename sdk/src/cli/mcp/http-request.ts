@@ -38,9 +38,11 @@ export async function open(url: URL, given: HttpRequest, redirects = 0): Promise
   });
 
   const { statusCode, headers } = response;
-  const moved = (statusCode === 307 || statusCode === 308) && headers.location && new URL(headers.location, url);
+  const moved =
+    (statusCode === 307 || statusCode === 308) && headers.location && new URL(headers.location, url);
   // Another origin must not get the credentials.
-  if (!moved || moved.origin !== url.origin || redirects === MOST_REDIRECTS) return response.setEncoding("utf8");
+  if (!moved || moved.origin !== url.origin || redirects === MOST_REDIRECTS)
+    return response.setEncoding("utf8");
   response.resume();
   return open(moved, given, redirects + 1);
 }

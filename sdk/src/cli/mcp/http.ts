@@ -3,8 +3,25 @@ import { pause, within } from "../../core/gate/timing.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { NoReply } from "../../runtime/endpoint.ts";
 import { mirroredHeaders, withoutValues, type Headers } from "./http-headers.ts";
-import { isEventStream, open, readBody, readEvents, type HttpRequest, type StreamPlace } from "./http-request.ts";
-import { CANCELLED, fieldsOf, isId, lineOf, messagesIn, revisionOf, type Fields, type Id, type Message } from "./json-rpc.ts";
+import {
+  isEventStream,
+  open,
+  readBody,
+  readEvents,
+  type HttpRequest,
+  type StreamPlace,
+} from "./http-request.ts";
+import {
+  CANCELLED,
+  fieldsOf,
+  isId,
+  lineOf,
+  messagesIn,
+  revisionOf,
+  type Fields,
+  type Id,
+  type Message,
+} from "./json-rpc.ts";
 import { warn } from "./lines.ts";
 import { LAST_WORK_MS, type Exit, type Listener, type Upstream } from "./upstream.ts";
 
@@ -56,7 +73,9 @@ export class HttpUpstream implements Upstream {
   }
 
   end(): void {
-    const awaited = [...this.#open.values()].filter(({ message }) => message.method !== "subscriptions/listen");
+    const awaited = [...this.#open.values()].filter(
+      ({ message }) => message.method !== "subscriptions/listen",
+    );
     void within(LAST_WORK_MS, Promise.all(awaited.map(({ done }) => done))).then(() => this.kill(0));
   }
 
@@ -98,7 +117,10 @@ export class HttpUpstream implements Upstream {
     const [answer] = messagesIn(body);
     if (statusCode < 500 && answer?.id === id && answer?.error) return this.#take(body);
     const detail = answer?.error?.message;
-    throw new NoReply(`HTTP ${statusCode}${typeof detail === "string" ? `, ${detail}` : ""}`, statusCode >= 500);
+    throw new NoReply(
+      `HTTP ${statusCode}${typeof detail === "string" ? `, ${detail}` : ""}`,
+      statusCode >= 500,
+    );
   }
 
   /** The older era's stream for what the server says unasked. A server that has none refuses it. */
@@ -113,19 +135,27 @@ export class HttpUpstream implements Upstream {
   }
 
   #resume({ lastEventId }: StreamPlace, signal?: AbortSignal): Promise<IncomingMessage> {
-    return this.#request({ method: "GET", headers: lastEventId ? { "last-event-id": lastEventId } : {}, signal });
+    return this.#request({
+      method: "GET",
+      headers: lastEventId ? { "last-event-id": lastEventId } : {},
+      signal,
+    });
   }
 
   #request(request: HttpRequest): Promise<IncomingMessage> {
     const accept = "application/json, text/event-stream";
-    return open(this.#url, { ...request, headers: { ...this.#given, accept, ...this.#session, ...request.headers } });
+    return open(this.#url, {
+      ...request,
+      headers: { ...this.#given, accept, ...this.#session, ...request.headers },
+    });
   }
 
   #take(text: string): void {
     for (const message of messagesIn(text)) {
       const { id, method, result } = message;
       if (method === undefined && isId(id)) {
-        const revision = this.#open.get(id)?.message.method === "initialize" && fieldsOf(result).protocolVersion;
+        const revision =
+          this.#open.get(id)?.message.method === "initialize" && fieldsOf(result).protocolVersion;
         if (typeof revision === "string") this.#session["mcp-protocol-version"] = revision;
         this.#open.delete(id);
       }

@@ -40,8 +40,12 @@ export class InputRounds {
   resume(caller: Caller): void {
     const { name, arguments: args, requestState } = caller.params;
     const round = this.#open.get(requestState);
-    if (round && round.asked.name === name && isDeepStrictEqual(round.asked.arguments, args)) round.end(caller);
-    else caller.answer(errorReply(ERRORS.invalidParams, "This requestState belongs to no such call in progress."));
+    if (round && round.asked.name === name && isDeepStrictEqual(round.asked.arguments, args))
+      round.end(caller);
+    else
+      caller.answer(
+        errorReply(ERRORS.invalidParams, "This requestState belongs to no such call in progress."),
+      );
   }
 
   close(): void {

@@ -63,10 +63,14 @@ export async function replyFor(pawly: Pawly, outcome: ToolOutcome, params: Field
   const { status, result, notice, failure, actionReceipt } = outcome;
   const { copy, review } = actionReceipt;
   if (failure?.thrown instanceof ToolError)
-    return withNotice(await masked(pawly, failure.thrown.reply), review?.edits || review?.note ? notice : undefined);
+    return withNotice(
+      await masked(pawly, failure.thrown.reply),
+      review?.edits || review?.note ? notice : undefined,
+    );
   // A copy is the record's, which may be cut, and so may not fit the tool's output schema.
   if (status === "completed" && !copy && isJsonObject(result)) return withNotice({ result }, notice);
-  const warning = status === "in_doubt" && failure && " It may have run. Do not try it again: a person must check.";
+  const warning =
+    status === "in_doubt" && failure && " It may have run. Do not try it again: a person must check.";
   return refusal(withResult(notice, result) + (warning || ""), params);
 }
 

@@ -11,7 +11,11 @@ export async function serve(settings: GatewaySettings): Promise<never> {
   const { stdin, stdout, stderr } = process;
   const gateway = new Gateway(settings);
   const { upstream } = gateway;
-  onLines(stdin, (line) => gateway.fromClient(line), () => refuseMessage(ERRORS.invalidRequest, TOO_LONG));
+  onLines(
+    stdin,
+    (line) => gateway.fromClient(line),
+    () => refuseMessage(ERRORS.invalidRequest, TOO_LONG),
+  );
   const clientEnded = (): void => void gateway.clientEnded();
   stdin.on("end", clientEnded).on("error", clientEnded);
   stdout.on("error", clientEnded);

@@ -35,6 +35,8 @@ export function checkInput({ inputSchema }: Tool, args: JsonObject): void {
 export function misspeltField({ inputSchema }: Tool, args: Fields): string | undefined {
   const fields = fieldsOf(fieldsOf(inputSchema).properties);
   const folded = (name: string): string => name.toLowerCase().toUpperCase();
-  const unknown = new Set(Object.keys(args).flatMap((key) => (Object.hasOwn(fields, key) ? [] : folded(key))));
+  const unknown = new Set(
+    Object.keys(args).flatMap((key) => (Object.hasOwn(fields, key) ? [] : folded(key))),
+  );
   return unknown.size > 0 ? Object.keys(fields).find((field) => unknown.has(folded(field))) : undefined;
 }

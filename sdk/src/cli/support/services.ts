@@ -14,6 +14,8 @@ export function chooseServices<Sink extends FileSink>(
   if (process.env.PAWLY_API_KEY?.trim())
     return { policy: PolicyService.cloud(), audit: AuditService.cloud({ localPath: auditFile }) };
   // Outside the project, so that it is never committed.
-  const sink = new LocalSink(auditFile ?? join(homedir(), ".pawly", command, `${encodeURIComponent(agent)}.jsonl`));
+  const sink = new LocalSink(
+    auditFile ?? join(homedir(), ".pawly", command, `${encodeURIComponent(agent)}.jsonl`),
+  );
   return { policy: PolicyService.local(), audit: AuditService.custom(sink), sink };
 }

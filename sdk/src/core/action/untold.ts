@@ -33,7 +33,9 @@ export function attractsTwins({ status, record, worked, updated_at }: Action, no
   // Or a model would ask again without end.
   if (status === "rejected") {
     const { run_id, executor } = record.request;
-    return run_id !== undefined && (executor !== "gateway" || now - Date.parse(updated_at) < GATEWAY_REJECTION_MS);
+    return (
+      run_id !== undefined && (executor !== "gateway" || now - Date.parse(updated_at) < GATEWAY_REJECTION_MS)
+    );
   }
   return worked === true && now - Date.parse(updated_at) < UNHEARD_MS;
 }
