@@ -15,10 +15,12 @@ const INDEX_PATIENCE_MS = 20_000;
 const PARTIAL_PATIENCE_MS = 1_000;
 const SEGMENTS_AT_ONCE = 96;
 
-export const queryText = z.string().max(2_000);
-
 export const queryInput = z.object({
-  q: queryText.default("").describe("Words and filters, such as `refund status:blocked args.amount>100`."),
+  q: z
+    .string()
+    .max(2_000)
+    .default("")
+    .describe("Words and filters, such as `refund status:blocked args.amount>100`."),
   tz: timeZone,
 });
 

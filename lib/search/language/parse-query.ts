@@ -50,7 +50,7 @@ function requiredPart({ parts: [part, other] }: Clause): Part | undefined {
   return other || part?.isNegated ? undefined : part;
 }
 
-export function partCondition(part: Part, clock: Clock): Condition | undefined {
+function partCondition(part: Part, clock: Clock): Condition | undefined {
   const { name, values, isNegated } = part;
   const condition =
     name === undefined ? values[0] && wordsCondition(values[0]) : filterCondition({ ...part, name }, clock);
