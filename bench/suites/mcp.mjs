@@ -5,7 +5,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { percentile, printTable, scratchFolder, sideBySide } from "../measure.mjs";
 
 const ROOT = join(import.meta.dirname, "../..");
-const CALLS = 1_000;
+const CALLS = 200;
+const ROUNDS = 41;
 const PAWPRINT = `id: bench
 boundaries:
   auto: [echo, "read_*"]
@@ -54,7 +55,7 @@ async function measure(cwd, [name, ...words], call) {
     clients.push(client);
     contenders[way] = () => medianMs(client, call);
   }
-  const { direct, relay, pawly } = await sideBySide(contenders);
+  const { direct, relay, pawly } = await sideBySide(contenders, ROUNDS);
   await Promise.all(clients.map((client) => client.close()));
   return {
     call: `${name}: ${call.name}`,
