@@ -26,7 +26,7 @@ async function launch(env) {
 }
 
 /** The built console, set up, on a database of its own: embedded, or new on BENCH_DATABASE_URL's server. */
-async function startConsole({ postgres }) {
+async function startConsole({ postgres, settings }) {
   const name = `pawly_bench_${randomUUID().replaceAll("-", "")}`;
   if (postgres) await onServer(`CREATE DATABASE ${name}`);
   const env = {
@@ -39,6 +39,7 @@ async function startConsole({ postgres }) {
     DATABASE_URL: postgres
       ? Object.assign(new URL(process.env.BENCH_DATABASE_URL), { pathname: name }).href
       : "",
+    ...settings,
   };
   let server = await launch(env);
   const { origin, port, searchParams } = new URL(server.link);
@@ -68,6 +69,14 @@ async function startConsole({ postgres }) {
     projectId: made.project_id,
     project: `/v1/projects/${made.project_id}`,
     cloud: { apiUrl: origin, apiKey: made.api_key, spoolDir: scratchFolder() },
+    /** Resolves once every receipt is sealed and can be searched for, so that no work of the console's is left over. */
+    settle: async () => {
+      await request("GET", `/v1/projects/${made.project_id}/ledger/checkpoint`);
+      while (
+        (await api("GET", `/v1/projects/${made.project_id}/receipts?limit=1&q=a&partial=true`)).indexed !==
+        undefined
+      );
+    },
     /** Runs history.ts with these arguments. The console is stopped meanwhile, and comes back on its port. */
     fillHistory: async (...args) => {
       await server.stop();
@@ -85,10 +94,10 @@ async function startConsole({ postgres }) {
 }
 
 /** The rows that `measure` gives for a fresh console on each database. */
-export async function onEachDatabase(measure) {
+export async function onEachDatabase(measure, settings = {}) {
   const rows = [];
   for (const postgres of process.env.BENCH_DATABASE_URL ? [false, true] : [false]) {
-    const running = await startConsole({ postgres });
+    const running = await startConsole({ postgres, settings });
     const measured = await measure(running).finally(running.stop);
     rows.push(...measured.map((row) => ({ database: postgres ? "PostgreSQL" : "embedded", ...row })));
   }

@@ -19,7 +19,7 @@ export function refundAgent(cloud) {
   };
   const askAndWait = async () => {
     const { actionId } = await ask();
-    return { actionId, done: pawly.resume(actionId, { waitMs: 600_000 }) };
+    return { actionId, done: pawly.resume(actionId, { waitMs: 3_600_000 }) };
   };
   return { ask, askAndWait, close: () => pawly.close() };
 }

@@ -3,11 +3,13 @@ import { cpus } from "node:os";
 
 const SUITES = [
   "decide",
+  "start",
   "hook",
   "mcp",
   "local",
   "calls",
   "reviews",
+  "memory",
   "search",
   "pages",
   "backtest",

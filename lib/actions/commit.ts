@@ -1,5 +1,6 @@
 import type { Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
+import { noteCommit } from "@/lib/jobs/rush.ts";
 import { lockLedger, type Head } from "@/lib/ledger/head.ts";
 import { rulesAt } from "@/lib/pawprints/rules.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
@@ -75,6 +76,7 @@ async function commitTogether(platform: Platform, projectId: string, jobs: Queue
       (await attemptLocked(platform, projectId, jobs));
     committed?.();
     for (const { type } of book.events) platform.metrics?.events.inc({ type });
+    noteCommit(platform, book.events.length);
     remember(platform, book, head);
     announce(platform, projectId, book);
     for (const answer of answers) answer();

@@ -10,11 +10,14 @@ import { forgetViewers } from "@/lib/reviews/presence.ts";
 import { indexAllProjects } from "@/lib/search/index/index-ledger.ts";
 import { mergeSegments } from "@/lib/search/index/merge-segments.ts";
 import { pruneUse, rollUpAllProjects } from "@/lib/skills/use/roll-up.ts";
+import { giveWay } from "./rush.ts";
 import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
 
 interface Job {
   name: string;
   everyMs: number;
+  /** Nothing goes wrong if it is a few seconds late. */
+  givesWay?: true;
   run(platform: Platform): Promise<void>;
 }
 
@@ -28,15 +31,15 @@ async function forgetExpiredSignIns({ db }: Platform): Promise<void> {
 /** Each is safe to run on several instances at once. */
 const JOBS: Job[] = [
   { name: "Passing deadlines", everyMs: 250, run: passDeadlines },
-  { name: "Indexing receipts", everyMs: 1_000, run: indexAllProjects },
-  { name: "Sealing ledgers", everyMs: 2_000, run: sealAllLedgers },
+  { name: "Indexing receipts", everyMs: 1_000, givesWay: true, run: indexAllProjects },
+  { name: "Sealing ledgers", everyMs: 2_000, givesWay: true, run: sealAllLedgers },
   { name: "Applying retention", everyMs: 60_000, run: applyRetention },
-  { name: "Merging the search index", everyMs: 1_000, run: mergeSegments },
+  { name: "Merging the search index", everyMs: 1_000, givesWay: true, run: mergeSegments },
   { name: "Sending notifications", everyMs: 0, run: runOutbox },
   { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
-  { name: "Counting the use of skills", everyMs: 5_000, run: rollUpAllProjects },
+  { name: "Counting the use of skills", everyMs: 5_000, givesWay: true, run: rollUpAllProjects },
   { name: "Pruning the use of skills", everyMs: 3_600_000, run: pruneUse },
-  { name: "Tending the database", everyMs: 10_000, run: tendEmbeddedDatabase },
+  { name: "Tending the database", everyMs: 10_000, givesWay: true, run: tendEmbeddedDatabase },
   { name: "Forgetting viewers", everyMs: 600_000, run: forgetViewers },
   { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },
 ];
@@ -46,10 +49,11 @@ export async function runJobs(platform: Platform): Promise<void> {
   await Promise.all(JOBS.map((job) => repeat(platform, job)));
 }
 
-async function repeat(platform: Platform, { name, everyMs, run }: Job): Promise<void> {
+async function repeat(platform: Platform, { name, everyMs, givesWay, run }: Job): Promise<void> {
   const { stopping: signal } = platform;
   for (let delay = everyMs; await sleep(delay, true, { signal }).catch(() => false);) {
     try {
+      if (givesWay) await giveWay(platform);
       await run(platform);
       delay = everyMs;
     } catch (error) {
