@@ -5,7 +5,7 @@ import { createInterface } from "node:readline";
 import pg from "pg";
 import { scratchFolder } from "./measure.mjs";
 
-async function onServer(statement) {
+export async function onServer(statement) {
   const client = new pg.Client(process.env.BENCH_DATABASE_URL);
   await client.connect();
   await client.query(statement).finally(() => client.end());
@@ -62,6 +62,14 @@ async function startConsole({ postgres, settings }) {
     project: "Bench",
   });
   token = made.user_token;
+  /** Runs a script on the console's database, and gives its output. The console then comes back on its port. */
+  const whileStopped = async (script, ...args) => {
+    await server.stop();
+    const parameters = ["--import", "tsx", script, ...args.map(String)];
+    const output = execFileSync(process.execPath, parameters, { env, encoding: "utf8" });
+    server = await launch({ ...env, PORT: port });
+    return output;
+  };
   return {
     api,
     request,
@@ -77,15 +85,9 @@ async function startConsole({ postgres, settings }) {
         undefined
       );
     },
-    /** Runs history.ts with these arguments. The console is stopped meanwhile, and comes back on its port. */
-    fillHistory: async (...args) => {
-      await server.stop();
-      execFileSync(process.execPath, ["--import", "tsx", "bench/history.ts", ...args.map(String)], {
-        env,
-        stdio: "inherit",
-      });
-      server = await launch({ ...env, PORT: port });
-    },
+    env,
+    whileStopped,
+    fillHistory: (...args) => whileStopped("bench/history.ts", ...args),
     stop: async () => {
       await server.stop();
       if (postgres) await onServer(`DROP DATABASE ${name}`);

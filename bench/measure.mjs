@@ -1,6 +1,8 @@
+import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 
 export function percentile(samples, share) {
   return samples.toSorted((a, b) => a - b)[Math.min(Math.floor(samples.length * share), samples.length - 1)];
@@ -56,4 +58,20 @@ export function printTable(title, rows) {
 /** A figure for a call that didn't do its work would mean nothing. */
 export function mustComplete({ status, error }) {
   if (status !== "completed") throw new Error(`A measured call was ${status}: ${error?.message}`);
+}
+
+const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
+
+export async function runNode(parameters, env) {
+  const { stderr } = await promisify(execFile)(process.execPath, ["--import", REPORT_USAGE, ...parameters], {
+    env,
+  });
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
+  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024 };
+}
+
+export async function seconds(work) {
+  const began = performance.now();
+  await work();
+  return (performance.now() - began) / 1000;
 }

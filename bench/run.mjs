@@ -14,6 +14,8 @@ const SUITES = [
   "pages",
   "backtest",
   "proof",
+  "ingest",
+  "backup",
   "editor",
   "skills",
 ];

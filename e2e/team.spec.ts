@@ -106,7 +106,7 @@ visitorTest(
     await expect(copyable(page, "command")).toContainText("npm run reset-password");
 
     const env = { PATH: process.env.PATH, PAWLY_DATA_DIR: shared.dataDir, PORT: new URL(shared.url).port };
-    const printed = execFileSync(process.execPath, ["scripts/reset-password.mjs", email], {
+    const printed = execFileSync(process.execPath, ["scripts/command.mjs", "reset-password", email], {
       env,
       encoding: "utf8",
     });

@@ -141,7 +141,7 @@ export function buildServer() {
     stamp: "dist/.server-stamp",
     work: () =>
       bundle({
-        entryPoints: { server: "server/main.ts", "reset-password": "server/reset-password.ts" },
+        entryPoints: { server: "server/main.ts" },
         outdir: "dist",
         splitting: true,
         banner: WITH_REQUIRE,

@@ -1,41 +1,44 @@
+#!/usr/bin/env node
 import { join } from "node:path";
-import { readConfig, StartupError } from "@/lib/platform/config.ts";
+import { isSystemError, readConfig, StartupError } from "@/lib/platform/config.ts";
 import { logFault } from "@/lib/platform/log.ts";
-import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
-import { isSetUp } from "@/lib/setup/set-up.ts";
-import { startConsole } from "./console.ts";
-import { servePages } from "./pages.ts";
+import type { Command } from "./commands/command.ts";
+
+const USAGE = `Usage: pawly-console [command]
+
+  (no command)             Serve the console
+  backup [FILE | FOLDER]   Back up the console, whether or not it is running
+  restore FILE             Restore a backup into an empty database
+  reset-password EMAIL     Print a link that sets a member's password
+
+Each reads the console's own settings, such as PAWLY_DATA_DIR, DATABASE_URL and PAWLY_SECRET.`;
+
+/** Each is loaded only when asked for, since serving loads Next. */
+const COMMANDS = new Map<string | undefined, [does: string, load: () => Promise<{ command: Command }>]>([
+  [undefined, ["start", () => import("./commands/serve.ts")]],
+  ["backup", ["back up", () => import("./commands/backup.ts")]],
+  ["restore", ["restore", () => import("./commands/restore.ts")]],
+  ["reset-password", ["make a link", () => import("./commands/reset-password.ts")]],
+]);
 
 // Whoever read the output may have gone, and reporting that would fail the same way for ever.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+Object.assign(process.env, { NODE_ENV: process.env.NODE_ENV ?? "production" });
 
-async function welcome(platform: Platform): Promise<string> {
-  const url = consoleUrl(platform);
-  return (await isSetUp(platform))
-    ? `Pawly is ready:\n\n  ${url}`
-    : `Pawly is ready. Open this link to set it up:\n\n  ${url}/setup?token=${encodeURIComponent(platform.setupToken)}`;
-}
-
-async function main(): Promise<void> {
-  const starting = startConsole({
-    config: readConfig(process.env),
-    root: join(import.meta.dirname, ".."),
-    pages: (platform, server) => servePages(platform, server, process.env.NODE_ENV === "development"),
-    onProgress: (step) => console.log(`${step}…`),
-  });
-  // Ctrl+C reaches this process twice under npm, so a second signal must not cut the first one short.
-  const signalled = new Promise((resolve) => process.on("SIGINT", resolve).on("SIGTERM", resolve));
-  const running = await starting;
-  console.log(`\n${await welcome(running.platform)}\n`);
-  await signalled;
-  await running.stop();
+const [name, given, extra] = process.argv.slice(2);
+const [does, load] = COMMANDS.get(name) ?? [];
+if (!load || given?.startsWith("-") || extra !== undefined) {
+  const asked = [name, given].some((word) => word === "--help" || word === "-h");
+  console[asked ? "log" : "error"](USAGE);
+  process.exit(asked ? 0 : 1);
 }
 
 try {
-  await main();
+  await (await load()).command(readConfig(process.env), join(import.meta.dirname, ".."), given);
   process.exit(0);
 } catch (error) {
-  if (error instanceof StartupError) console.error(`\nPawly can't start. ${error.message}\n`);
+  if (error instanceof StartupError || isSystemError(error))
+    console.error(`\nPawly can't ${does}. ${error.message}\n`);
   else logFault("Pawly failed", error);
   process.exit(1);
 }

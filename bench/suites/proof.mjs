@@ -1,36 +1,18 @@
 // Sealing, export and verification of a long ledger. BENCH_EVENTS sets its length, roughly.
-import { spawnSync } from "node:child_process";
 import { createWriteStream, statSync } from "node:fs";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { onEachDatabase } from "../console.mjs";
-import { printTable, scratchFolder } from "../measure.mjs";
+import { printTable, runNode, scratchFolder, seconds } from "../measure.mjs";
 
 const EVENTS = Number(process.env.BENCH_EVENTS ?? 1_000_000);
 const EVENTS_TO_AN_ACTION = 2.1;
-
-const REPORT_USAGE = `data:text/javascript,process.on("exit", () => console.error(JSON.stringify(process.resourceUsage())))`;
 
 // The least that any checker must do.
 const READ_AND_HASH = `
   import { hash } from "node:crypto";
   import { open } from "node:fs/promises";
   for await (const line of (await open(process.argv[1])).readLines()) hash("sha256", JSON.parse(line).content ?? "");`;
-
-function runNode(...parameters) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...parameters], {
-    encoding: "utf8",
-  });
-  if (status !== 0) throw new Error(stdout + stderr);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(stderr);
-  return { cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024 };
-}
-
-async function seconds(work) {
-  const began = performance.now();
-  await work();
-  return (performance.now() - began) / 1000;
-}
 
 export default async function proof() {
   const rows = await onEachDatabase(async ({ api, request, project, fillHistory }) => {
@@ -41,7 +23,7 @@ export default async function proof() {
       pipeline((await request("GET", `${project}/ledger/export`)).body, createWriteStream(file)),
     );
     const { size } = await api("GET", `${project}/ledger`);
-    const verifying = runNode("sdk/dist/cli.js", "verify", file);
+    const verifying = await runNode(["sdk/dist/cli.js", "verify", file]);
     return [
       {
         events: size,
@@ -49,7 +31,8 @@ export default async function proof() {
         "seal, s": sealing,
         "export, s": exporting,
         "verify, CPU s": verifying.cpuSeconds,
-        "read and hash, CPU s": runNode("--input-type=module", "-e", READ_AND_HASH, file).cpuSeconds,
+        "read and hash, CPU s": (await runNode(["--input-type=module", "-e", READ_AND_HASH, file]))
+          .cpuSeconds,
         "verify, peak MB": verifying.peakMb,
       },
     ];

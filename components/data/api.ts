@@ -6,24 +6,48 @@ export async function reach(path: string, init?: RequestInit): Promise<Response>
   try {
     return await fetch(path, { cache: "no-store", ...init });
   } catch {
-    throw new Refusal(
-      "unavailable",
-      "The console can't be reached. Check that it is running, then try again.",
-    );
+    throw unreachable();
   }
+}
+
+function unreachable(): Refusal {
+  return new Refusal(
+    "unavailable",
+    "The console can't be reached. Check that it is running, then try again.",
+  );
 }
 
 /** Throws the API's refusal. If the session has ended, it also leaves for the sign-in page. */
 export async function request(path: string, init?: RequestInit): Promise<Response> {
   const response = await reach(path, init);
   if (response.ok) return response;
-  const body = (await response.json().catch(() => null)) as { error?: Problem } | null;
-  const {
-    code = "unavailable",
-    message = `The console answered with status ${response.status}. Try again.`,
-  } = body?.error ?? {};
+  throw refusalOf(response.status, await response.json().catch(() => null));
+}
+
+function refusalOf(status: number, body: unknown): Refusal {
+  const { code = "unavailable", message = `The console answered with status ${status}. Try again.` } =
+    (body as { error?: Problem } | null)?.error ?? {};
   if (code === "unauthenticated") location.assign(signInPath(location.pathname + location.search));
-  throw new Refusal(code, message);
+  return new Refusal(code, message);
+}
+
+/** Posts a file, and tells what share of it has gone, which `fetch` can't. */
+export function upload<Answer>(
+  path: string,
+  file: Blob,
+  onProgress: (share: number) => void,
+): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const exchange = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    exchange.upload.onprogress = ({ loaded }) => onProgress(loaded / file.size);
+    exchange.onerror = () => reject(unreachable());
+    exchange.onload = () =>
+      exchange.status === 200
+        ? resolve(exchange.response as Answer)
+        : reject(refusalOf(exchange.status, exchange.response));
+    exchange.open("POST", path);
+    exchange.send(file);
+  });
 }
 
 export async function get<Answer>(path: string, signal: AbortSignal): Promise<Answer> {

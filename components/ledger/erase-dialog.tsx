@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
-import { isOpen } from "@/sdk/src/core/action/action.ts";
+import { isErasable } from "@/sdk/src/core/action/action.ts";
 
 /** Shown only where it would work: to an admin, for an ended action that still has its content. */
 export function EraseDialog({
@@ -19,8 +19,9 @@ export function EraseDialog({
   onErased: () => void;
 }): ReactNode {
   const { project, role } = useWorkspace();
-  const { action_id, status, erased, grant_made, proof } = receipt;
-  if (erased || isOpen(status) || proof.state === "mismatch" || !can(role, "receipts:erase")) return null;
+  const { action_id, erased, grant_made, proof } = receipt;
+  if (erased || !isErasable(receipt) || proof.state === "mismatch" || !can(role, "receipts:erase"))
+    return null;
   return (
     <FormDialog
       trigger={<Button icon={<Eraser />}>Erase</Button>}

@@ -4,6 +4,7 @@ import { useRouter } from "next/navigation";
 import { useOptimistic, useState, useTransition, type ReactNode } from "react";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, withQuery } from "@/components/data/paths.ts";
+import { ImportDialog } from "@/components/imports/import-dialog.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { Menu, MenuItem } from "@/components/ui/menu.tsx";
 import { ErrorNotice } from "@/components/ui/notice.tsx";
@@ -54,6 +55,7 @@ export function SearchPage({ projectId, address, results, saved, mayShare }: Sea
         {isLive ? "Live" : "Paused"}
       </Button>
       <SavedSearches {...{ projectId, address, mayShare, onSearch }} saved={unpack(saved)} />
+      <ImportDialog />
       <Menu
         align="end"
         trigger={

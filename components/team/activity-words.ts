@@ -14,6 +14,8 @@ interface Data {
   version: number;
   action_id: string;
   days: number | null;
+  accepted: number;
+  made_at: string;
   person: Named;
   projects: "all" | Named[];
   added: Named[];
@@ -50,6 +52,9 @@ const SENTENCES: Record<string, (data: Data) => string> = {
     `began to use single sign-on${ended_credentials ? ", which ended their password and tokens" : ""}`,
   pawprint_published: ({ agent, version }) => `published version ${version} of the Pawprint ${agent}`,
   receipt_erased: ({ action_id }) => `erased the content of the receipt ${action_id}`,
+  receipts_imported: ({ accepted, name }) =>
+    `imported ${counted(accepted, "event")} from ${name ? `“${name}”` : "a file"}`,
+  backup_restored: ({ made_at }) => `restored the backup of ${made_at}`,
   retention_changed: ({ days }) =>
     days ? `set retention to ${counted(days, "day")}` : "turned retention off",
   paused: ({ agent }) => `paused ${agent ?? "every agent"}`,

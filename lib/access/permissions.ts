@@ -11,6 +11,7 @@ const HOLDERS = {
   "receipts:read": ROLES,
   /** One receipt's content, or all that is old, by setting retention. */
   "receipts:erase": ADMINS,
+  "receipts:import": ["developer", ...ADMINS],
   "searches:share": ["reviewer", "developer", ...ADMINS],
   "reviews:read": ROLES,
   "reviews:decide": ["reviewer", ...ADMINS],

@@ -72,12 +72,7 @@ export function agentOperation<Input extends { agent: string }, Output>(
   work: Work<AgentScope, Input, Output>,
 ): Operation<AgentScope, Input, Output> {
   const checkedWork: Work<AgentScope, Input, Output> = async (scope, input, signal) => {
-    if (scope.pinnedAgent !== null && scope.pinnedAgent !== input.agent) {
-      refuse(
-        "wrong_agent",
-        `This key is pinned to the agent ${scope.pinnedAgent}, and can't act as ${input.agent}.`,
-      );
-    }
+    requireAgent(scope, input.agent);
     return work(scope, input, signal);
   };
   return Object.assign(checkedWork, { access: "agent" as const });
@@ -102,6 +97,11 @@ export function publicOperation<Input, Output>(
   work: Work<PublicScope, Input, Output>,
 ): Operation<PublicScope, Input, Output> {
   return Object.assign(work, { access: "public" as const });
+}
+
+export function requireAgent({ pinnedAgent }: AgentScope, agent: string): void {
+  if (pinnedAgent !== null && pinnedAgent !== agent)
+    refuse("wrong_agent", `This key is pinned to the agent ${pinnedAgent}, and can't act as ${agent}.`);
 }
 
 export function requirePermission({ role }: UserScope, permission: Permission): void {

@@ -2,8 +2,10 @@ import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { tryLock } from "fs-native-extensions";
-import { StartupError } from "@/lib/platform/config.ts";
+import { StartupError, type Config } from "@/lib/platform/config.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
+
+export class FolderInUse extends StartupError {}
 
 /**
  * Takes the folder for this process, and returns how to let it go. The embedded database takes no lock of its
@@ -21,13 +23,13 @@ export function lockDataFolder(folder: string): () => void {
   }
   if (tryLock(descriptor)) return () => fs.closeSync(descriptor);
   fs.closeSync(descriptor);
-  throw new StartupError(
+  throw new FolderInUse(
     `The data folder ${folder} is in use: another Pawly console is already running on it and holds its lock. ` +
       "Stop that one, or set PAWLY_DATA_DIR to another folder.",
   );
 }
 
-export function secretPath(folder: string): string {
+function secretPath(folder: string): string {
   return join(folder, "secret");
 }
 
@@ -42,6 +44,19 @@ export function secretOfFolder(folder: string): string {
   if (secret === "")
     throw new StartupError(`${path} is empty. Restore it, or delete it to make a new secret.`);
   return secret;
+}
+
+export function secretPlace({ secret, dataDir }: Config): string {
+  return secret ? "PAWLY_SECRET" : secretPath(dataDir);
+}
+
+/** For a command on the server. A secret that was made for it would match nothing. */
+export function givenSecret({ secret, dataDir }: Config): string {
+  if (secret ?? fs.existsSync(secretPath(dataDir))) return secret ?? secretOfFolder(dataDir);
+  throw new StartupError(
+    `It needs the console's secret, and ${dataDir} (PAWLY_DATA_DIR) holds none. Set PAWLY_SECRET to it. ` +
+      'A console without that setting keeps it in the file "secret" in its data folder. No backup holds it.',
+  );
 }
 
 /** After a crash or a power cut, `target` is either missing or whole. */

@@ -4,13 +4,18 @@ import { StartupError } from "@/lib/platform/config.ts";
 import type { Database } from "./database.ts";
 
 /** Held until the end of a script, so that instances that start together take turns. */
-const TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('pawly migrations'))";
+export const TAKE_TURN = "SELECT pg_advisory_xact_lock(hashtext('pawly migrations'))";
 
-/** Applies the migrations that the database lacks, each whole or not at all. It needs no Prisma CLI. */
-export async function migrate(db: Database, folder: string): Promise<void> {
-  const names = readdirSync(folder)
+type Migratable = Pick<Database, "sql" | "script">;
+
+export function migrationsIn(folder: string): string[] {
+  return readdirSync(folder)
     .filter((name) => /^\d+_\w+$/.test(name))
     .sort();
+}
+
+/** Applies the migrations that the database lacks, each whole or not at all. It needs no Prisma CLI. */
+export async function migrate(db: Migratable, folder: string, names = migrationsIn(folder)): Promise<void> {
   await db.script(`${TAKE_TURN};
     CREATE TABLE IF NOT EXISTS schema_migrations (name text PRIMARY KEY, applied_at timestamptz DEFAULT now())`);
   const applied = await appliedMigrations(db);
@@ -28,11 +33,11 @@ export async function migrate(db: Database, folder: string): Promise<void> {
       );
     } catch (error) {
       // The insert fails when another instance got there first.
-      if (!(await appliedMigrations(db)).includes(name)) throw error;
+      if (!(await appliedMigrations(db).catch((): string[] => [])).includes(name)) throw error;
     }
   }
 }
 
-async function appliedMigrations({ sql }: Database): Promise<string[]> {
+export async function appliedMigrations({ sql }: Migratable): Promise<string[]> {
   return (await sql<{ name: string }>("SELECT name FROM schema_migrations")).map(({ name }) => name);
 }

@@ -58,7 +58,7 @@ export async function openServer(url: string): Promise<Database> {
   };
 }
 
-async function checkServer(sql: Sql): Promise<void> {
+export async function checkServer(sql: Sql): Promise<void> {
   const { version, encoding } = onlyRow(
     await sql<{ version: number; encoding: string }>(
       "SELECT current_setting('server_version_num')::int / 10000 AS version, current_setting('server_encoding') AS encoding",

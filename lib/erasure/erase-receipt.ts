@@ -7,7 +7,7 @@ import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { getReceipt, type ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
 import { purgeErased } from "@/lib/search/forget-receipts.ts";
-import { isOpen } from "@/sdk/src/core/action/action.ts";
+import { isErasable } from "@/sdk/src/core/action/action.ts";
 import { eraseActions } from "./erase.ts";
 
 /** Erasing it again changes nothing. */
@@ -15,8 +15,8 @@ export const eraseReceipt = operation(
   "receipts:erase",
   async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
     const { platform, project } = scope;
-    const { status } = await findAction(scope, action_id);
-    if (isOpen(status)) {
+    const { status, source } = await findAction(scope, action_id);
+    if (!isErasable({ status, source })) {
       refuse(
         "not_ended",
         `This action is ${status.replace("_", " ")}. Its content can be erased once it has ended.`,

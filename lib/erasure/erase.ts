@@ -5,7 +5,7 @@ import { lockLedger } from "@/lib/ledger/head.ts";
 import { compareWithEvents } from "@/lib/proof/compare.ts";
 import { loadReceipts } from "@/lib/proof/load-receipts.ts";
 import { forgetReceipts } from "@/lib/search/forget-receipts.ts";
-import { isOpen, type Action, type Erasure } from "@/sdk/src/core/action/action.ts";
+import { isErasable, type Action, type Erasure } from "@/sdk/src/core/action/action.ts";
 import { erasedAction, erasureEvent, type ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 
 const IDS = "ANY (ARRAY(SELECT json_array_elements_text($2::text::json)))";
@@ -45,7 +45,7 @@ export async function eraseActions(
   for (const receipt of await loadReceipts(tx.sql, projectId, actionIds)) {
     const { action, problem } = compareWithEvents(receipt);
     if (problem) problems.push(problem);
-    if (problem || !action || action.erased || isOpen(action.status)) continue;
+    if (problem || !action || action.erased || !isErasable(action)) continue;
     const event = erasureEvent(
       action,
       receipt.records.map(({ seq }) => seq),

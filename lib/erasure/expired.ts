@@ -1,8 +1,10 @@
 import type { Sql } from "@/lib/db/database.ts";
-import { ACTION_STATUSES, isOpen } from "@/sdk/src/core/action/action.ts";
+import { ACTION_STATUSES, isErasable, type EventSource } from "@/sdk/src/core/action/action.ts";
 import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 
-const ENDED = ACTION_STATUSES.filter((status) => !isOpen(status)).map((status) => `'${status}'`);
+const erasable = (source: EventSource): string =>
+  `'{${ACTION_STATUSES.filter((status) => isErasable({ status, source })).join()}}'::text[]`;
+const ERASABLE = `CASE a.source WHEN 'console' THEN ${erasable("console")} ELSE ${erasable("agent")} END`;
 
 // Retention walks the ledger and not the actions. It meets each action's last event once, when that is old
 // enough, so it never has to go back for an action that was still open.
@@ -10,7 +12,7 @@ const NEXT_EVENTS = `
   SELECT e.seq::float8 AS seq, e.action_id, e.action_id IS NULL OR e.recorded_at < $3::text::timestamptz AS old,
     CASE WHEN e.type <> 'erased' AND e.recorded_at < $3::text::timestamptz THEN (
       SELECT octet_length(a.state) FROM (SELECT * FROM actions WHERE id = e.action_id OFFSET 0) a
-      WHERE a.project_id = $1 AND a.status IN (${ENDED.join()}) AND NOT EXISTS (
+      WHERE a.project_id = $1 AND a.status = ANY (${ERASABLE}) AND NOT EXISTS (
         SELECT FROM (SELECT project_id, seq FROM ledger_events WHERE action_id = e.action_id OFFSET 0) later
         WHERE later.project_id = $1 AND later.seq > e.seq)
     ) END AS bytes

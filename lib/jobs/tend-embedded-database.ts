@@ -1,3 +1,4 @@
+import { isBeingCopied } from "@/lib/backup/live-copy.ts";
 import { onlyRow } from "@/lib/db/database.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 
@@ -12,7 +13,7 @@ const LOG_SINCE_CHECKPOINT =
   "SELECT (pg_current_wal_lsn() - redo_lsn)::float8 AS bytes FROM pg_control_checkpoint()";
 
 /** The embedded database has no background workers: left alone, its tables and its log would only grow. */
-export async function tendEmbeddedDatabase({ db, stopping }: Platform): Promise<void> {
+export async function tendEmbeddedDatabase({ config, db, stopping }: Platform): Promise<void> {
   if (db.kind !== "embedded") return;
   await db.sql("SELECT pg_stat_force_next_flush()::text");
   for (const { name, bloated } of await db.sql<{ name: string; bloated: boolean }>(NEGLECTED)) {
@@ -21,5 +22,5 @@ export async function tendEmbeddedDatabase({ db, stopping }: Platform): Promise<
     await new Promise(setImmediate);
   }
   const { bytes } = onlyRow(await db.sql<{ bytes: number }>(LOG_SINCE_CHECKPOINT));
-  if (bytes > CHECKPOINT_AFTER_BYTES) await db.script("CHECKPOINT");
+  if (!isBeingCopied(config.dataDir) && bytes > CHECKPOINT_AFTER_BYTES) await db.script("CHECKPOINT");
 }

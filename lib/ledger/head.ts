@@ -11,7 +11,7 @@ export const HEAD_COLUMNS = `h.version::float8 AS version, h.size::float8 AS siz
   floor(extract(epoch FROM clock_timestamp()) * 1000)::float8 AS now`;
 
 /** Keeps every other writer of the project waiting until this transaction ends. */
-export async function lockLedger({ sql }: Queryable, projectId: string): Promise<Head> {
+export async function lockLedger({ sql }: Pick<Queryable, "sql">, projectId: string): Promise<Head> {
   return onlyRow(
     await sql<Head>(`SELECT ${HEAD_COLUMNS} FROM ledger_heads h WHERE project_id = $1 FOR UPDATE`, [
       projectId,

@@ -39,6 +39,8 @@ export interface Change {
     | `skill_${"added" | "changed" | "acknowledged" | "tested" | "removed"}`
     | "grant_revoked"
     | "receipt_erased"
+    | "receipts_imported"
+    | "backup_restored"
     | "retention_changed"
     | "paused"
     | "resumed";
@@ -47,7 +49,11 @@ export interface Change {
 }
 
 /** Appends an administrative event, in the transaction that makes the change. A ledger has its owner's id. */
-export async function recordChange(tx: Queryable, ledgerId: string, change: Change): Promise<void> {
+export async function recordChange(
+  tx: Pick<Queryable, "sql">,
+  ledgerId: string,
+  change: Change,
+): Promise<void> {
   const head = await lockLedger(tx, ledgerId);
   const entry = { ...change, source: "console", at: new Date(head.now).toISOString() } as const;
   onlyRow(

@@ -2,9 +2,14 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { parseAllowedHost, type AllowedHost } from "@/lib/outbound/allowed-hosts.ts";
 
-/** The console can't start, for a reason that its operator can mend. It is shown without a stack trace. */
+/** The console or a command can't start, for a reason that its operator can mend. It is shown without a stack trace. */
 export class StartupError extends Error {
   override readonly name = "StartupError";
+}
+
+/** As when a file may not be read, or a disk is full. */
+export function isSystemError(error: unknown): error is Error {
+  return error instanceof Error && "syscall" in error;
 }
 
 const MIN_SECRET_LENGTH = 16;

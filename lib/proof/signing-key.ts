@@ -1,4 +1,5 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify } from "node:crypto";
+import type { Sql } from "@/lib/db/database.ts";
 import { seal, unseal } from "@/lib/outbound/sealing.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
@@ -24,6 +25,12 @@ const MAKE_KEY = `INSERT INTO signing_keys (id, sealed) SELECT 1, $1
 
 export async function signerOf(platform: Platform): Promise<Signer> {
   return (known(platform).signer ??= signerFrom(await privateKeyOf(platform)));
+}
+
+/** Also true while there is no key. */
+export async function opensSigningKey(sql: Sql, secret: string): Promise<boolean> {
+  const keys = await sql<{ sealed: string }>("SELECT sealed FROM signing_keys");
+  return keys.every(({ sealed }) => unseal({ secret }, PLACE, sealed) !== undefined);
 }
 
 async function privateKeyOf(platform: Platform): Promise<string> {

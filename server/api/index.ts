@@ -8,6 +8,7 @@ import { VERSION } from "@/lib/platform/release.ts";
 import { accountEndpoints } from "./account.ts";
 import { agentEndpoints } from "./agent.ts";
 import { backtestEndpoints } from "./backtest.ts";
+import { ingestEndpoints } from "./ingest.ts";
 import { keyEndpoints } from "./keys.ts";
 import { ledgerEndpoints } from "./ledger.ts";
 import { notificationEndpoints } from "./notifications.ts";
@@ -51,6 +52,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...searchEndpoints,
   ...backtestEndpoints,
   ...receiptEndpoints,
+  ...ingestEndpoints,
   ...ledgerEndpoints,
   ...skillEndpoints,
   ...agentEndpoints,

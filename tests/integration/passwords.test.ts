@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { request } from "node:http";
-import { buildSync } from "esbuild";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { resetLink } from "@/lib/teams/reset-link.ts";
 import { apiClient, OWNER, setUpConsole } from "../support/api.ts";
@@ -143,19 +142,8 @@ test("a reset link is refused if it is old, altered, another console's or a non-
 });
 
 describe("the command", () => {
-  const outfile = "dist/tests/reset-password.js";
-  beforeAll(() => {
-    buildSync({
-      entryPoints: ["server/reset-password.ts"],
-      outfile,
-      bundle: true,
-      packages: "external",
-      platform: "node",
-      format: "esm",
-    });
-  });
   const run = async (parameters, env) => {
-    const { exited, output } = startProcess([outfile, ...parameters], env);
+    const { exited, output } = startProcess(["dist/server.js", "reset-password", ...parameters], env);
     return { code: await exited, output: output() };
   };
 

@@ -9,10 +9,8 @@ import { WITH_REQUIRE } from "@/scripts/steps.mjs";
 export default async function setup() {
   const scratch = (process.env.PAWLY_TEST_SCRATCH = mkdtempSync(join(tmpdir(), "pawly-test-")));
   process.env.PAWLY_SPOOL_DIR = join(scratch, "spool");
-  if (!process.env.TEST_DATABASE_URL) {
-    mkdirSync(join(scratch, "template"));
-    await (await openEmbedded(join(scratch, "template"))).close();
-  }
+  mkdirSync(join(scratch, "template"));
+  await (await openEmbedded(join(scratch, "template"))).close();
   // Processes that tests kill start from bundles, which load several times faster than TypeScript does.
   await build({
     entryPoints: ["tests/support/console-process.ts", "tests/support/agent-process.ts"],

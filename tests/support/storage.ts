@@ -12,9 +12,9 @@ export function scratchFolder() {
 }
 
 /** The settings of a console with an empty database of its own: embedded, or on TEST_DATABASE_URL's server. */
-export async function freshSettings(): Promise<Record<string, string>> {
+export async function freshSettings(postgres = onPostgres): Promise<Record<string, string>> {
   const settings = { PORT: "0", PAWLY_SETUP_TOKEN: SETUP_TOKEN, PAWLY_DATA_DIR: scratchFolder() };
-  if (!onPostgres) {
+  if (!postgres) {
     cpSync(join(process.env.PAWLY_TEST_SCRATCH!, "template"), settings.PAWLY_DATA_DIR, { recursive: true });
     return settings;
   }

@@ -13,6 +13,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ command: 
   hook: ["Guard Claude Code's tool calls, or install that guard", () => import("./commands/hook.ts")],
   mcp: ["Stand in front of an MCP server, and guard its tools", () => import("./commands/mcp.ts")],
   report: ["Sum up an audit file", () => import("./commands/report.ts")],
+  import: ["Send audit files to the console", () => import("./commands/import.ts")],
   verify: ["Check a ledger export or a receipt's proof", () => import("./commands/verify.ts")],
   push: ["Publish Pawprint files to the console", () => import("./commands/push.ts")],
   pull: ["Bring Pawprint files up to what is published", () => import("./commands/pull.ts")],

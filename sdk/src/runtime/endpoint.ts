@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { Readable } from "node:stream";
 import { after } from "../core/gate/timing.ts";
 import { messageOf } from "../core/refusal.ts";
 
@@ -69,7 +70,16 @@ export class Endpoint {
     return this.#exchange("PUT", { "content-type": "application/json" }, JSON.stringify(body));
   }
 
-  async #exchange(method: string, given: object, body?: string, signal?: AbortSignal): Promise<Reply> {
+  upload(file: Readable): Promise<Reply> {
+    return this.#exchange("POST", { "content-type": "application/octet-stream" }, file);
+  }
+
+  async #exchange(
+    method: string,
+    given: object,
+    body?: string | Readable,
+    signal?: AbortSignal,
+  ): Promise<Reply> {
     const { token, timeoutMs } = this.#settings;
     const secure = this.#url.protocol === "https:";
     const client = await (secure ? import("node:https") : import("node:http"));
@@ -91,7 +101,8 @@ export class Endpoint {
         timer = after(timeoutMs, () => reject(new Error(`no answer in ${timeoutMs} ms`)));
         request.on("error", reject);
         request.on("response", (response) => void this.#read(response).then(resolve, reject));
-        request.end(body);
+        if (typeof body === "object") body.on("error", reject).pipe(request);
+        else request.end(body);
       });
     } catch (error) {
       throw new NoReply((error as NodeJS.ErrnoException).code ?? messageOf(error), connected);

@@ -1,8 +1,15 @@
-import { statSync } from "node:fs";
+import type { ActionEvent } from "../../core/action/event.ts";
+import { fromPython } from "../../core/audit/python-event.ts";
+import { parsePythonJson } from "../../core/audit/python-json.ts";
+import { isJsonObject } from "../../core/json.ts";
 import { MAX_NAME_LENGTH } from "../../core/protocol/limits.ts";
-import { readEvents } from "../../runtime/audit/read-events.ts";
+import { attempt, isRefusal } from "../../core/refusal.ts";
+import { asEvent } from "../../runtime/audit/read-events.ts";
+import { readLines } from "../../runtime/audit/read-lines.ts";
+import { sha256 } from "../../runtime/crypto.ts";
 import { CommandError } from "./command.ts";
 import { LastStates, type State } from "./last-states.ts";
+import { requireFile } from "./read-file.ts";
 
 export type Counts = Record<string, number>;
 
@@ -57,10 +64,10 @@ export function summariseAudit(files: string[], states = new LastStates()): Summ
 }
 
 function readInto(summary: Summary, states: LastStates, file: string): void {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw new CommandError("missing_file", `There is no file at ${file}.`);
+  requireFile(file);
   const before = { events: summary.events, torn: summary.torn.count };
-  for (const { line, event } of readEvents(file)) {
+  for (const { line, text } of readLines(file)) {
+    const event = eventOf(text);
     if (!event) {
       if (++summary.torn.count <= MAX_LISTED) summary.torn.lines.push({ file, line });
       continue;
@@ -79,6 +86,14 @@ function readInto(summary: Summary, states: LastStates, file: string): void {
     const message = `No line of ${file} is a Pawly event. An audit file is UTF-8, with one JSON event to a line.`;
     throw new CommandError("invalid_file", message);
   }
+}
+
+function eventOf(text = ""): ActionEvent | undefined {
+  const value = parsePythonJson(text);
+  const event = isJsonObject(value)
+    ? (asEvent(value) ?? attempt(() => fromPython(value, sha256)))
+    : undefined;
+  return isRefusal(event) ? undefined : event;
 }
 
 /** With no prototype, so that a capability can be named `constructor`. */

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { PawprintError } from "../../core/pawprint/errors.ts";
 import { readText } from "../../runtime/read-text.ts";
 import { CommandError } from "./command.ts";
@@ -13,4 +14,10 @@ export function parseFile<T>(file: string, parse: (text: string) => T): T {
     const problems = error.problems.map((problem) => ({ file, severity: "error" as const, ...problem }));
     throw new CommandError("invalid_file", `${file} is not valid.`, problems);
   }
+}
+
+/** For a file that is streamed. */
+export function requireFile(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new CommandError("missing_file", `There is no file at ${path}.`);
 }

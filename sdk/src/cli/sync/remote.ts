@@ -1,7 +1,9 @@
+import type { Readable } from "node:stream";
+import type { Intake } from "../../core/audit/intake.ts";
 import { isJsonObject } from "../../core/json.ts";
 import type { Problem } from "../../core/refusal.ts";
 import { apiUrlOf } from "../../runtime/cloud/options.ts";
-import { Endpoint, NoReply } from "../../runtime/endpoint.ts";
+import { Endpoint, NoReply, type Reply } from "../../runtime/endpoint.ts";
 import { CommandError } from "../support/command.ts";
 
 export const CONNECTION_HELP = `  --project ID    Its id or name. Defaults to PAWLY_PROJECT, then to your only project
@@ -16,7 +18,10 @@ export interface Version {
   published_by: string;
 }
 
-/** One project's published Pawprints. */
+/** Longer than the console gives a request to arrive. */
+const UPLOAD_MS = 6 * 60_000;
+
+/** One project on the console. */
 export class Remote {
   readonly projectId: string;
 
@@ -56,7 +61,13 @@ export class Remote {
     agent: string,
     body: { source: string; base_version: number; note?: string },
   ): Promise<number> {
-    return (await call<{ version: number }>(this.#path(agent), { ...body, pushed: true })).version;
+    const put: Send = (endpoint) => endpoint.put({ ...body, pushed: true });
+    return (await call<{ version: number }>(this.#path(agent), put)).version;
+  }
+
+  importFile(name: string, file: Readable): Promise<Intake> {
+    const path = `/v1/projects/${this.projectId}/imports?name=${encodeURIComponent(name)}`;
+    return call(path, (endpoint) => endpoint.upload(file), UPLOAD_MS);
   }
 
   #path(agent: string): string {
@@ -64,7 +75,13 @@ export class Remote {
   }
 }
 
-async function call<Answer>(path: string, put?: object): Promise<Answer> {
+type Send = (endpoint: Endpoint) => Promise<Reply>;
+
+async function call<Answer>(
+  path: string,
+  send: Send = (endpoint) => endpoint.get(),
+  timeoutMs = 30_000,
+): Promise<Answer> {
   const token = process.env.PAWLY_USER_TOKEN?.trim();
   if (!token)
     throw new CommandError(
@@ -74,10 +91,10 @@ async function call<Answer>(path: string, put?: object): Promise<Answer> {
   const endpoint = new Endpoint({
     url: apiUrlOf() + path,
     token,
-    timeoutMs: 30_000,
+    timeoutMs,
     maxResponseBytes: 32 * 1024 * 1024,
   });
-  const { status, ok, body } = await (put ? endpoint.put(put) : endpoint.get()).catch((error: unknown) => {
+  const { status, ok, body } = await send(endpoint).catch((error: unknown) => {
     if (!(error instanceof NoReply)) throw error;
     throw new CommandError(
       "console_unreachable",

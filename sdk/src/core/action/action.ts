@@ -195,6 +195,11 @@ export function isOpen(status: ActionStatus): boolean {
   return awaitsClaim(status) || status === "running" || status === "in_doubt";
 }
 
+/** A review that was only reported happens elsewhere, and its end may never be told. */
+export function isErasable({ status, source }: Pick<Action, "status" | "source">): boolean {
+  return !isOpen(status) || (source !== "console" && awaitsClaim(status));
+}
+
 export function awaitsClaim(status: ActionStatus): boolean {
   return status === "pending" || status === "approved";
 }

@@ -8,12 +8,17 @@ const SILENCE_MS = 60 * 60_000;
 
 /**
  * Takes in an event that an agent decided by itself. It can't touch an action that the console governs or name
- * an approver, and one that arrived before is dropped.
+ * an approver. False if it is dropped, as one that arrived before is, whether from the agent or from its file.
  */
-export function report(book: Book, agent: string, reported: ActionEvent): void {
+export function report(
+  book: Book,
+  agent: string,
+  reported: ActionEvent,
+  source: "agent" | "import" = "agent",
+): boolean {
   const action = book.find(reported.action_id);
-  if (action && (action.erased || action.source !== "agent" || action.agent !== agent)) return;
-  if (action && (action.reported ?? action.version) >= reported.version) return;
+  if (action && (action.erased || action.source === "console" || action.agent !== agent)) return false;
+  if (action && (action.reported ?? action.version) >= reported.version) return false;
   if (!action && !(reported.data.request && reported.data.decision)) {
     throw new Refusal("unknown_action", `The first event of ${reported.action_id} has not arrived.`);
   }
@@ -45,7 +50,7 @@ export function report(book: Book, agent: string, reported: ActionEvent): void {
   const event: ActionEvent = {
     ...reported,
     version,
-    source: "agent",
+    source,
     agent,
     actor: undefined,
     data,
@@ -61,4 +66,5 @@ export function report(book: Book, agent: string, reported: ActionEvent): void {
     },
     event,
   );
+  return true;
 }
