@@ -30,14 +30,14 @@ export async function restore({ config, root, path, onProgress }: Job): Promise<
   if (migrations.some((name) => !known.includes(name)))
     throw new StartupError(`This backup is from a newer Pawly (${pawly}). Upgrade this one first.`);
 
+  onProgress("Checking the backup");
+  for await (const piece of readPieces(path, secret)) void piece;
+
   const session = await openSession(config);
   try {
     // A console that starts from here on waits for the commit.
     await session.script(`BEGIN; ${TAKE_TURN}`);
     await requireEmpty(session, migrations);
-    onProgress("Checking the backup");
-    for await (const piece of readPieces(path, secret)) void piece;
-
     onProgress("Restoring");
     await migrate(session, folder, migrations);
     const foreignTables = await loadRows(session, readPieces(path, secret));

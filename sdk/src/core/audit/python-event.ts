@@ -60,21 +60,15 @@ export function fromPython(given: JsonObject, digest: Digest): ActionEvent {
     invalid(`action.name: must be ${MAX_NAME_LENGTH} characters at most.`);
   const args = snapshot(actions.find((action) => action.arguments)?.arguments, "action.arguments");
   const { reason_codes, policy_references, execution_result_ref } = objectOf(sent.metadata);
-  const marks = {
+  const python = {
     event_id,
     decision_id,
     event_type,
-    request_id,
-    tenant_id: given.tenant_id,
-    execution_result_ref,
+    request_id: request_id ?? undefined,
+    tenant_id: given.tenant_id ?? undefined,
+    execution_result_ref: execution_result_ref ?? undefined,
   };
-  const context = snapshot(
-    {
-      ...objectOf(intent.context),
-      python: Object.fromEntries(Object.entries(marks).filter(([, value]) => value !== null)),
-    },
-    "context",
-  );
+  const context = snapshot(Object.assign({ ...objectOf(intent.context) }, { python }), "context");
   const reasons = textsOf(policy_references).map((entry) => ({
     code: "policy_reference",
     effect: decision,
@@ -115,9 +109,15 @@ function sentPart(given: JsonObject): JsonObject {
   const { reason_codes = [], policy_references = [], execution_result_ref = null, metadata } = given;
   const { event_id, decision_id, timestamp, event_type, outcome, agent_id, risk_score, request_id } = given;
   const { executed_action, action } = given;
-  const fields = { event_id, decision_id, timestamp, event_type, outcome, agent_id, risk_score, request_id };
   const sent = {
-    ...fields,
+    event_id,
+    decision_id,
+    timestamp,
+    event_type,
+    outcome,
+    agent_id,
+    risk_score,
+    request_id,
     action: metadata ? action : (executed_action ?? action),
     executed_action,
     metadata: metadata ?? { reason_codes, policy_references, execution_result_ref },
@@ -128,7 +128,7 @@ function sentPart(given: JsonObject): JsonObject {
 
 function identityOf(sent: JsonObject): string {
   try {
-    return canonicalJson(sent);
+    return Object.values(sent).map(canonicalJson).join();
   } catch {
     return invalid("It is nested too deeply.");
   }
