@@ -15,9 +15,10 @@ test("the document describes every endpoint, and real answers fit it", async () 
     ajv.getSchema(
       `api#/paths/${encodeURIComponent(path.replaceAll("/", "~1"))}/${method.toLowerCase()}/${part}/content/application~1json/schema`,
     );
-  for (const { method, path, response, input } of ENDPOINTS) {
+  for (const { method, path, response, input, upload } of ENDPOINTS) {
     if (typeof response !== "string") expect(validator(method, path, "responses/200"), path).toBeDefined();
-    if (input && method !== "GET") expect(validator(method, path, "requestBody"), path).toBeDefined();
+    if (input && !upload && method !== "GET")
+      expect(validator(method, path, "requestBody"), path).toBeDefined();
   }
 
   const { pawly } = cloudAgent(project);
