@@ -2,15 +2,19 @@
 import { useEffect, useState, type ReactNode } from "react";
 import { Notice } from "./notice.tsx";
 
-const SHOWN_MS = 6_000;
+interface ToastProps {
+  tone: "good" | "warn" | "bad";
+  shownMs?: number;
+  children: ReactNode;
+}
 
 /** A passing message that moves nothing on the page. A new `key` shows it again. */
-export function Toast({ tone, children }: { tone: "good" | "warn" | "bad"; children: ReactNode }): ReactNode {
+export function Toast({ tone, shownMs = 6_000, children }: ToastProps): ReactNode {
   const [shown, setShown] = useState(true);
   useEffect(() => {
-    const timer = setTimeout(() => setShown(false), SHOWN_MS);
+    const timer = setTimeout(() => setShown(false), shownMs);
     return () => clearTimeout(timer);
-  }, []);
+  }, [shownMs]);
   return (
     shown && (
       <div className="fixed inset-x-2 top-1 z-30 mx-auto w-fit max-w-[min(32rem,100vw-1rem)] rounded-lg border shadow-lg">

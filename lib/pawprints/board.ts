@@ -1,11 +1,8 @@
 import type { Boundary, BoundaryEntry, Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
-import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import { replacesDefault } from "@/sdk/src/core/policy/boundaries.ts";
 import { isWildcard, patternParts } from "@/sdk/src/core/policy/names.ts";
 import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
 import { BOUNDARIES, conditionOf, isStricter } from "./boundaries.ts";
-import { addEntry, removeName, SourceEditError } from "./edit-source.ts";
-import { NEWLINE } from "./newline.ts";
 
 /** A capability, or a pattern of them, under the boundary that applies when no condition holds. */
 export interface Card {
@@ -31,9 +28,13 @@ export interface Standing {
   exceptions: BoundaryEntry[];
 }
 
+/** As a name, `list_*` would be `list`. A word that nothing spells out stands for all that it covers. */
+export function callOf(name: string): string {
+  return name.replaceAll("*", "_anyword_");
+}
+
 export function standingOf(book: Rulebook, name: string): Standing {
-  // As a name, `list_*` would be `list`. A word that nothing spells out stands for all that it covers.
-  const { matches } = book.coverage(name.replaceAll("*", "_anyword_"));
+  const { matches } = book.coverage(callOf(name));
   const fixed = matches.filter(({ entry }) => !entry.when);
   const isCovered = fixed.some((each) => replacesDefault(book, each));
   const strictest = BOUNDARIES.flatMap((boundary) =>
@@ -87,39 +88,6 @@ export function cardsOf(pawprint: Pawprint, file?: Pawprint): Card[] {
   });
 }
 
-/** The text with the capability under another boundary. Entries with a condition stay as they are. */
-export function moveCapability(source: string, name: string, to: Boundary): string {
-  let pawprint = parsePawprint(source);
-  const own = (): Match[] =>
-    pawprint.boundaries.flatMap((entry) =>
-      entry.capabilities
-        .filter(({ text }) => !entry.when && keyOf(text) === keyOf(name))
-        .map((written) => ({ entry, name: written, parts: patternParts(written.text) })),
-    );
-  const misplaced = (): Match | undefined => own().find(({ entry }) => entry.boundary !== to);
-  const { reason, line = 0 } = misplaced()?.entry ?? {};
-  // Left behind, a remark beside the name would seem to be about its neighbour.
-  const remark = /^\s*- +["']?[\w*. -]*?["']?( +#.*)/.exec(source.split(NEWLINE)[line - 1] ?? "")?.[1] ?? "";
-  if (remark) pawprint = parsePawprint(changeLine(source, line, (text) => text.slice(0, -remark.length)));
-  for (let match = misplaced(); match; match = misplaced()) {
-    pawprint = parsePawprint(removeName(pawprint.source, match.entry, match.name));
-  }
-  if (own().length === 0) {
-    pawprint = parsePawprint(addEntry(pawprint.source, to, reason ? { capability: name, reason } : name));
-  }
-  const { boundary, match } = standingOf(new Rulebook(pawprint, "published"), name);
-  if (boundary !== to) {
-    const holder = match ? `"${match.name.text}" covers it too` : "The default is never";
-    throw new SourceEditError(`${name} can't move there. ${holder}, and the stricter of the two wins.`);
-  }
-  return changeLine(pawprint.source, own()[0]?.entry.line ?? 0, (text) => text + remark);
-}
-
-function changeLine(source: string, line: number, change: (text: string) => string): string {
-  const pieces = source.split(/(\r\n?|\n)/);
-  return pieces.map((piece, place) => (place === 2 * (line - 1) ? change(piece) : piece)).join("");
-}
-
-function keyOf(name: string): string {
+export function keyOf(name: string): string {
   return patternParts(name).join("*");
 }

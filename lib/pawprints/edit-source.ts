@@ -2,6 +2,7 @@ import { isAlias, isMap, isSeq, type ParsedNode, type YAMLMap } from "yaml";
 import type { Position } from "@/sdk/src/core/pawprint/errors.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import type { Boundary } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { sharedIn, targetOf, writeOut } from "./aliases.ts";
 import { fieldOf, isBlank, YamlText, type Field } from "./yaml-text.ts";
 
 /*
@@ -25,6 +26,16 @@ export type NewEntry =
 /** An edit that can't be made without changing something else. Its message is for the person. */
 export class SourceEditError extends Error {}
 
+/** The part to change is shared through an anchor. The edit can be tried again on `writtenOut`, which means the same. */
+export class SharedError extends SourceEditError {
+  readonly writtenOut: string;
+
+  constructor(text: YamlText, node: ParsedNode) {
+    super(SHARED);
+    this.writtenOut = writeOut(text, node);
+  }
+}
+
 const SPELLINGS: Record<Boundary, [string, string]> = {
   auto: ["auto", "allow"],
   ask_first: ["ask_first", "review"],
@@ -34,52 +45,36 @@ const SHARED = "This part is shared through a YAML anchor or alias. Change it in
 
 export function addEntry(source: string, boundary: Boundary, entry: NewEntry): string {
   return edit(source, (text, root) => {
-    const section = ownField(root, ["boundaries"]);
+    const section = ownField(text, root, ["boundaries"]);
     const fresh = { [boundary]: [entry] };
     if (!section) return text.addField(root, "boundaries", fresh);
     const lists = section.value;
     if (!isMap(lists)) return text.fill(root, section, fresh);
-    const list = ownField(lists, SPELLINGS[boundary]);
+    const list = ownField(text, lists, SPELLINGS[boundary]);
     if (list) return text.addToList(lists, list, entry);
     const isOtherDialect = Object.values(SPELLINGS).some(([, other]) => fieldOf(lists, other));
     return text.addField(lists, SPELLINGS[boundary][isOtherDialect ? 1 : 0], [entry]);
   });
 }
 
-export function removeEntry(source: string, at: Position): string {
-  return edit(source, (text, root) => {
-    const { list, node } = findEntry(text, root, at);
-    return isSeq(list) ? text.remove(list, node) : text.replace(node, []);
-  });
-}
-
-export function replaceEntry(source: string, at: Position, entry: NewEntry): string {
-  return edit(source, (text, root) => text.replace(findEntry(text, root, at).node, entry));
-}
-
-/** Sets an entry's `when`, or with undefined takes it away. Its other keys stay as written. */
-export function setCondition(source: string, at: Position, when: string | undefined): string {
+/** The entry's other keys stay as written. */
+export function setCondition(source: string, at: Position, when: string): string {
   return edit(source, (text, root) => {
     const { node } = findEntry(text, root, at);
-    if (!isMap(node)) {
-      return when === undefined
-        ? source
-        : text.replace(node, { capability: (node as { source: string }).source, when });
-    }
-    const field = ownField(node, ["when"]);
-    if (!field?.value) return when === undefined ? source : text.addField(node, "when", when);
-    return when === undefined ? text.remove(node, field) : text.replace(field.value, when);
+    if (!isMap(node)) return text.replace(node, { capability: (node as { source: string }).source, when });
+    const written = ownField(text, node, ["when"])?.value;
+    return written ? text.replace(written, when) : text.addField(node, "when", when);
   });
 }
 
 /** Takes one of an entry's `capabilities` out of it, and with the last one the entry itself. */
 export function removeName(source: string, at: Position, name: Position): string {
   return edit(source, (text, root) => {
-    const { node } = findEntry(text, root, at);
-    const names = isMap(node) ? ownField(node, ["capability"])?.value : undefined;
+    const { list, node } = findEntry(text, root, at);
+    const names = isMap(node) ? ownField(text, node, ["capability"])?.value : undefined;
     if (!isSeq(names) || names.items.filter((item) => !isBlank(item)).length < 2)
-      return removeEntry(source, at);
-    return text.remove(names, unshared(names.items.find((item) => text.startsAt(item, name))));
+      return isSeq(list) ? text.remove(list, node) : text.replace(node, []);
+    return text.remove(names, names.items.find((item) => text.startsAt(item, name)) as ParsedNode);
   });
 }
 
@@ -96,25 +91,30 @@ function findEntry(
   root: YAMLMap.Parsed,
   at: Position,
 ): { list: ParsedNode; node: ParsedNode } {
-  const lists = ownField(root, ["boundaries"])?.value;
-  for (const { value: list } of isMap(lists) ? lists.items : []) {
+  const lists = ownField(text, root, ["boundaries"])?.value;
+  if (!isMap(lists)) throw new SourceEditError("The text has no boundaries.");
+  for (const { value: list } of lists.items) {
     const node = (isSeq(list) ? list.items : [list]).find((item) => item && text.startsAt(item, at));
-    if (list && node) return { list: unshared(list), node: unshared(node) };
+    if (!list || !node || isAlias(node)) continue;
+    if (list.anchor) throw new SharedError(text, list);
+    const [shared] = sharedIn(node);
+    if (shared) throw new SharedError(text, shared);
+    return { list, node };
   }
-  // What an alias brings in has the position of its anchor.
-  throw new SourceEditError(SHARED);
+  // What an alias brings in has the position of its anchor: the last one that starts before it.
+  const [alias = lists] = sharedIn(lists)
+    .filter((node) => isAlias(node))
+    .map((node) => ({ node, line: text.lineOf(targetOf(text, node)) }))
+    .sort((a, b) => Number(a.line > at.line) - Number(b.line > at.line) || b.line - a.line)
+    .map(({ node }) => node);
+  throw new SharedError(text, fieldOf(lists, "<<") ? lists : alias);
 }
 
 /** The first of these keys that the map has, provided that a change to it changes nothing else. */
-function ownField(map: YAMLMap.Parsed, keys: string[]): Field | undefined {
+function ownField(text: YamlText, map: YAMLMap.Parsed, keys: string[]): Field | undefined {
   const field = keys.map((key) => fieldOf(map, key)).find(Boolean);
-  if (field?.value) unshared(field.value);
+  if (field?.value && (isAlias(field.value) || field.value.anchor)) throw new SharedError(text, field.value);
+  if (field || !fieldOf(map, "<<")) return field;
   // A new key would hide one that is merged in.
-  if (!field && fieldOf(map, "<<")) throw new SourceEditError(SHARED);
-  return field;
-}
-
-function unshared(node: ParsedNode | undefined): ParsedNode {
-  if (!node || isAlias(node) || node.anchor) throw new SourceEditError(SHARED);
-  return node;
+  throw map === text.root ? new SourceEditError(SHARED) : new SharedError(text, map);
 }

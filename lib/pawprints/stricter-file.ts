@@ -1,9 +1,11 @@
 import { astOf, conjunctsOf, implies } from "@/sdk/src/core/pawprint/lint/comparisons.ts";
-import type { BoundaryEntry, Pawprint, Written } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { DAY_MS, formatDuration } from "@/sdk/src/core/pawprint/duration.ts";
+import type { BoundaryEntry, Limit, Pawprint, Written } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { Rulebook } from "@/sdk/src/core/policy/rulebook.ts";
-import { namesIn, standingOf, type Standing } from "./board.ts";
+import { callOf, namesIn, standingOf, type Standing } from "./board.ts";
 import { conditionOf, isStricter, VERDICTS } from "./boundaries.ts";
+import { demandsAsMuch } from "./schema-demands.ts";
 
 /** Somewhere that the text is looser than the agent's file, and so changes nothing. */
 export interface Overruled {
@@ -22,20 +24,27 @@ export function whereFileIsStricter(text: Pawprint, file: Pawprint): Overruled[]
   const found = namesIn(text, file).flatMap((capability) => {
     const [own, filed] = [standingOf(ours, capability), standingOf(theirs, capability)];
     const line = (own.match?.entry ?? own.exceptions[0])?.line ?? text.defaultLine;
-    const differences = [...boundariesOf(own, filed, file), ...reviewsOf(capability, ours, theirs)];
-    return differences.map(({ what, file_line }) => ({
+    const differences = [
+      ...boundariesOf(own, filed, file),
+      ...reviewsOf(callOf(capability), ours, theirs),
+      ...expiriesOf(callOf(capability), ours, theirs),
+      ...(own.loosest === "never" ? [] : inputOf(callOf(capability), ours, theirs)),
+    ];
+    return differences.map(({ what, file_line, own_line = line }) => ({
       capability,
       message: `In the agent's file, ${capability} ${what}.`,
-      line,
+      line: own_line,
       file_line,
     }));
   });
-  return [...found, ...settingsOf(text, file)];
+  return [...found, ...settingsOf(text, file), ...capsOf(text, file)];
 }
 
 interface Difference {
   what: string;
   file_line: number | undefined;
+  /** Where that is not the line of its boundary. */
+  own_line?: number;
 }
 
 function* boundariesOf(own: Standing, filed: Standing, file: Pawprint): Generator<Difference> {
@@ -73,18 +82,76 @@ function* reviewsOf(capability: string, ours: Rulebook, theirs: Rulebook): Gener
   }
 }
 
+/** Where an entry sets an expiry. The Pawprints' own are among the settings. */
+function* expiriesOf(capability: string, ours: Rulebook, theirs: Rulebook): Generator<Difference> {
+  const asking = (book: Rulebook): BoundaryEntry[] =>
+    book.coverage(capability).matches.flatMap(({ entry }) => (entry.boundary === "ask_first" ? entry : []));
+  const [own, filed] = [asking(ours), asking(theirs)];
+  for (const { when, expiresAfterMs } of [...own, ...filed]) {
+    if (expiresAfterMs === undefined) continue;
+    const [ownFirst, filedFirst] = [own, filed].map(
+      (entries) =>
+        entries
+          .filter((entry) => holdsWhenever(entry.when, when))
+          .sort((a, b) => (a.expiresAfterMs ?? Number.MAX_VALUE) - (b.expiresAfterMs ?? Number.MAX_VALUE))[0],
+    );
+    const fileAsks = filedFirst ?? standingOf(theirs, capability).boundary === "ask_first";
+    const ms =
+      filedFirst?.expiresAfterMs ?? theirs.pawprint.review.expiresAfterMs ?? (fileAsks ? DAY_MS : Infinity);
+    if (ownFirst && ms < (ownFirst.expiresAfterMs ?? ours.pawprint.review.expiresAfterMs ?? DAY_MS)) {
+      const what = `has reviews that expire after ${formatDuration(ms)}`;
+      return yield { what, file_line: filedFirst?.line, own_line: ownFirst.line };
+    }
+  }
+}
+
+function* inputOf(capability: string, ours: Rulebook, theirs: Rulebook): Generator<Difference> {
+  const [own, filed] = [ours.declared(capability), theirs.declared(capability)];
+  if (demandsAsMuch(own?.input, filed?.input)) return;
+  yield { what: "has an input schema that calls must fit too", file_line: filed?.line, own_line: own?.line };
+}
+
+function* capsOf(text: Pawprint, file: Pawprint): Generator<Overruled> {
+  for (const limit of file.limits) {
+    const own = text.limits.find(({ name }) => nameKey(name) === nameKey(limit.name));
+    if (own && limitsAsMuch(own, limit)) continue;
+    const message = `The agent's file keeps its own limit ${limit.name}, at ${limit.max}.`;
+    yield { message, line: own?.line, file_line: limit.line };
+  }
+  for (const budget of file.budgets.filter(({ hard }) => hard)) {
+    const own = text.budgets.find(({ name }) => nameKey(name) === nameKey(budget.name));
+    if (own?.hard && own.amount <= budget.amount && own.unit === budget.unit) continue;
+    const message = `The agent's file keeps its own budget ${budget.name}, at ${budget.amount}.`;
+    yield { message, line: own?.line, file_line: budget.line };
+  }
+}
+
+function limitsAsMuch(own: Limit, filed: Limit): boolean {
+  const isAmong = (some: Written[], all: Written[]): boolean =>
+    some.every(({ text }) => all.some((each) => each.text === text));
+  const coversAll =
+    !own.capabilities || (filed.capabilities && isAmong(filed.capabilities, own.capabilities));
+  return (
+    Boolean(coversAll) &&
+    own.sum?.text === filed.sum?.text &&
+    isAmong(own.per, filed.per) &&
+    own.max <= filed.max &&
+    (own.windowMs ?? Infinity) >= (filed.windowMs ?? Infinity) &&
+    (own.countFailed || !filed.countFailed) &&
+    !isStricter(filed.then, own.then)
+  );
+}
+
 function* settingsOf(text: Pawprint, file: Pawprint): Generator<Overruled> {
   if (isStricter(file.default, text.default)) {
     const message = `In the agent's file, a call that no entry matches ${VERDICTS[file.default]}.`;
     yield { message, line: text.defaultLine, file_line: file.defaultLine };
   }
-  for (const limit of file.limits) {
-    const own = text.limits.find(({ name }) => nameKey(name) === nameKey(limit.name));
-    const isShorter = (own?.windowMs ?? Infinity) < (limit.windowMs ?? Infinity);
-    if (own && own.max <= limit.max && !isShorter && !isStricter(limit.then, own.then)) continue;
-    const message = `The agent's file keeps its own limit ${limit.name}, at ${limit.max}.`;
-    yield { message, line: own?.line, file_line: limit.line };
-  }
+  const mayAsk =
+    file.default === "ask_first" || file.boundaries.some(({ boundary }) => boundary === "ask_first");
+  const expiry = file.review.expiresAfterMs ?? (mayAsk ? DAY_MS : Infinity);
+  if (expiry < (text.review.expiresAfterMs ?? DAY_MS))
+    yield { message: `In the agent's file, reviews expire after ${formatDuration(expiry)}.` };
   for (const phrase of file.handoff.when) {
     if (text.handoff.when.some((own) => nameKey(own.text) === nameKey(phrase.text))) continue;
     yield { message: `In the agent's file, the goal "${phrase.text}" needs review.`, file_line: phrase.line };

@@ -1,5 +1,13 @@
 import { CST, isCollection, isMap, isPair, isScalar, isSeq, Lexer, LineCounter } from "yaml";
-import { parseAllDocuments, stringify, type Pair, type ParsedNode, type YAMLMap, type YAMLSeq } from "yaml";
+import {
+  parseAllDocuments,
+  stringify,
+  type Document,
+  type Pair,
+  type ParsedNode,
+  type YAMLMap,
+  type YAMLSeq,
+} from "yaml";
 import type { Position } from "@/sdk/src/core/pawprint/errors.ts";
 import { newlineOf } from "./newline.ts";
 
@@ -18,6 +26,7 @@ export function isBlank(node: ParsedNode | null): boolean {
 
 /** YAML or JSON text. Each method returns the text with one change, and every other byte as it was. */
 export class YamlText {
+  readonly document: Document.Parsed | undefined;
   readonly root: ParsedNode | undefined;
   readonly #source: string;
   /** As long as the source, with what the parser would trip on evened out. */
@@ -35,12 +44,17 @@ export class YamlText {
     this.#isJson = /^\s*\{\s*"/.test(this.#text);
     const options = { lineCounter: this.#lines, schema: "core", merge: false, uniqueKeys: false };
     const documents = parseAllDocuments(this.#text, options);
-    this.root = documents.map(({ contents }) => contents).find((node) => !isBlank(node)) ?? undefined;
+    this.document = documents.find(({ contents }) => !isBlank(contents));
+    this.root = this.document?.contents ?? undefined;
   }
 
   startsAt(node: ParsedNode, { line, column }: Position): boolean {
     const found = this.#lines.linePos(node.range[0]);
     return found.line === line && found.col === column;
+  }
+
+  lineOf(node: ParsedNode): number {
+    return this.#lines.linePos(node.range[0]).line;
   }
 
   /** Comments inside the node are kept, above it. */
@@ -84,13 +98,17 @@ export class YamlText {
     return this.#addLines(map, this.#indent(map.range[0]), this.#block({ [key]: value }));
   }
 
-  /** Takes out an item or a field. Its comments stay. */
-  remove(collection: Collection, part: Part): string {
-    const parts: Part[] = collection.items;
-    const index = parts.indexOf(part);
-    const [from, to] = [startOf(part), this.#end(part)];
-    const [before, after] = [parts[index - 1], parts[index + 1]];
-    if (collection.flow) {
+  dropAnchor({ anchor, range }: ParsedNode): string {
+    const from = this.#text.lastIndexOf(`&${anchor}`, range[0] - 1);
+    const to = from + `&${anchor}`.length;
+    return this.#splice(this.#text[to] === " " ? [from, to + 1, ""] : [from - 1, to, ""]);
+  }
+
+  /** Takes out an item. Its comments stay. */
+  remove(list: YAMLSeq.Parsed, item: ParsedNode): string {
+    const [from, to] = [item.range[0], this.#end(item)];
+    const before = list.items[list.items.indexOf(item) - 1];
+    if (list.flow) {
       const [earlier, own] = [before && this.#commaAfter(this.#end(before)), this.#commaAfter(to)];
       const line = this.#lineStart(from);
       if (earlier !== undefined && earlier >= line) {
@@ -103,19 +121,9 @@ export class YamlText {
       const comma: Change[] = earlier === undefined ? [] : [[earlier, earlier + 1, ""]];
       return this.#splice(...comma, ...this.#cut(from, to));
     }
-    if (isSeq(collection)) {
-      const gap = before ? this.#end(before) : collection.range[0];
-      const dash = before
-        ? gap + this.#text.slice(gap, from).search(/(?<=\n *)-[^\n]*(\n *(#.*)?\r?)*$/)
-        : gap;
-      return this.#splice(...this.#cut(dash, to));
-    }
-    // The first field of an item shares its line with the dash.
-    if (!before && after) {
-      const [line, next] = [this.#lineStart(from), startOf(after)];
-      return this.#splice([line, line, this.#commentLines(from, next, this.#indent(from))], [from, next, ""]);
-    }
-    return this.#splice(...this.#cut(from, to));
+    const gap = before ? this.#end(before) : list.range[0];
+    const dash = before ? gap + this.#text.slice(gap, from).search(/(?<=\n *)-[^\n]*(\n *(#.*)?\r?)*$/) : gap;
+    return this.#splice(...this.#cut(dash, to));
   }
 
   /** Removes a range with the spaces after it, and its line if nothing else is on it. */

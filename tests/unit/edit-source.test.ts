@@ -1,11 +1,5 @@
 import { describe, expect, test } from "vitest";
-import {
-  addEntry,
-  removeEntry,
-  removeName,
-  replaceEntry,
-  setCondition,
-} from "@/lib/pawprints/edit-source.ts";
+import { addEntry, removeName, setCondition } from "@/lib/pawprints/edit-source.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 
 const LAYOUTS = {
@@ -98,10 +92,7 @@ describe.each(Object.keys(SAVED))("a file saved %s", (saved) => {
     }
     for (const entry of all) {
       const others = all.filter((each) => each !== entry);
-      check(removeEntry(source, entry), others);
-      check(replaceEntry(source, entry, "*_new"), [...others, { boundary: entry.boundary, capabilities }]);
       check(setCondition(source, entry, WHEN), [...others, { ...entry, when }]);
-      check(setCondition(source, entry, undefined), [...others, { ...entry, when: undefined }]);
       for (const name of entry.capabilities) {
         const left = entry.capabilities.filter((each) => each !== name);
         check(
@@ -119,7 +110,7 @@ describe.each(Object.keys(SAVED))("a file saved %s", (saved) => {
       for (const { boundary } of entries(source)) {
         const added = addEntry(source, boundary, "extra");
         const entry = entries(added).find(({ capabilities }) => capabilities[0].text === "extra");
-        expect(removeEntry(added, entry)).toBe(source);
+        expect(removeName(added, entry, entry.capabilities[0])).toBe(source);
       }
     },
   );
@@ -134,7 +125,7 @@ test("a new list follows the file's dialect", () => {
 test("what an anchor shares is refused, and so is a bad condition", () => {
   const source = "id: a\nx-safe: &safe [one]\nboundaries:\n  auto: *safe\n  never: [two]\n";
   expect(() => addEntry(source, "auto", "three")).toThrow(/anchor/);
-  expect(() => removeEntry(source, entries(source)[0])).toThrow(/anchor/);
+  expect(() => removeName(source, entries(source)[0], entries(source)[0].capabilities[0])).toThrow(/anchor/);
   expect(() => addEntry("id: a\nx-b: &b { never: [one] }\nboundaries: { <<: *b }", "never", "two")).toThrow(
     /anchor/,
   );

@@ -1,6 +1,7 @@
 import type { Vocabulary } from "@/components/pawprints/code/completion.ts";
-import { cardsOf, moveCapability, namesIn, type Card } from "@/lib/pawprints/board.ts";
+import { cardsOf, namesIn, type Card } from "@/lib/pawprints/board.ts";
 import { examine, tryCall, type Findings, type Tried } from "@/lib/pawprints/examine.ts";
+import { moveCapability } from "@/lib/pawprints/move.ts";
 import type { Question } from "@/sdk/src/core/gate/trial.ts";
 import { isJsonObject, type Json } from "@/sdk/src/core/json.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";

@@ -8,6 +8,7 @@ import { Notice } from "@/components/ui/notice.tsx";
 import { Toast } from "@/components/ui/toast.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { BOUNDARIES } from "@/lib/pawprints/boundaries.ts";
+import type { Move } from "@/lib/pawprints/move.ts";
 import type { Boundary } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { BoardCard, DRAGGED_NAME } from "./board-card.tsx";
@@ -15,6 +16,15 @@ import { LANES } from "./lanes.ts";
 import type { ShowLine } from "./line-button.tsx";
 
 const FILTER_FROM = 10;
+const SHOWN_MS = 5_000;
+const MS_TO_READ_A_LETTER = 80;
+
+interface Outcome {
+  key: number;
+  text: string;
+  tone: "good" | "warn" | "bad";
+  undo?: () => void;
+}
 
 interface BoardProps {
   draft: Draft;
@@ -27,23 +37,24 @@ export function Board({ draft, analysed, readOnly, onShow }: BoardProps): ReactN
   const { outline, errors, overruled } = analysed;
   const cards = outline?.cards;
   const [filter, setFilter] = useState("");
-  const [outcome, setOutcome] = useState<{ key: number; text: string; undo?: () => void }>();
+  const [outcome, setOutcome] = useState<Outcome>();
   const lanes = useRef<HTMLDivElement>(null);
   const moved = useRef<string>(undefined);
 
   const move = useCallback(
     async (name: string, to: Boundary): Promise<void> => {
       try {
-        let before: string, after: string;
+        let before: string, after: Move;
         // The text may change while the move is worked out.
         do after = await ask("move", (before = draft.text), name, to);
         while (before !== draft.text);
         moved.current = name;
-        draft.change(after);
-        const undo = (): void => void (draft.text === after && draft.change(before));
-        setOutcome({ key: Date.now(), text: `Moved ${name} to ${LANES[to].label}.`, undo });
+        draft.change(after.source);
+        const undo = (): void => void (draft.text === after.source && draft.change(before));
+        const text = [`Moved ${name} to ${LANES[to].label}.`, ...after.notes].join(" ");
+        setOutcome({ key: Date.now(), text, tone: after.notes.length > 0 ? "warn" : "good", undo });
       } catch (error) {
-        setOutcome({ key: Date.now(), text: messageOf(error) });
+        setOutcome({ key: Date.now(), text: messageOf(error), tone: "bad" });
       }
     },
     [draft],
@@ -114,7 +125,11 @@ export function Board({ draft, analysed, readOnly, onShow }: BoardProps): ReactN
         <p className="text-muted">List some capabilities in the text, or start from a template.</p>
       )}
       {outcome && (
-        <Toast key={outcome.key} tone={outcome.undo ? "good" : "bad"}>
+        <Toast
+          key={outcome.key}
+          tone={outcome.tone}
+          shownMs={SHOWN_MS + outcome.text.length * MS_TO_READ_A_LETTER}
+        >
           <VisibleText text={outcome.text} />{" "}
           {outcome.undo && (
             <button
