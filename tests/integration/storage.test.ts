@@ -2,12 +2,16 @@ import fs from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { openEmbedded } from "@/lib/db/embedded.ts";
+import { migrate } from "@/lib/db/migrate.ts";
+import { openServer } from "@/lib/db/server.ts";
+import { getPawprint } from "@/lib/pawprints/agents.ts";
 import { tendEmbeddedDatabase } from "@/lib/jobs/tend-embedded-database.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { projectClient, setUpConsole } from "../support/api.ts";
 import { startTestConsole } from "../support/console.ts";
 import { startProcess } from "../support/processes.ts";
-import { freshSettings, onPostgres, scratchFolder } from "../support/storage.ts";
+import { freshSettings, onPostgres, ROOT, scratchFolder } from "../support/storage.ts";
 
 async function start(settings) {
   const running = await startTestConsole(settings ?? (await freshSettings()));
@@ -21,6 +25,36 @@ test("a database that is newer than the console is refused", async () => {
   await platform.db.sql("INSERT INTO schema_migrations (name) VALUES ('9999_future')");
   await stop();
   await expect(start(settings)).rejects.toThrow("newer than this console");
+});
+
+test("Pawprints that were stored under migration 0005 open whole", async () => {
+  const { DATABASE_URL, PAWLY_DATA_DIR } = await freshSettings();
+  const db = await (DATABASE_URL ? openServer(DATABASE_URL) : openEmbedded(PAWLY_DATA_DIR));
+  onTestFinished(db.close);
+  const [all, old] = [join(ROOT, "prisma/migrations"), scratchFolder()];
+  for (const name of fs.readdirSync(all).filter((name) => name < "0006"))
+    fs.cpSync(join(all, name), join(old, name), { recursive: true });
+  await migrate(db, old);
+  await db.script(`
+    INSERT INTO organisations (id) VALUES ('o');
+    INSERT INTO projects (id, organisation_id, name) VALUES ('p', 'o', 'P'), ('q', 'o', 'Q');
+    INSERT INTO pawprint_files (project_id, hash, agent, source, created_at) VALUES
+      ('p', 'newer', 'a', 'id: a # newer', '2026-02-01'), ('p', 'older', 'a', 'id: a', '2026-01-01'),
+      ('p', 'only', 'b', 'id: b', '2026-01-01'), ('q', 'only', 'b', 'id: b', '2026-03-01');
+    INSERT INTO pawprint_versions (project_id, agent, version, source, published_by) VALUES ('p', 'a', 1, 'id: a', 'u')`);
+  await migrate(db, all);
+
+  const scope = { platform: { db }, project: { id: "p" }, user: { id: "u" }, role: "viewer" };
+  expect(await getPawprint(scope, { agent: "a" })).toMatchObject({
+    kind: "published",
+    file_differs: true,
+    file: { source: "id: a # newer" },
+    published: { source: "id: a", note: null, pushed: false },
+  });
+  expect(await getPawprint(scope, { agent: "b" })).toMatchObject({
+    kind: "file_only",
+    seen_at: "2026-01-01T00:00:00.000Z",
+  });
 });
 
 test("a port that is in use is named, and the failed start lets go of its data", async () => {
