@@ -13,7 +13,7 @@ test("a suggestion becomes a draft with its backtest, and publishing warns of a 
   const lookUp = (n: number) => project.ask("lookup_order", { order_id: `A-${n}`, size: n });
   const decide = (id: string, decision: string) =>
     project.api("POST", `/reviews/${id}/decision`, { decision });
-  await Promise.all(Array.from({ length: 101 }, async (_, n) => decide(await lookUp(n), "approve")));
+  await Promise.all(Array.from({ length: 51 }, async (_, n) => decide(await lookUp(n), "approve")));
   const rejected = await lookUp(500);
   await decide(rejected, "reject");
   await visit(page, project.url + AT);
@@ -25,20 +25,18 @@ test("a suggestion becomes a draft with its backtest, and publishing warns of a 
   await button(page, "Stop").click();
   await dropped;
   await button(page, "Run again").click();
-  await expect(section(page, "Backtest")).toContainText("0of 102 actions");
+  await expect(section(page, "Backtest")).toContainText("0of 52 actions");
 
   await page.getByRole("tab", { name: "Suggestions" }).click();
-  await expect(
-    page.getByText("All 101 reviewed calls of lookup_order with size from 0 to 100"),
-  ).toBeVisible();
+  await expect(page.getByText("All 51 reviewed calls of lookup_order with size from 0 to 50")).toBeVisible();
   await button(page, "Add to the draft and backtest").click();
-  await expect(section(page, "Backtest")).toContainText("101of 102 actions");
+  await expect(section(page, "Backtest")).toContainText("51of 52 actions");
   const text = page.getByRole("textbox", { name: "Pawprint text" });
-  await expect(text).toContainText("args.size <= 100");
+  await expect(text).toContainText("args.size <= 50");
 
   await text.press("ControlOrMeta+a");
   await page.keyboard.insertText("{ id: test-agent, default: auto }");
-  await expect(section(page, "Backtest")).toContainText("102of 102 actions");
+  await expect(section(page, "Backtest")).toContainText("52of 52 actions");
   await button(page, "Publish…").click();
   const dialog = page.getByRole("dialog");
   await expect(dialog.getByRole("alert")).toContainText(

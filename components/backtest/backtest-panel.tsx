@@ -69,6 +69,12 @@ function Findings({ report }: { report: Report }): ReactNode {
           file is stricter.
         </Notice>
       )}
+      {report.objected_held_by_file > 0 && (
+        <Notice tone="bad">
+          Only the agent&apos;s file stops {counted(report.objected_held_by_file, "call")} that a reviewer
+          rejected or edited. The draft alone would not.
+        </Notice>
+      )}
       {unjudged.count > 0 && <Unjudged unjudged={unjudged} />}
     </>
   );

@@ -5,7 +5,7 @@ import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { ItemList } from "@/components/ui/item-list.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
-import { FEWEST_APPROVALS, FEWEST_DAYS, PLENTY_OF_APPROVALS } from "@/lib/suggestions/enough.ts";
+import { ENOUGH } from "@/lib/suggestions/enough.ts";
 import type { Suggestion, SuggestionList } from "@/lib/suggestions/suggest.ts";
 import { TrialStatus } from "./trial-status.tsx";
 import { useTrial, type DraftProps } from "./use-trial.ts";
@@ -19,12 +19,11 @@ interface SuggestionsProps extends DraftProps {
 export function Suggestions({ onApply, ...draft }: SuggestionsProps): ReactNode {
   const trial = useTrial<SuggestionList>("suggestions", draft);
   if (!trial.result) return <TrialStatus trial={trial} doing="Reading the review history" />;
-  const { items, held_by_file } = trial.result;
-  if (items.length + held_by_file.length === 0) {
+  const { items, held_by_file, passed_over } = trial.result;
+  if (items.length + held_by_file.length + passed_over.length === 0) {
     return (
       <EmptyState icon={Lightbulb} title="Nothing to suggest">
-        Come back after more reviews. A rule is suggested once people have approved {FEWEST_APPROVALS} like
-        calls on {FEWEST_DAYS} days, or {PLENTY_OF_APPROVALS} in less, and have rejected or edited none.
+        Come back after more reviews. A rule takes {ENOUGH}, and none rejected or edited.
       </EmptyState>
     );
   }
@@ -37,6 +36,22 @@ export function Suggestions({ onApply, ...draft }: SuggestionsProps): ReactNode 
           hint="Its own file asks about these, and publishing can't loosen it. Put the same change into that file."
         >
           <List suggestions={held_by_file} onApply={onApply} />
+        </Section>
+      )}
+      {passed_over.length > 0 && (
+        <Section title="Nothing to suggest for these">
+          <ItemList>
+            {passed_over.map(({ capability, message }) => (
+              <li key={capability} className="p-3 wrap-anywhere">
+                <code className="font-medium">
+                  <VisibleText text={capability} />
+                </code>
+                <p className="text-muted">
+                  <VisibleText text={message} />
+                </p>
+              </li>
+            ))}
+          </ItemList>
         </Section>
       )}
     </div>

@@ -1,4 +1,5 @@
 import { visibleJson } from "@/lib/platform/hidden-characters.ts";
+import { QUANTITY } from "@/lib/platform/quantity.ts";
 import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import type { Json, JsonObject } from "@/sdk/src/core/json.ts";
 
@@ -19,8 +20,6 @@ export interface BoundedField {
 /** A condition has room for 2,000 characters. */
 const LONGEST_CLAUSE = 600;
 const ANYTHING: Bound = { words: "anything" };
-/** Numbers of which less is safer. That isn't so of an id, or of the days for which to keep something. */
-const QUANTITY = /^(?!min)(.*_)?(amount|total|cents|cost|quantity|qty)$/i;
 const RESERVED =
   /^(true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { getPawprint } from "@/lib/pawprints/agents.ts";
 import { readSource } from "@/lib/pawprints/read-source.ts";
+import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { alikeFor } from "./alike.ts";
 import { Comparison } from "./comparison.ts";
@@ -42,6 +43,7 @@ export async function* compare(
   { history, inForce }: Trial,
   baseline: Pawprints,
   others: Pawprints[],
+  isLeftOut?: (action: Action) => boolean,
 ): Progressing<Report[]> {
   const replayOf = (pawprints: Pawprints): Replay => new Replay(new Judge(pawprints, inForce));
   const first = (baseline.file ?? baseline.published) && replayOf(baseline);
@@ -51,7 +53,7 @@ export async function* compare(
     isAlike: alikeFor(baseline, pawprints),
   }));
   yield* walk(history, (action) => {
-    const past = pastCallOf(action);
+    const past = isLeftOut?.(action) ? undefined : pastCallOf(action);
     if (!past) return rest.forEach(({ comparison }) => comparison.skip());
     const before = first?.play(past);
     for (const { replay, comparison, isAlike } of rest) {

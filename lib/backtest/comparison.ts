@@ -50,6 +50,7 @@ export class Comparison {
   #evaluated = 0;
   #skipped = 0;
   #heldByFile = 0;
+  #objectedHeldByFile = 0;
   #first = Infinity;
   #last = -Infinity;
 
@@ -75,6 +76,12 @@ export class Comparison {
     if (needsPerson(action, after)) this.#reviews.after++;
     if (strictnessWithoutFile(after) < Math.min(STRICTNESS[after.decision], strictnessWithoutFile(before)))
       this.#heldByFile++;
+    if (
+      after.decision !== "allow" &&
+      strictnessWithoutFile(after) === STRICTNESS.allow &&
+      objectionTo(action)
+    )
+      this.#objectedHeldByFile++;
     if (after.decision === "allow" && objectionTo(action))
       this.#overruled.add([action, before.decision, after]);
     if (after.decision !== before.decision)
@@ -99,6 +106,7 @@ export class Comparison {
       reviews_per_day: { before: toHundredths(before / days), after: toHundredths(after / days) },
       days: toHundredths(days),
       held_by_file: this.#heldByFile,
+      objected_held_by_file: this.#objectedHeldByFile,
       unjudged: this.#unjudged,
       skipped: this.#skipped,
     };

@@ -1,5 +1,5 @@
 import { serialize, type ASTNode } from "@marcbachmann/cel-js";
-import type { JsonObject } from "@/sdk/src/core/json.ts";
+import { demandsAsMuch } from "@/lib/pawprints/schema-demands.ts";
 import type { Capability, Pawprint, Written } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { checkExpression } from "@/sdk/src/core/policy/cel/check.ts";
 import type { Expression, ResultType } from "@/sdk/src/core/policy/cel/expression.ts";
@@ -14,7 +14,6 @@ import { Rulebook } from "@/sdk/src/core/policy/rulebook.ts";
 
 const MOST_QUESTIONS = 6;
 const BEYOND_ANY_LIMIT = Number.MAX_SAFE_INTEGER;
-const ANNOTATIONS = ["description", "title", "examples", "example", "default"];
 
 export class Guesses {
   hidden: readonly Path[] = [];
@@ -47,7 +46,8 @@ export class Guesses {
   blurs(text: string, reads: readonly Read[]): boolean {
     return reads.some(({ path, presenceOnly }) =>
       this.hidden.some((hidden) => {
-        if (startsWith(path, hidden)) return !presenceOnly || path.length > hidden.length;
+        if (startsWith(path, hidden))
+          return !presenceOnly || hidden.length === 1 || path.length > hidden.length;
         // `args.items.all(i, i.price < 5)` doesn't care for an item's email.
         const last = hidden.at(-1);
         return !presenceOnly && startsWith(hidden, path) && (typeof last !== "string" || text.includes(last));
@@ -105,16 +105,13 @@ function withAnswers(node: ASTNode, guesses: Guesses): () => string {
   return () => (guesses.blurs(text, reads) ? String(guesses.ask(text)) : text);
 }
 
-/** The fields for which no schema in force asks the same. */
+/** The fields of which no schema in force asks as much. */
 function untriedFields({ name, input }: Capability, inForce: readonly Pawprint[]): string[] {
-  const tried = inForce.map(({ capabilities }) =>
-    capabilities.find((each) => nameKey(each.name) === nameKey(name)),
+  const tried = inForce.map(
+    ({ capabilities }) => capabilities.find((each) => nameKey(each.name) === nameKey(name))?.input,
   );
-  const demands = (schema: JsonObject | undefined, field: string): string | undefined =>
-    JSON.stringify(valueAt(schema, ["properties", field]), (key, value: unknown) =>
-      ANNOTATIONS.includes(key) ? undefined : value,
-    );
-  return Object.keys(input?.properties ?? {}).filter(
-    (field) => !tried.some((each) => demands(each?.input, field) === demands(input, field)),
-  );
+  return Object.keys(input?.properties ?? {}).filter((field) => {
+    const path = ["properties", field];
+    return !tried.some((each) => demandsAsMuch(valueAt(each, path), valueAt(input, path)));
+  });
 }

@@ -10,6 +10,8 @@ const PIECE_BYTES = 2 ** 20;
 // An erased one has no reasons, and so stays whole.
 const DECISION = `,"decision":{"decision":`;
 const BRIEF_ENDING = `${DECISION}"allow","reasons":[]}}}`;
+/** The cut relies on the order of keys only for speed: if one of these is lost, the piece is read whole. */
+const NEEDED = ["id", "source", "status", "created_at", "updated_at", "record"] satisfies (keyof Action)[];
 
 // One text of lines, which the drivers take in much faster than rows.
 const pieceSql = (line: string): string => `
@@ -62,6 +64,7 @@ export async function readPiece(
 
 function parseBrief(line: string): Action {
   const action = JSON.parse(line.includes(DECISION) ? line : line + BRIEF_ENDING) as Action;
-  if (!action.record.request) throw new SyntaxError("The record's decision comes before its request.");
+  const isWhole = NEEDED.every((key) => key in action) && "request" in action.record;
+  if (!isWhole) throw new SyntaxError("What a replay needs comes after the decision.");
   return action;
 }

@@ -54,6 +54,11 @@ export const reportSchema = z
     held_by_file: z
       .int()
       .describe("Calls for which the draft is looser to no effect, since the agent's file is stricter."),
+    objected_held_by_file: z
+      .int()
+      .describe(
+        "Calls that a reviewer rejected or edited, and that only the agent's file keeps from running.",
+      ),
     unjudged: z
       .object({
         count: z.int(),

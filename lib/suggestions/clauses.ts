@@ -1,10 +1,11 @@
+import { QUANTITY } from "@/lib/platform/quantity.ts";
 import { identifies, MASKED, type Sample, type Value } from "./sample.ts";
 
 /** One test in a suggested condition. */
 export interface Clause {
   text: string;
-  /** For the sentence, if the test is worth a mention there. */
-  words?: string;
+  /** For the sentence, which is true only if it mentions every test. */
+  words: string;
   /** Undefined when it can't be told. */
   holds(sample: Sample): boolean | undefined;
 }
@@ -43,17 +44,24 @@ function denseTop(values: number[]): { low: number; high: number } | undefined {
   return { low, high: rounded >= low ? Math.min(rounded, top) : top };
 }
 
-/** From the least that was approved to the most that was approved often. It may be missing if it often was. */
+/** Up to the most that was approved often: from the least, or from nothing where less is safer. */
 export function rangeClause(pool: Sample[], field: string): Clause | undefined {
   const range = denseTop(pool.flatMap((sample) => quantity(sample, field) ?? []));
   if (!range || range.high > Number.MAX_SAFE_INTEGER) return undefined;
   const { low, high } = range;
+  const name = nameOf(field);
+  const isOpenBelow = low > 0 && field.startsWith("args.") && QUANTITY.test(name.split(".").at(-1) ?? "");
+  const [text, words] = isOpenBelow
+    ? [`${field} > 0 && ${field} <= ${high}`, `${name} up to ${high}`]
+    : low === high
+      ? [`${field} == ${low}`, `${name} ${low}`]
+      : [`${field} >= ${low} && ${field} <= ${high}`, `${name} from ${low} to ${high}`];
   return orMissing(pool, field, {
-    text: low === high ? `${field} == ${low}` : `${field} >= ${low} && ${field} <= ${high}`,
-    words: low === high ? `${nameOf(field)} ${low}` : `${nameOf(field)} from ${low} to ${high}`,
+    text,
+    words,
     holds(sample) {
       const value = quantity(sample, field) ?? NaN;
-      return isUnknown(sample, field) ? undefined : value >= low && value <= high;
+      return isUnknown(sample, field) ? undefined : (isOpenBelow ? value > 0 : value >= low) && value <= high;
     },
   });
 }
@@ -84,7 +92,10 @@ export function valuesClause(pool: Sample[], field: string): Clause | undefined 
   const literals = values.map((value) => JSON.stringify(value));
   return orMissing(pool, field, {
     text: values.length === 1 ? `${field} == ${literals[0]}` : `${field} in [${literals.join(", ")}]`,
-    words: values.length <= 2 ? `${nameOf(field)} ${literals.join(" or ")}` : undefined,
+    words:
+      values.length <= 2
+        ? `${nameOf(field)} ${literals.join(" or ")}`
+        : `one of ${values.length} values of ${nameOf(field)}`,
     holds: (sample) =>
       isUnknown(sample, field) ? undefined : values.includes(sample.fields.get(field) as Value),
   });
@@ -95,7 +106,7 @@ function orMissing(pool: Sample[], field: string, clause: Clause): Clause {
   if (pool.filter(lacks).length < SUPPORT) return clause;
   return {
     text: `(!has(${field}) || ${clause.text})`,
-    words: clause.words && `${clause.words} or none`,
+    words: `${clause.words} or none`,
     holds: (sample) => lacks(sample) || clause.holds(sample),
   };
 }
@@ -131,15 +142,21 @@ export function fenceAround(pool: Sample[]): Clause[] | undefined {
     )
       return undefined;
   }
-  // A condition that reads all of `args` can't be checked when one of them is a secret.
-  if (pool.some(({ hasSecret }) => hasSecret)) return clauses;
   const most = pool.map(({ argumentCount }) => argumentCount).sort((a, b) => b - a)[SUPPORT - 1] ?? 0;
-  return [...clauses, { text: `size(args) <= ${most}`, holds: ({ argumentCount }) => argumentCount <= most }];
+  return [
+    ...clauses,
+    {
+      text: `size(args) <= ${most}`,
+      words: `at most ${most} argument${most === 1 ? "" : "s"}`,
+      holds: ({ argumentCount }) => argumentCount <= most,
+    },
+  ];
 }
 
 function absence(field: string): Clause {
   return {
     text: `!has(${field})`,
+    words: `no ${nameOf(field)}`,
     holds: (sample) => (sample.isObscure ? undefined : !sample.fields.has(field)),
   };
 }

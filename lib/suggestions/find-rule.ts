@@ -8,7 +8,7 @@ import {
   valuesClause,
   type Clause,
 } from "./clauses.ts";
-import { isEnough } from "./enough.ts";
+import { ENOUGH, isEnough } from "./enough.ts";
 import type { Evidence } from "./evidence.ts";
 import type { Sample } from "./sample.ts";
 
@@ -19,7 +19,7 @@ const WORTH_IT = 1.2;
 
 export interface Rule {
   clauses: Clause[];
-  covered: number;
+  covered: Sample[];
 }
 
 /** Some of the approvals, and how to say which. */
@@ -34,11 +34,11 @@ function mayPass(clauses: Clause[]): (sample: Sample) => boolean {
 
 /** The simplest rule that covers about the most approvals, and no objection. */
 export async function findRule(evidence: Evidence, pause: () => Promise<void>): Promise<Rule | undefined> {
-  if (!isEnough(evidence.approvals)) return undefined;
+  if (evidence.obstacle || !isEnough(evidence.approvals)) return undefined;
   let best: Rule | undefined;
   for (const { pool, clause } of selections(evidence)) {
     await pause();
-    if (pool.length <= (best?.covered ?? 0) * WORTH_IT || !isEnough(pool)) continue;
+    if (pool.length <= (best?.covered.length ?? 0) * WORTH_IT || !isEnough(pool)) continue;
     const own = clause?.(pool);
     if (clause && !own) continue;
     const fence = fenceAround(own ? pool.filter((sample) => own.holds(sample)) : pool);
@@ -46,10 +46,27 @@ export async function findRule(evidence: Evidence, pause: () => Promise<void>): 
     const clauses = own ? [own, ...fence] : fence;
     if (evidence.objections.some(mayPass(clauses))) continue;
     const covered = evidence.approvals.filter((sample) => clauses.every((each) => each.holds(sample)));
-    if (isEnough(covered) && covered.length > (best?.covered ?? 0) * WORTH_IT)
-      best = { clauses, covered: covered.length };
+    if (isEnough(covered) && covered.length > (best?.covered.length ?? 0) * WORTH_IT)
+      best = { clauses, covered };
   }
   return best;
+}
+
+/** Why `findRule` found none. */
+export function whyNoRule({ approvals, objections, erased, obstacle }: Evidence): string {
+  if (obstacle) return obstacle;
+  if (!isEnough(approvals)) {
+    const since = erased > 0 ? " since a rejected call that was erased" : "";
+    return `${approvals.length} approved unchanged${since}. A rule takes ${ENOUGH}.`;
+  }
+  const fence = fenceAround(approvals);
+  if (!fence) return "It has amounts in lists or as text, which a simple rule can't bound.";
+  const alike = objections.filter(mayPass(fence)).length;
+  if (alike > 0) {
+    return `Reviewers rejected or edited ${alike} like the ${approvals.length} that they approved, and no simple rule sets enough of those apart.`;
+  }
+  const covered = approvals.filter((sample) => fence.every((each) => each.holds(sample))).length;
+  return `Only ${covered} of the ${approvals.length} approved calls are alike. A rule takes ${ENOUGH}.`;
 }
 
 /** The whole capability, then thresholds, values, and comparisons with a fact. */

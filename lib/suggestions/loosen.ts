@@ -1,6 +1,8 @@
+import { conditionOf } from "@/lib/pawprints/boundaries.ts";
 import { addEntry, removeName, setCondition } from "@/lib/pawprints/edit-source.ts";
 import { formatDuration } from "@/sdk/src/core/pawprint/duration.ts";
 import type { BoundaryEntry, Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { replacesDefault } from "@/sdk/src/core/policy/boundaries.ts";
 import { isWildcard } from "@/sdk/src/core/policy/names.ts";
 import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
 import type { Evidence } from "./evidence.ts";
@@ -10,9 +12,10 @@ import type { Evidence } from "./evidence.ts";
  * about them. The strictest entry wins, so those entries must make way.
  */
 export function loosen(draft: Pawprint, { capability, reasons }: Evidence, condition: string): string {
-  const { matches } = new Rulebook(draft, "published").coverage(capability);
+  const book = new Rulebook(draft, "published");
+  const { matches } = book.coverage(capability);
   const asking = matches.filter(({ entry, name }) => {
-    const ending = entry.when ? ` when ${oneLine(entry.when.text)}` : `: ${name.text}`;
+    const ending = entry.when ? ` when ${conditionOf(entry)}` : `: ${name.text}`;
     return (
       entry.boundary === "ask_first" &&
       reasons.some((reason) => reason.line === entry.line && reason.entry?.endsWith(ending))
@@ -27,9 +30,14 @@ export function loosen(draft: Pawprint, { capability, reasons }: Evidence, condi
     source = makeWay(source, match, capability, condition);
   }
   const runsOtherwise = matches.some(({ entry }) => entry.boundary === "auto" && !entry.when);
-  if (runsOtherwise || draft.default === "auto") return source;
+  const covering = asking.filter((match) => replacesDefault(book, match));
+  const isCoveredOtherwise = asking.length > 0 && covering.length === 0;
+  if (runsOtherwise || isCoveredOtherwise || draft.default === "auto") return source;
+  // An entry that asked about every call still asks about all the others, so the condition is written once.
+  if (covering.some(({ entry }) => !entry.when)) return addEntry(source, "auto", capability);
   // What those entries didn't match stays with the default.
-  const when = [...asking.flatMap(({ entry }) => ownCondition(entry)), condition].join(" && ");
+  const asked = covering.flatMap(({ entry }) => ownCondition(entry));
+  const when = [...(asked.length > 1 ? [`(${asked.join(" || ")})`] : asked), condition].join(" && ");
   return addEntry(source, "auto", { capability, when });
 }
 
@@ -48,8 +56,4 @@ function makeWay(source: string, { entry, name }: Match, capability: string, con
 function ownCondition({ when }: BoundaryEntry): string[] {
   if (!when) return [];
   return [/[|?]/.test(when.text) ? `(${when.text.trim()})` : when.text.trim()];
-}
-
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

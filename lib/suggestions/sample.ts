@@ -17,7 +17,6 @@ export interface Sample {
   /** By their names in a condition: `args.amount`. */
   fields: Map<string, Value>;
   argumentCount: number;
-  hasSecret: boolean;
   /** Set when some of its fields are not even known by name. */
   isObscure: boolean;
   /** Set when it has a quantity that no condition here can bound, such as prices in a list. */
@@ -45,7 +44,6 @@ export function sampleOf({ sight, askedAt }: PastCall): Sample {
     day: Math.floor(askedAt / DAY_MS),
     fields: new Map(),
     argumentCount: Object.keys(call.args).length,
-    hasSecret: call.secrets?.some(({ path }) => path[0] === "args") ?? false,
     isObscure: isBlind || hidden.some((path) => path.length === 1 && path[0] !== "objective"),
     isUnbounded: false,
   };

@@ -4,13 +4,14 @@ import { asEvents, compare, openTrial, type DraftInput, type Trial } from "@/lib
 import { toHundredths } from "@/lib/backtest/comparison.ts";
 import { nextTurn, resultOf, type Progressing } from "@/lib/backtest/history.ts";
 import type { Report } from "@/lib/backtest/report.ts";
+import { objectionTo } from "@/lib/backtest/past-call.ts";
 import { SourceEditError } from "@/lib/pawprints/edit-source.ts";
 import { PawprintError } from "@/sdk/src/core/pawprint/errors.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
-import { FEWEST_APPROVALS } from "./enough.ts";
+import { FEWEST_APPROVALS, isSpread } from "./enough.ts";
 import { gatherEvidence } from "./evidence.ts";
-import { findRule } from "./find-rule.ts";
+import { findRule, whyNoRule } from "./find-rule.ts";
 import { loosen } from "./loosen.ts";
 
 const MOST_SUGGESTIONS = 10;
@@ -32,6 +33,9 @@ export const suggestionsSchema = z.object({
   held_by_file: z
     .array(suggestionSchema)
     .describe("Those that would save reviews only if the agent's file changed too."),
+  passed_over: z
+    .array(z.object({ capability: z.string(), message: z.string() }))
+    .describe("Why nothing is suggested for other capabilities whose calls people approved."),
 });
 
 export type Suggestion = z.infer<typeof suggestionSchema>;
@@ -42,25 +46,40 @@ interface Candidate {
   condition: string;
   words: string[];
   covered: number;
+  /** What weakens the evidence, in sentences. */
+  caveats: string[];
   pawprint: Pawprint;
 }
 
-async function* findCandidates(trial: Trial): Progressing<Candidate[]> {
+type PassedOver = SuggestionList["passed_over"][number];
+
+async function* findCandidates(trial: Trial): Progressing<[Candidate[], PassedOver[]]> {
   const candidates: Candidate[] = [];
-  for (const evidence of yield* gatherEvidence(trial)) {
+  const passedOver: PassedOver[] = [];
+  const groups = yield* gatherEvidence(trial);
+  for (const evidence of groups.sort((a, b) => b.approvals.length - a.approvals.length)) {
+    const { capability, erased } = evidence;
     const rule = await findRule(evidence, () => nextTurn(trial.history));
-    if (!rule) continue;
-    const condition = rule.clauses.map(({ text }) => text).join(" && ") || "true";
-    const words = rule.clauses.flatMap(({ words }) => words ?? []);
+    if (!rule) {
+      passedOver.push({ capability, message: whyNoRule(evidence) });
+      continue;
+    }
+    const condition = rule.clauses.map(({ text }) => text).join(" && ");
+    const words = rule.clauses.map(({ words }) => words);
+    const caveats = [
+      !isSpread(rule.covered) && "They are from only a day or two, which may not be typical.",
+      erased > 0 && `Earlier rejections that were erased (${erased}) could not be checked.`,
+    ].filter((caveat) => caveat !== false);
     try {
       const pawprint = parsePawprint(loosen(trial.draft, evidence, condition));
-      candidates.push({ capability: evidence.capability, condition, words, covered: rule.covered, pawprint });
+      candidates.push({ capability, condition, words, covered: rule.covered.length, caveats, pawprint });
     } catch (error) {
       // As for an entry that is shared through a YAML anchor.
       if (!(error instanceof SourceEditError || error instanceof PawprintError)) throw error;
+      passedOver.push({ capability, message: `It could run when ${condition}. ${error.message}` });
     }
   }
-  return candidates.sort((a, b) => b.covered - a.covered).slice(0, MOST_SUGGESTIONS);
+  return [candidates.sort((a, b) => b.covered - a.covered).slice(0, MOST_SUGGESTIONS), passedOver];
 }
 
 /** Backtests each candidate against the draft. Undefined for one that is unsafe, thinly founded or of no use. */
@@ -72,14 +91,16 @@ async function* verify(
   if (candidates.length === 0) return [];
   const draft = { file, published: trial.draft };
   const changed = candidates.map(({ pawprint }) => ({ file, published: pawprint }));
-  const [unchanged, ...reports] = yield* compare(trial, draft, [draft, ...changed]);
+  const [unchanged, ...reports] = yield* compare(trial, draft, [draft, ...changed], (action) =>
+    Boolean(action.erased && objectionTo(action)),
+  );
   return candidates.map((candidate, place) =>
     suggestionOf(candidate, reports[place] as Report, unchanged as Report),
   );
 }
 
 function suggestionOf(candidate: Candidate, report: Report, unchanged: Report): Suggestion | undefined {
-  const { capability, condition, words, pawprint } = candidate;
+  const { capability, condition, words, caveats, pawprint } = candidate;
   const approved =
     report.changes.find(({ before, after }) => before === "require_approval" && after === "allow")
       ?.approved ?? 0;
@@ -91,13 +112,14 @@ function suggestionOf(candidate: Candidate, report: Report, unchanged: Report): 
   if (passesObjection || approved < FEWEST_APPROVALS || saved <= 0) return undefined;
 
   const calls = `${approved.toLocaleString("en")} reviewed calls of ${capability}`;
-  const which = words.length > 0 ? ` with ${new Intl.ListFormat("en").format(words)}` : "";
+  const which = new Intl.ListFormat("en").format(words);
   const perDay = saved.toLocaleString(
     "en",
     saved < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 },
   );
   const saving = `${perDay} ${perDay === "1" ? "review" : "reviews"} a day`;
-  const message = `All ${calls}${which} were approved unchanged: running these automatically saves ${saving}.`;
+  const finding = `All ${calls} with ${which} were approved unchanged: running these automatically saves ${saving}.`;
+  const message = [finding, ...caveats].join(" ");
   return { capability, condition, message, approved, reviews_saved_per_day: saved, source: pawprint.source };
 }
 
@@ -110,7 +132,7 @@ async function* stage<Result>(place: number, work: Progressing<Result>): Progres
 
 async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionList> {
   const { file } = trial.inForce;
-  const candidates = yield* stage(0, findCandidates(trial));
+  const [candidates, passedOver] = yield* stage(0, findCandidates(trial));
   // A rule must be safe without the file, which can be loosened with no backtest.
   const alone = yield* stage(1, verify(trial, candidates));
   const sound = alone.filter((suggestion) => suggestion !== undefined);
@@ -124,6 +146,15 @@ async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionLi
         ),
       )
     : sound;
+  const unsound = candidates.flatMap(({ capability }, place) =>
+    alone[place]
+      ? []
+      : {
+          capability,
+          message: "In a backtest, its rule saves no reviews or may pass a call that a reviewer objected to.",
+        },
+  );
+  const told = new Set(sound.map(({ capability }) => capability));
   await scope.recheck();
   return {
     items: withFile
@@ -131,6 +162,9 @@ async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionLi
       .sort((a, b) => b.reviews_saved_per_day - a.reviews_saved_per_day),
     next_cursor: null,
     held_by_file: sound.filter((_, place) => !withFile[place]),
+    passed_over: [...unsound, ...passedOver].filter(
+      ({ capability }) => !told.has(capability) && told.add(capability),
+    ),
   };
 }
 

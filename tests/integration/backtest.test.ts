@@ -260,7 +260,7 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
   expect(items).toHaveLength(1);
   const [{ message, source, approved, reviews_saved_per_day }] = items;
   expect(message).toMatch(
-    /^All \d+ reviewed calls of issue_refund with amount from 1 to 4\d,.* saves \d+ reviews a day\.$/,
+    /^All \d+ reviewed calls of issue_refund with amount up to 4\d,.* saves \d+ reviews a day\.$/,
   );
   expect(source).toContain("# always");
   expect((await suggest(ASK)).items).toEqual(items);
@@ -307,10 +307,72 @@ test("a suggestion covers what was always approved, and nothing beyond it", asyn
     (await suggest(ASK.replace("[issue_refund]", "[{ capability: issue_refund, approvals: 2 }]"))).items,
   ).toEqual([]);
 
-  // A rejection that can no longer be read might have been of a small refund.
-  const rejected = (await recorded()).find(({ status }) => status === "rejected");
-  await rewrite(erasedAction(erasureEvent(rejected, [], { at: rejected.updated_at, reason: "request" })));
-  expect((await suggest(ASK)).items).toEqual([]);
+  // Under `default: never`, a bare "*" covers nothing, so what was refused must stay refused.
+  const refusing = `id: support\ndefault: never\nboundaries: { ask_first: ["*", { capability: issue_refund, when: args.amount > 5 }] }`;
+  const strict = cloudAgent(world.project, { pawprint: (await suggest(refusing)).items[0].source }).pawly;
+  const small = { ...varied(0).args, amount: 3 };
+  expect(strict.decide({ capability: "issue_refund", args: small }).decision).toBe("deny");
+
+  // A rejection that can no longer be read might have been of a small refund, so only later approvals count.
+  const rejected = (await recorded()).filter(({ status }) => status === "rejected");
+  const erase = (action) =>
+    rewrite(erasedAction(erasureEvent(action, [], { at: action.updated_at, reason: "request" })));
+  await erase(rejected[0]);
+  expect((await suggest(ASK)).items[0].message).toContain("erased (1) could not be checked");
+  await erase(rejected.at(-1));
+  expect(await suggest(ASK)).toMatchObject({
+    items: [],
+    passed_over: [{ message: expect.stringContaining("since a rejected call that was erased") }],
+  });
+});
+
+test("one sitting of small approvals and large rejections gives a rule that changes nothing else", async () => {
+  const source = asking("args.amount > 20");
+  const { refund } = await managedAgent(source);
+  const review = (answer) => async (amount, n) =>
+    answer((await refund({ order_id: `A-${amount}-${n}`, amount })).actionId);
+  const amounts = Array.from({ length: 30 }, (_, n) => 25.5 + n / 2);
+  await Promise.all([300, 450].map(review((id) => world.project.reject(id, "Too much"))));
+  await Promise.all(amounts.map(review(world.project.approve)));
+  expect((await suggest(source)).passed_over[0].message).toMatch(/^30 approved unchanged\. .* or 50 in less/);
+
+  await Promise.all(amounts.toReversed().map(review(world.project.approve)));
+  const [suggestion] = (await suggest(source)).items;
+  expect(suggestion.message).toMatch(/^All 60 .* amount up to 40 .* only a day or two/);
+  const { pawly } = cloudAgent(world.project, { pawprint: suggestion.source });
+  const decide = (args) => pawly.decide({ capability: "issue_refund", args }).decision;
+  expect(
+    [{ amount: 5, order_id: "B", password: "hunter22" }, { amount: 21 }, { amount: 41 }].map(decide),
+  ).toEqual(["allow", "allow", "require_approval"]);
+});
+
+test("an agent with only a file is backtested against that file", async () => {
+  const { pawly } = cloudAgent(world.project, { pawprint: asking("args.amount > 20") });
+  const refund = (amount) => pawly.execute({ capability: "issue_refund", args: { amount } });
+  for (const amount of [5, 10, 15, 60]) await refund(amount);
+  await world.project.reject((await refund(30)).actionId, "No");
+  await pawly.flush();
+  expect(await backtest(asking("args.amount > 7"))).toMatchObject({
+    evaluated: 5,
+    changed: 2,
+    held_by_file: 0,
+  });
+  expect(
+    await backtest(`${asking("args.amount > 20")}limits: [{ name: l, sum: args.amount, max: 20 }]`),
+  ).toMatchObject({ changed: 3 });
+  expect(await backtest(asking("args.amount > 50"))).toMatchObject({
+    evaluated: 5,
+    changed: 0,
+    held_by_file: 1,
+    objected_held_by_file: 1,
+  });
+});
+
+test("a backtest doesn't depend on the order of a record's keys", async () => {
+  await refunds(6, (n) => ({ args: { amount: n * 10 } }), { source: "id: support\ndefault: auto\n" });
+  const expected = await backtest(asking("args.amount > 20"));
+  for (const { created_at, ...rest } of await recorded()) await rewrite({ ...rest, created_at });
+  expect(await backtest(asking("args.amount > 20"))).toEqual({ ...expected, changed: 3 });
 });
 
 test("suggestions go by facts too, and say when the agent's file stands in the way", async () => {
@@ -336,13 +398,13 @@ test("a share of a fact is found where no threshold would do", async () => {
     if (action.record.request.call.facts.total === 10) await rewrite({ ...action, status: "rejected" });
   }
   expect((await suggest(ASK)).items[0].condition).toMatch(
-    /^args.amount <= facts.total \* 0.5 && args.amount >= 10 /,
+    /^args.amount <= facts.total \* 0.5 && args.amount > 0 /,
   );
 });
 
 test.each([
   ["too few", 25, () => ({ args: { amount: 5 } }), {}],
-  ["within one day", 60, () => ({ args: { amount: 5 } }), { days: 0.9 }],
+  ["within one day", 45, () => ({ args: { amount: 5 } }), { days: 0.9 }],
   ["of commands", 40, (n) => ({ args: { amount: 5, command: `echo ${n}` } }), {}],
   ["with amounts in a list", 40, (n) => ({ args: { amount: 5, lines: [{ price: n }] } }), {}],
   [
@@ -353,7 +415,7 @@ test.each([
   ],
 ])("nothing is suggested from approvals %s", async (_, actions, callOf, options) => {
   await refunds(actions, (n) => ({ ...callOf(n), objective: `Refund ${n}` }), options);
-  expect((await suggest(ASK)).items).toEqual([]);
+  expect(await suggest(ASK)).toMatchObject({ items: [], passed_over: [{ capability: "issue_refund" }] });
 });
 
 test("nor from approvals that an agent reported", async () => {

@@ -1,6 +1,7 @@
 import { Undo2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import { BacktestPanel } from "@/components/backtest/backtest-panel.tsx";
 import { send } from "@/components/data/api.ts";
 import { pawprintApi, pawprintPath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
@@ -40,6 +41,7 @@ export function RollbackDialog({
       }}
     >
       <NoteField />
+      <BacktestPanel agent={agent} source={source} />
       <SourceView
         label="What changes"
         source={source}

@@ -5,7 +5,7 @@ import type { Path } from "../paths.ts";
 export interface Read {
   path: Path;
   offset: number;
-  /** True under `has()`, which doesn't look at the value. */
+  /** True under `has()` and for `size(args)`, which don't look at a value. */
   presenceOnly: boolean;
 }
 
@@ -50,6 +50,8 @@ export function readsOf(node: ASTNode, presenceOnly = false): Read[] {
     const key = literalOf(node.args[0]);
     if (typeof key === "string") return [{ path: ["args", key], offset: node.start, presenceOnly: true }];
   }
-  const isHas = node.op === "call" && node.args[0] === "has";
-  return childrenOf(node).flatMap((child) => readsOf(child, isHas));
+  const called = node.op === "call" ? node.args[0] : undefined;
+  return childrenOf(node).flatMap((child) =>
+    readsOf(child, called === "has" || (called === "size" && pathOf(child)?.join() === "args")),
+  );
 }
