@@ -87,11 +87,8 @@ test("no text is lost to a failed save, a closed tab, a second tab or another's 
   const closing = await context.newPage();
   await closing.route("**/draft", (route) => route.abort());
   await Promise.all([visit(closing, project.url + AT), visit(page, project.url + AT)]);
-  await type(closing, "Home", "# from a closed\n");
+  await type(closing, "Home", "# from a closed tab\n");
   await expect(alertIn(closing)).toContainText("The draft is not saved.");
-  await closing.keyboard.press("ArrowLeft");
-  await closing.keyboard.insertText(" tab");
-  await closing.goto("about:blank");
   await closing.close();
 
   await type(page, "End", "default: never\n");

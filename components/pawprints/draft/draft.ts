@@ -7,8 +7,6 @@ import type { Backup } from "./backup.ts";
 import { mergeTexts } from "./merge.ts";
 
 const PAUSE_MS = 600;
-/** Writing a long text to the browser's storage takes too long to do for each key. */
-const BACKUP_MS = 1_000;
 const RETRY_MS = 3_000;
 const READ_MS = 30_000;
 
@@ -50,7 +48,6 @@ export class Draft {
   #isBackedUp = true;
   #isTouched = false;
   #timer: ReturnType<typeof setTimeout> | undefined;
-  #backupTimer: ReturnType<typeof setTimeout> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(api: string, view: PawprintView, backup: Backup) {
@@ -74,7 +71,7 @@ export class Draft {
     this.#isTouched = true;
     this.#show(text);
     this.#set({ baseVersion, status: this.state.status === "failed" ? "failed" : "saving" });
-    this.#backupTimer ??= setTimeout(() => this.backUp(), BACKUP_MS);
+    this.#keep();
     this.#saveIn(PAUSE_MS);
   }
 
@@ -83,20 +80,11 @@ export class Draft {
     const stored = this.#saved.text;
     for (const { text, saved, sent } of this.#backup.takeOver()) {
       this.change(mergeTexts(text, sent === stored ? sent : saved, this.text, "saved draft"));
-      this.backUp();
     }
-  }
-
-  backUp(): void {
-    clearTimeout(this.#backupTimer);
-    this.#backupTimer = undefined;
-    const unsaved = { text: this.text, saved: this.#saved.text, sent: this.#sent };
-    this.#isBackedUp = this.#backup.keep(this.#isDirty ? unsaved : undefined);
   }
 
   /** Resolves once the console has the text, or the attempt has failed. */
   save(): Promise<void> {
-    this.backUp();
     return this.#inTurn(() => this.#saveNow());
   }
 
@@ -152,14 +140,14 @@ export class Draft {
       this.#set({ status: "failed", failure: messageOf(error) });
       if (isRefusal(error) && ["unavailable", "internal"].includes(error.code)) this.#saveIn(RETRY_MS);
     }
-    this.backUp();
+    this.#keep();
   }
 
   async #send(): Promise<void> {
     const { text, state } = this;
     const unanswered = this.#sent;
     this.#sent = text;
-    this.backUp();
+    this.#keep();
     try {
       const body = { source: text, base_version: state.baseVersion, revision: this.#saved.revision };
       const { revision } = await send<Saved>("PUT", `${this.#api}/draft`, body);
@@ -186,7 +174,7 @@ export class Draft {
     this.#sent = undefined;
     this.#show(this.#saved.text);
     this.#set(stateOf(this.#saved));
-    this.backUp();
+    this.#keep();
   }
 
   #read<Answer>(path: string): Promise<Answer> {
@@ -202,6 +190,11 @@ export class Draft {
   #saveIn(ms: number): void {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => void this.save(), ms);
+  }
+
+  #keep(): void {
+    const unsaved = { text: this.text, saved: this.#saved.text, sent: this.#sent };
+    this.#isBackedUp = this.#backup.keep(this.#isDirty ? unsaved : undefined);
   }
 
   #show(text: string): void {

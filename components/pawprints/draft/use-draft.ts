@@ -12,10 +12,7 @@ export function useDraft(projectId: string, userId: string, view: PawprintView):
   useEffect(() => draft.follow(view), [draft, view]);
   useEffect(() => {
     const save = (): void => void draft.save();
-    const warn = (event: Event): void => {
-      draft.backUp();
-      if (draft.isAtRisk) event.preventDefault();
-    };
+    const warn = (event: Event): void => void (draft.isAtRisk && event.preventDefault());
     draft.recover();
     document.addEventListener("visibilitychange", save);
     addEventListener("beforeunload", warn);
