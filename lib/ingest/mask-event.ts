@@ -1,7 +1,7 @@
 import type { ActionRequest, Outcome } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
-import { maskCall } from "@/sdk/src/core/gate/masking.ts";
+import { maskCall, maskProblem } from "@/sdk/src/core/gate/masking.ts";
 import { completed } from "@/sdk/src/core/gate/run-skill.ts";
 import type { JsonObject } from "@/sdk/src/core/json.ts";
 import type { Problem } from "@/sdk/src/core/refusal.ts";
@@ -28,8 +28,8 @@ export function maskEvent(
     fields && rules.protect(capability, shield.mask(fields, known).value);
   const inProblem = (problem: Problem | undefined): Problem | undefined =>
     problem && {
-      ...inText(problem),
-      message: rules.protect(capability, shield.maskText(problem.message, known)),
+      code: inText(problem.code),
+      message: rules.protect(capability, maskProblem(problem, shield, known).message),
     };
   const inOutcome = (given: Outcome): Outcome => {
     const job = { call: { capability, args: {}, context: {}, constraints: {} }, rules, known };

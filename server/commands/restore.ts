@@ -1,4 +1,5 @@
 import { restore } from "@/lib/backup/restore.ts";
+import { secretPlace } from "@/lib/db/data-folder.ts";
 import { StartupError } from "@/lib/platform/config.ts";
 import { showProgress, typedPath, type Command } from "./command.ts";
 
@@ -15,7 +16,8 @@ Restored the backup of ${madeAt}. Every project is paused, and everyone is signe
   Pending requests, now with a warning:      ${pending}
   Standing grants, now ended:                ${grants}
 
-Make sure that the old console is stopped, and start this one. Before you resume a project, do again what was done
-after the backup: revoke keys and tokens, remove people, change passwords, publish Pawprints and erase receipts.
+Make sure that the old console is stopped, and start this one with the same secret (${secretPlace(config)}).
+Before you resume a project, do again what was done after the backup: revoke keys and tokens, remove people,
+change passwords, publish Pawprints and erase receipts.
 `);
 };

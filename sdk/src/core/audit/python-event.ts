@@ -29,13 +29,14 @@ const MEANINGS = new Map<Json | undefined, Meaning>([
   ["simulate", ["simulated", "simulated", "allow", "Python Pawly simulated this."]],
 ]);
 
+const MOST_REASONS = 100;
 const ISO_TIME = /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 
 const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 const textOf = (value: Json | undefined): string | undefined =>
   typeof value === "string" && value !== "" ? value : undefined;
 const textsOf = (value: Json | undefined): string[] =>
-  Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
+  Array.isArray(value) ? value.filter((item) => typeof item === "string").slice(0, MOST_REASONS) : [];
 
 function invalid(message: string): never {
   throw new Refusal("invalid_request", message);
@@ -59,7 +60,10 @@ export function fromPython(given: JsonObject, digest: Digest): ActionEvent {
   if (capability.length > MAX_NAME_LENGTH)
     invalid(`action.name: must be ${MAX_NAME_LENGTH} characters at most.`);
   const args = snapshot(actions.find((action) => action.arguments)?.arguments, "action.arguments");
-  const { reason_codes, policy_references, execution_result_ref } = objectOf(sent.metadata);
+  const { reason_codes, policy_references, execution_result_ref } = snapshot(
+    objectOf(sent.metadata),
+    "metadata",
+  );
   const python = {
     event_id,
     decision_id,
