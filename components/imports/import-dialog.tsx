@@ -7,7 +7,7 @@ import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { counted } from "@/components/ui/counted.ts";
 import { FormDialog } from "@/components/ui/dialog.tsx";
-import { Field } from "@/components/ui/field.tsx";
+import { Field, INPUT } from "@/components/ui/field.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
@@ -38,9 +38,20 @@ export function ImportDialog(): ReactNode {
       sticky
       onSubmit={onSubmit}
     >
-      <Field label="File" hint="JSON Lines, such as pawly-audit.jsonl." type="file" required ref={input} />
+      <Field
+        label="File"
+        hint="JSON Lines, such as pawly-audit.jsonl."
+        type="file"
+        className={`${INPUT} file:mr-3 file:font-medium`}
+        required
+        ref={input}
+      />
       {share !== undefined && (
-        <progress aria-label="Importing" value={share} className="w-full accent-solid" />
+        <progress
+          aria-label="Importing"
+          value={share}
+          className="h-1.5 w-full overflow-hidden rounded-full bg-edge [&::-moz-progress-bar]:bg-solid [&::-webkit-progress-bar]:bg-edge [&::-webkit-progress-value]:bg-solid"
+        />
       )}
     </FormDialog>
   );
