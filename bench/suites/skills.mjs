@@ -19,19 +19,17 @@ async function medianMs(work) {
 }
 
 async function catalog({ api, project, cloud, fillHistory }) {
-  await fillHistory("--actions", RECEIPTS, "--days", 29, "--unsearchable");
+  await fillHistory("--actions", RECEIPTS, "--days", 29);
   const { items } = await api("GET", `${project}/receipts?limit=500`);
   const skills = Object.fromEntries(items.map(({ capability }) => [capability, () => {}]));
-  const began = performance.now();
   await new Pawly(
     { managed: items[0].agent },
     { skills: SkillService.cloud({ ...cloud, skills }), policy: PolicyService.cloud() },
   ).close();
   const read = () => api("GET", `${project}/skills`);
   while ((await read()).counting) await sleep(100);
-  const firstCount = (performance.now() - began) / 1000;
   const runs = (await read()).items.reduce((sum, { use }) => sum + use.runs, 0);
-  return [{ receipts: RECEIPTS, runs, "first count, s": firstCount, "list, ms": await medianMs(read) }];
+  return [{ receipts: RECEIPTS, runs, "list, ms": await medianMs(read) }];
 }
 
 async function hosted({ api, project, cloud }) {

@@ -108,7 +108,7 @@ function Operations({
           />
         ))}
       </fieldset>
-      <CredentialField hint="Sent to the addresses above, as the document says. For Basic, write user:password." />
+      <CredentialField hint="Sent to the addresses above, as the document says, or else as a bearer token. For Basic, write user:password." />
     </Form>
   );
 }

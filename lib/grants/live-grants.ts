@@ -10,6 +10,7 @@ export interface GrantDefinition {
   /** Exact, where that of the terms is masked as a record is. */
   condition: string;
   capability: string;
+  hosted?: string;
   covers: string[];
 }
 

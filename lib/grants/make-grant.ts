@@ -3,7 +3,7 @@ import type { BatchBook } from "@/lib/actions/batch-book.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { newId } from "@/lib/platform/ids.ts";
 import type { Action, GrantTerms } from "@/sdk/src/core/action/action.ts";
-import { parseCondition, whyUngrantable } from "@/sdk/src/core/action/grant.ts";
+import { hostedDefinitionOf, parseCondition, whyUngrantable } from "@/sdk/src/core/action/grant.ts";
 import { unanswered, type Bench } from "@/sdk/src/core/action/judge.ts";
 import type { Reviewer } from "@/sdk/src/core/action/standing.ts";
 import { advance, timestamp } from "@/sdk/src/core/action/step.ts";
@@ -48,7 +48,10 @@ export function makeGrant(
   by: Reviewer,
   { condition, minutes, max_uses }: GrantInput,
 ): Action {
-  const { capability } = action.record.request.call;
+  const { request } = action.record;
+  const { capability } = request.call;
+  // The working copy has the facts that were shown last, and unmasked.
+  const hosted = hostedDefinitionOf({ ...request, ...action.working });
   const terms: GrantTerms = {
     id: newId("grt"),
     by: { id: by.id, name: by.name },
@@ -58,7 +61,7 @@ export function makeGrant(
     max_uses,
   };
   const covers = unanswered(action.record.decision).map(({ key }) => key);
-  book.grantsMade.push({ action, definition: { terms, condition, capability, covers } });
+  book.grantsMade.push({ action, definition: { terms, condition, capability, hosted, covers } });
   return advance(book, action, {
     type: "grant_made",
     status: action.status,

@@ -27,6 +27,8 @@ interface Declaration<Path extends string, Input, Output, Uploads> {
   response: z.ZodType<Output> | "events" | "download";
   /** It can stay open for long, so its operation is told when the client has gone. */
   held?: true;
+  /** An `Idempotency-Key` header stands for the body's `idempotency_key`. */
+  keyed?: true;
   /** Beyond those that any request can get. */
   errors?: ErrorCode[];
   run: Operation<

@@ -77,6 +77,7 @@ function describe(endpoint: Endpoint, components: Components): object {
         schema: components.convert(parameterSchema(name)),
       })),
       ...Object.entries(query.properties ?? {}).map(([name, schema]) => ({ name, in: "query", schema })),
+      ...(endpoint.keyed ? [{ name: "Idempotency-Key", in: "header", schema: { type: "string" } }] : []),
     ],
     requestBody: body ? { required: true, content: body } : undefined,
     responses: { 200: { description: "Done.", content }, ...describeErrors(errorsOf(endpoint), components) },

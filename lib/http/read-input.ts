@@ -3,6 +3,7 @@ import readBody from "raw-body";
 import type { z } from "zod";
 import { refuse } from "@/lib/platform/errors.ts";
 import { agentId, describeIssues, id } from "@/lib/platform/fields.ts";
+import { isJsonObject } from "@/sdk/src/core/json.ts";
 import { MAX_BODY_BYTES } from "@/sdk/src/core/protocol/limits.ts";
 import { takesJsonBody, type Endpoint } from "./endpoint.ts";
 
@@ -31,8 +32,16 @@ export async function readInput(
   const given = takesJsonBody(endpoint)
     ? await readJson(request)
     : Object.fromEntries(new URLSearchParams(query));
-  const { data, error } = input.safeParse(given);
+  const { data, error } = input.safeParse(endpoint.keyed ? withKey(request, given) : given);
   return error ? refuse("invalid_request", describeIssues(error)) : { ...data, ...fixed };
+}
+
+function withKey({ headers }: IncomingMessage, body: unknown): unknown {
+  const key = headers["idempotency-key"];
+  if (key === undefined || !isJsonObject(body)) return body;
+  return (body.idempotency_key ?? key) === key
+    ? { ...body, idempotency_key: key }
+    : refuse("invalid_request", "The Idempotency-Key header and the body's idempotency_key differ.");
 }
 
 async function readJson(request: IncomingMessage): Promise<unknown> {

@@ -9,7 +9,6 @@ import { sealAllLedgers } from "@/lib/proof/seal-all.ts";
 import { forgetViewers } from "@/lib/reviews/presence.ts";
 import { indexAllProjects } from "@/lib/search/index/index-ledger.ts";
 import { mergeSegments } from "@/lib/search/index/merge-segments.ts";
-import { pruneUse, rollUpAllProjects } from "@/lib/skills/use/roll-up.ts";
 import { giveWay } from "./rush.ts";
 import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
 
@@ -37,8 +36,6 @@ const JOBS: Job[] = [
   { name: "Merging the search index", everyMs: 1_000, givesWay: true, run: mergeSegments },
   { name: "Sending notifications", everyMs: 0, run: runOutbox },
   { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
-  { name: "Counting the use of skills", everyMs: 5_000, givesWay: true, run: rollUpAllProjects },
-  { name: "Pruning the use of skills", everyMs: 3_600_000, run: pruneUse },
   { name: "Tending the database", everyMs: 10_000, givesWay: true, run: tendEmbeddedDatabase },
   { name: "Forgetting viewers", everyMs: 600_000, run: forgetViewers },
   { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },

@@ -11,12 +11,8 @@ import { openCredential } from "./hosted/credential.ts";
 import type { HostedDefinition } from "./hosted/definition.ts";
 import { LISTINGS } from "./marketplace-listings.ts";
 import { requireSkill } from "./store.ts";
-import { useOf } from "./use/read-use.ts";
-import { rollUp } from "./use/roll-up.ts";
-import { FLAGS, skillSchema, type Flag, type SkillDetail, type SkillView } from "./views.ts";
-
-/** How long a reader waits for the figures to catch up with the ledger. A job does the rest. */
-const CATCH_UP_MS = 200;
+import { useOf } from "./use.ts";
+import { FLAGS, skillSchema, type Flag, type SkillDetail, type SkillView, type Use } from "./views.ts";
 
 export const searchQuery = z.object({
   q: z.string().max(500).default("").describe("Words that must all occur."),
@@ -100,30 +96,26 @@ export const listSkills = operation(
     });
     const from = Number(cursor ?? 0);
     const page = found.slice(from, from + limit);
-    const counted = await rollUp(platform, project.id, Date.now() + CATCH_UP_MS);
-    const use = await useOf(
-      platform.db,
-      project.id,
+    const { uses, counting } = await useOf(
+      scope,
       page.map(({ row }) => row),
     );
     const counts = FLAGS.map((each) => [each, all.filter(({ view }) => view.flags.includes(each)).length]);
     return {
-      items: page.map(({ row, view }) => ({ ...view, use: use(row) })),
+      items: page.map(({ view }, at) => ({ ...view, use: uses[at] as Use })),
       next_cursor: from + limit < found.length ? String(from + limit) : null,
       total: all.length,
       flagged: Object.fromEntries(counts),
-      counting: !counted,
+      counting,
     };
   },
 );
 
 export async function describeSkill(scope: ProjectScope, row: Skill): Promise<SkillDetail> {
-  const { platform, project } = scope;
   const { view, definition, input } = entryOf(scope, await booksOf(scope), row);
-  await rollUp(platform, project.id, Date.now() + CATCH_UP_MS);
   return {
     ...view,
-    use: (await useOf(platform.db, project.id, [row]))(row),
+    use: (await useOf(scope, [row])).uses[0] as Use,
     input_schema: input,
     definition,
     changes: changesBetween(JSON.parse(row.acknowledged) as JsonObject, definition),

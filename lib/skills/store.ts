@@ -17,12 +17,9 @@ export function definitionText(definition: object): string {
     : text;
 }
 
-const OPEN = `INSERT INTO skill_use_cursors AS c (project_id) VALUES ($1)
-  ON CONFLICT (project_id) DO UPDATE SET position = c.position RETURNING project_id`;
-
-/** Starts the roll-up of the project's use, and keeps other writers of its catalog waiting until `tx` ends. */
+/** Keeps other writers of the project's catalog waiting until `tx` ends. */
 export async function lockCatalog(tx: Queryable, projectId: string): Promise<void> {
-  await tx.sql(OPEN, [projectId]);
+  await tx.sql("SELECT 1 FROM pg_advisory_xact_lock(hashtext('catalog'), hashtext($1))", [projectId]);
 }
 
 export async function requireSkill({ platform, project }: ProjectScope, skillId: string): Promise<Skill> {

@@ -35,10 +35,10 @@ const useSchema = z
     in_doubt: z.int(),
     refused: z.int().describe("Blocked or rejected."),
     failure_rate: z.number().nullable().describe("Failed or in doubt, of the runs whose end Pawly saw."),
-    median_ms: z.number().nullable().describe("To within 10%, as is p95_ms."),
+    median_ms: z.number().nullable().describe("Of the latest 5,000 runs or more, as is p95_ms."),
     p95_ms: z.number().nullable(),
   })
-  .describe("Of the calls that ended in the last 30 days.");
+  .describe("Of the calls that were made in the last 30 days.");
 export type Use = z.infer<typeof useSchema>;
 
 export const skillSchema = z.object({

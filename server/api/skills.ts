@@ -146,6 +146,7 @@ export const skillEndpoints: Endpoint[] = [
     path: "/v1/skills/{skill_id}:call",
     summary: "Call a hosted skill, by its id or name. Only a completed call is a 200.",
     input: callInput,
+    keyed: true,
     response: answerSchema,
     errors: [
       "key_not_pinned",

@@ -2,7 +2,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { rollUp } from "@/lib/skills/use/roll-up.ts";
 import { SkillRegistry } from "@/sdk/src/index.ts";
 import { settingsOf } from "@/sdk/src/runtime/cloud/options.ts";
 import { reportSkills } from "@/sdk/src/runtime/skills/report-skills.ts";
@@ -94,7 +93,7 @@ test("a boundary is the stricter of the file's and the published one's, and unna
   expect(await names("flag=unnamed")).toEqual(["stray"]);
 });
 
-test("use is counted once, and apart for a hosted and a local skill of one name", async () => {
+test("use is counted apart for a hosted and a local skill of one name", async () => {
   const { agent, service } = await hostedWorld(world.project);
   const local = agent({
     skills: { refund_order: ({ amount }) => (amount === 1 ? Promise.reject(new Error("No")) : "ok") },
@@ -103,7 +102,7 @@ test("use is counted once, and apart for a hosted and a local skill of one name"
   await local.flush();
   service.answer = (response) => setTimeout(() => response.end(), 40);
   await agent().execute(refund(5));
-  await Promise.all([1, 2].map(() => rollUp(world.platform, world.project.id)));
+  await world.project.search("refund");
   const [hosted, reported] = await list();
   expect(reported.use).toMatchObject({ runs: 4, failed: 1, refused: 1, failure_rate: 0.25 });
   expect(hosted.use).toMatchObject({ runs: 1, failed: 0, refused: 0, failure_rate: 0 });
@@ -185,6 +184,91 @@ paths:
     ]);
   });
 
+  test("takes a document as services publish them", async () => {
+    const { origin, service, agent } = await hostedWorld(world.project);
+    const form = (schema, encoding = {}) => ({
+      content: { "application/x-www-form-urlencoded": { schema, encoding } },
+    });
+    const id = { name: "id", in: "path", required: true, schema: { type: "string" } };
+    const schemas = {
+      Address: { type: "object", properties: { city: { type: "string" } } },
+      Base: { type: "object", properties: { id: { type: "string" }, plan: { type: "string" } } },
+      User: {
+        allOf: [
+          ref("Base"),
+          {
+            properties: {
+              plan: { type: "string", enum: ["free", "pro"] },
+              tier: { type: "string", enum: ["gold"], nullable: true },
+              address: { nullable: true, allOf: [ref("Address")] },
+            },
+          },
+        ],
+      },
+    };
+    // Everything links to everything, as in an issue tracker.
+    const links = Object.fromEntries([..."abcdefg"].map((name) => [name, ref(name)]));
+    for (const name in links) schemas[name] = { properties: { ...links, title: { type: "string" } } };
+    const paths = {
+      "/users/{id}": {
+        parameters: [id],
+        put: { operationId: "users/update-v2.1", requestBody: json(ref("User")) },
+        patch: {
+          operationId: "Users_Update_V2_1",
+          requestBody: { content: { "application/merge-patch+json": { schema: ref("Address") } } },
+        },
+        get: { operationId: "_", requestBody: form({ properties: {}, additionalProperties: false }) },
+      },
+      "/charges": {
+        post: {
+          operationId: "PostCharges",
+          requestBody: form(
+            { properties: { expand: { type: "array", items: { type: "string" } }, to: ref("Address") } },
+            { expand: { style: "deepObject" } },
+          ),
+        },
+      },
+      "/issues": { post: { requestBody: json(ref("a")) } },
+      "/search": { get: { requestBody: json(ref("Address")) } },
+    };
+    const parts = { openapi: "3.0.0", servers: [{ url: origin }], paths, components: { schemas } };
+    const document = Object.entries({ ...parts, info: { description: "Long. ".repeat(400_000) } })
+      .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+      .join("\n");
+    const only = ["users_update_v2_1", "patch_users_id", "get_users_id", "post_charges", "post_issues"];
+    const { added, skipped } = await ok("POST", "/skills:import-openapi", {
+      document,
+      credential: CREDENTIAL,
+      only: [...only, "get_search", "typo"],
+    });
+    expect(added.map(({ name }) => name).sort()).toEqual(only.toSorted());
+    expect(added.at(-1).notes).toContainEqual(expect.stringContaining("too large"));
+    expect(skipped).toEqual([
+      { name: "typo", reason: expect.stringContaining("no operation") },
+      { name: "GET /search", reason: expect.stringContaining("body") },
+    ]);
+
+    const pawly = agent();
+    const run = async (capability, args) => (await pawly.execute({ capability, args })).status;
+    await run(only[0], { id: "7", body_id: "8", plan: "pro", tier: null, address: null });
+    await run(only[1], { id: "7", city: "Oslo" });
+    await run(only[3], { expand: ["a", "b"], to: { city: "A&B" } });
+    await run(only[4], { a: { b: { c: { d: { title: "Deep" } } } } });
+    expect([await run(only[0], { id: "7", plan: "gold" }), await run(only[4], { a: { title: 1 } })]).toEqual([
+      "blocked",
+      "blocked",
+    ]);
+    expect(service.requests).toMatchObject([
+      {
+        body: '{"address":null,"id":"8","plan":"pro","tier":null}',
+        headers: { authorization: `Bearer ${CREDENTIAL}` },
+      },
+      { body: '{"city":"Oslo"}', headers: { "content-type": "application/merge-patch+json" } },
+      { body: "expand%5B%5D=a&expand%5B%5D=b&to%5Bcity%5D=A%26B" },
+      { url: "/issues" },
+    ]);
+  });
+
   test("of JSON survives references that explode or go round", async () => {
     const schemas = { L40: { type: "string" } };
     for (let level = 0; level < 40; level++)
@@ -209,8 +293,8 @@ paths:
 
   test.each([
     ['swagger: "2.0"', /Swagger 2.0/],
-    ["{ nope", /not valid JSON/],
-    ["openapi: 3.0.0\npaths: &a { /a: *a }", /not valid YAML/],
+    ["{ nope", /read as JSON/],
+    ["openapi: 3.0.0\npaths: &a { /a: *a }", /read as YAML/],
     ["openapi: 3.0.0\nservers: [{ url: /v1 }]", /Enter the server's address/],
   ])("of %j is refused", async (document, message) => {
     expect((await send("POST", "/skills:import-openapi", { document })).body.error.message).toMatch(message);

@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { apiClient } from "../support/api.ts";
 import { dumpDatabase, startTestConsole, useConsole } from "../support/console.ts";
 import { LOOPBACK_ALLOWED } from "../support/notifications.ts";
@@ -168,6 +168,29 @@ describe("what was approved is what runs", () => {
     expect(service.payloads()).toEqual([{ cents: 50 }]);
   });
 
+  const grant = { condition: "args.amount < 100" };
+
+  test("a standing grant holds only for the definition that was shown", async () => {
+    const { service, call, edit } = await hostedWorld(world.project);
+    await call(LARGE);
+    await world.project.approve(await pendingId(), { grant, args: { amount: 51 } });
+    expect((await call({ ...LARGE, amount: 60 })).status).toBe(200);
+    await edit({ body: { dollars: "{args.amount}" } });
+    expect((await call({ ...LARGE, amount: 70 })).body.error?.code).toBe("needs_review");
+    expect(service.payloads()).toEqual([{ amount: 60 }]);
+  });
+
+  test("a grant for the agent's own skill doesn't pass a hosted one of that name", async () => {
+    const { service, call, agent } = await hostedWorld(world.project);
+    const asked = await call(LARGE).then(pendingId);
+    const { facts } = await world.project.receipt(asked);
+    await world.project.reject(asked);
+    const local = agent({ skills: { refund_order: { facts: () => facts, run: () => "local" } } });
+    await world.project.approve((await local.execute(refund(55))).actionId, { grant });
+    expect((await local.execute(refund(60))).result).toBe("local");
+    expect([(await call(LARGE)).body.error?.code, service.requests]).toEqual(["needs_review", []]);
+  });
+
   test("an edit must fit the skill's schema, and an argument that isn't sent is refused", async () => {
     const { call } = await hostedWorld(world.project);
     await call(LARGE);
@@ -212,6 +235,44 @@ describe("POST /v1/skills/{id}:call", () => {
       });
     expect([(await byName("refund_order")).status, (await byName("nothing")).status]).toEqual([200, 404]);
     expect(service.requests).toHaveLength(2);
+  });
+
+  test("runs an approval once, however many repeats come together", async () => {
+    const { service, call } = await hostedWorld(world.project);
+    await call(LARGE);
+    await world.project.approve(await pendingId());
+    const answers = await Promise.all(Array.from({ length: 6 }, () => call(LARGE)));
+    expect([answers.some(({ status }) => status === 200), service.requests.length]).toEqual([true, 1]);
+  });
+
+  test("says after 13 s that it is running, and gives a repeat with its Idempotency-Key the outcome", async () => {
+    const { service, id, apiKey } = await hostedWorld(world.project);
+    const call = (more = {}, key = "ticket-7") =>
+      apiClient(world.project.url, apiKey).send(
+        "POST",
+        `/v1/skills/${id}:call`,
+        { skill_id: id, input: SMALL, context: {}, ...more },
+        { "Idempotency-Key": key },
+      );
+    const timers = vi.spyOn(globalThis, "setTimeout");
+    onTestFinished(() => timers.mockRestore());
+    let held;
+    service.answer = (response) => {
+      if (held) return response.end();
+      held = response;
+      timers.mock.calls.find(([, ms]) => ms === 13_000)[0]();
+    };
+    const { status, body } = await call();
+    expect([status, body.error.code]).toEqual([409, "running"]);
+    expect(body.error.message).toContain(service.requests[0].headers["idempotency-key"]);
+    expect((await call()).body.error?.code).toBe("running");
+    held.end('"late"');
+    await expect.poll(async () => (await call()).body.result).toBe("late");
+    expect((await call({ idempotency_key: "ticket-7" })).body.result).toBe("late");
+    expect([(await call({ idempotency_key: "other" })).status, (await call({}, "")).status]).toEqual([
+      400, 400,
+    ]);
+    expect(service.requests).toHaveLength(1);
   });
 
   test("is in doubt after sending, and has failed before", async () => {

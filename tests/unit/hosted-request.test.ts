@@ -105,10 +105,33 @@ describe("an echoed credential is masked", () => {
     expect(scrub(echo, [secret])).toMatch(/^.{0,3}\[secret:credential\](?:.|%3D){0,6}$/s),
   );
 
+  test.each(["utf8", "hex", "base64"])(
+    "but not so that an echo of guesses in %s spells it out",
+    (encoding) => {
+      const token = "service_key_live_Zq8vT3kLm9Xw2Rb7Yn4Hd6Pc5";
+      const encode = (text) => Buffer.from(text).toString(encoding);
+      // Whoever knows any start of it learns nothing of the next character, short of the end of a block.
+      const telling = [...token].flatMap((next, known) => {
+        const [right, wrong] = [next, "0"].map((guess) => {
+          const sent = encode(`${token.slice(0, known)}${guess}000000`);
+          return scrub(sent, [token]).replace(/[^[\]]/g, ".");
+        });
+        return right === wrong ? [] : known + 1;
+      });
+      expect(telling.length).toBeLessThanOrEqual(4);
+    },
+  );
+
   test("in part: the password, the key that stands for a user, and the token after its scheme", () => {
     const masked = (auth, credential, text) => scrub(text, secretsOf(define({}, auth), credential));
     expect(masked({ type: "basic" }, "api:hunter2", "api hunter2")).toBe("api [secret:credential]");
     expect(masked({ type: "basic" }, "key12345:", "key12345")).toBe("[secret:credential]");
     expect(masked({ type: "header", name: "A" }, "Token abc12345", "abc12345")).toBe("[secret:credential]");
   });
+});
+
+test("a form that is made of an argument takes no bracket in a key", () => {
+  const definition = define({ encoding: "form", body: "{args}" });
+  expect(buildRequest(definition, { args: { a: 1 }, actionId: "a" }).body).toBe("a=1");
+  expect(() => buildRequest(definition, { args: { a: 1, "a[]": 9 }, actionId: "a" })).toThrow(/bracket/);
 });

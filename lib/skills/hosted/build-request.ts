@@ -30,6 +30,9 @@ export function buildRequest(
   checkArguments(definition, values.args, secrets);
   const { method, url, query = {}, headers, encoding } = definition.request;
   const body = fill(definition.request.body, values);
+  // Where an argument is the whole form, its caller chooses the outer keys too.
+  if (encoding === "form" && typeof definition.request.body === "string" && isJsonObject(body))
+    Object.keys(body).forEach(plainKey);
   const search = formOf(fill(query, values));
   return {
     method,
@@ -84,15 +87,15 @@ function formOf(fields: Json | undefined): string {
     if (Array.isArray(value))
       return value.flatMap((item, index) => pairs(typeof item === "object" ? `${key}[${index}]` : key, item));
     if (!isJsonObject(value)) return [[key, value ?? ""].map(encodeField).join("=")];
-    return Object.entries(value).flatMap(([name, field]) =>
-      /^$|[[\]]/.test(name)
-        ? wrong("A key inside a form's field", "must not be empty or hold a bracket")
-        : pairs(`${key}[${name}]`, field),
-    );
+    return Object.entries(value).flatMap(([name, field]) => pairs(`${key}[${plainKey(name)}]`, field));
   };
   return Object.entries(fields)
     .flatMap(([key, value]) => pairs(key, value))
     .join("&");
+}
+
+function plainKey(name: string): string {
+  return /^$|[[\]]/.test(name) ? wrong("A key in a form", "must not be empty or hold a bracket") : name;
 }
 
 function encodeField(part: Json): string {

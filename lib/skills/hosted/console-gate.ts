@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { obeyBatch } from "@/lib/actions/obey-commands.ts";
+import { onlyRow } from "@/lib/db/database.ts";
 import { rulesAt, storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { newSecret, sha256 } from "@/lib/platform/ids.ts";
@@ -40,6 +41,8 @@ export interface ConsoleGate {
   /** What the gate has met so far. */
   seen: { action?: ActionView; masked?: boolean };
 }
+
+const LATEST = "SELECT max(version) AS version FROM pawprint_versions WHERE project_id = $1 AND agent = $2";
 
 const NOT_RECORDED: Alert = {
   level: "error",
@@ -96,12 +99,8 @@ export async function openGate(
 ): Promise<ConsoleGate> {
   const { platform, projectId, agent, file } = asker;
   const { db } = platform;
-  const latest = await db.prisma.pawprintVersion.aggregate({
-    where: { projectId, agent },
-    _max: { version: true },
-  });
   const publishedVersion =
-    latest._max.version ??
+    onlyRow(await db.sql<{ version: number | null }>(LATEST, [projectId, agent])).version ??
     refuse(
       "not_published",
       `Hosted skills need a published Pawprint, and ${agent} has none. Publish it in the console.`,

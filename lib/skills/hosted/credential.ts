@@ -79,7 +79,7 @@ export function withCredential(
   }
 }
 
-/** The credential, and each part of it that a service might repeat by itself. */
+/** The heart of the credential, and then each other part or form of it that a service might repeat. */
 export function secretsOf({ auth, request }: HostedDefinition, credential: string): string[] {
   if (auth.type === "url") {
     const { pathname, search, username, password } = new URL(credential);
@@ -88,11 +88,11 @@ export function secretsOf({ auth, request }: HostedDefinition, credential: strin
       username,
       password,
     ];
-    return [credential.replace(request.url, ""), pathname + search, ...parts, `${username}:${password}`];
+    return [pathname + search, credential.replace(request.url, ""), ...parts, `${username}:${password}`];
   }
   if (auth.type !== "basic")
     return [credential, ...credential.split(/[ =;]/).filter(({ length }) => length >= 8)];
   const [user = "", password = ""] = credential.split(/:(.*)/);
   // Some services take their key as the user, with a token password or none.
-  return [credential, btoa(credential), password, ...(user.length > password.length ? [user] : [])];
+  return [user.length > password.length ? user : password, password, credential, btoa(credential)];
 }

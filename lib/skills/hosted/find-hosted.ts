@@ -5,7 +5,12 @@ import { openCredential } from "./credential.ts";
 import type { HostedDefinition } from "./definition.ts";
 import { HostedSkill } from "./hosted-skill.ts";
 
-export function hostedOf(platform: Platform, row: Skill): HostedSkill {
+type Row = Pick<Skill, "id" | "definition" | "sealedCredential">;
+
+const HOSTED = `SELECT id, definition, sealed_credential AS "sealedCredential" FROM skills
+  WHERE project_id = $1 AND kind = 'hosted' AND agent = ''`;
+
+export function hostedOf(platform: Platform, row: Row): HostedSkill {
   const definition = JSON.parse(row.definition) as HostedDefinition;
   return new HostedSkill(platform, definition, openCredential(platform, row, definition));
 }
@@ -16,9 +21,9 @@ export async function findHosted(
   projectId: string,
   named: { name: string; id?: string },
 ): Promise<HostedSkill | undefined> {
-  const { skill } = platform.db.prisma;
-  const where = { projectId, kind: "hosted", agent: "" };
-  const byId = named.id?.startsWith("skl_") && (await skill.findFirst({ where: { ...where, id: named.id } }));
-  const row = byId || (await skill.findFirst({ where: { ...where, nameKey: nameKey(named.name) } }));
+  const first = async (column: string, value: string): Promise<Row | undefined> =>
+    (await platform.db.sql<Row>(`${HOSTED} AND ${column} = $2`, [projectId, value]))[0];
+  const byId = named.id?.startsWith("skl_") && (await first("id", named.id));
+  const row = byId || (await first("name_key", nameKey(named.name)));
   return row ? hostedOf(platform, row) : undefined;
 }

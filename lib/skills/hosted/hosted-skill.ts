@@ -29,8 +29,8 @@ export class HostedSkill implements Skill {
 
   /** The call's facts. They differ once anything does that shapes the request, the credential included. */
   get identity(): JsonObject {
-    const { request, auth } = this.definition;
-    const text = canonicalJson([request, auth, this.#credential ?? null]);
+    const { request, auth, input_schema = null } = this.definition;
+    const text = canonicalJson([request, auth, input_schema, this.#credential ?? null]);
     return {
       request: `${request.method} ${request.url}`,
       definition: sign(this.#platform.secret, "hosted skill", text).slice(0, 16),

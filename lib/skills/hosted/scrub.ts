@@ -1,8 +1,12 @@
 // A service may repeat a credential in its reply: whole or cut, escaped, or in base64 or hex.
 
 const MASK = "[secret:credential]";
-/** Any stretch of a secret that is this long is masked, so a cut one is found too. */
-const STRETCH = 16;
+/**
+ * A cut secret is found by its blocks of this many bytes. They lie end to end: if any stretch would do, an agent could
+ * have its guesses echoed, and learn one more character from each that came back masked.
+ */
+const BLOCK = 12;
+const IN_A_TOKEN = /[\w+/=.~-]/;
 /** Shorter texts turn up anywhere by chance. */
 const SHORTEST = 4;
 /** As in a URL, inside JSON, inside HTML, inside JSON. */
@@ -26,15 +30,35 @@ function fold(text: string): string {
     .replaceAll("_", "/");
 }
 
-function formsOf(secret: string): string[] {
+/** Each spelling of the secret, with the length that a block has in it. */
+function formsOf(secret: string): [form: string, block: number][] {
   const bytes = Buffer.from(secret);
   // Inside a longer text, base64 depends on where the secret starts, and its two ends on the neighbours.
-  const base64 = [0, 1, 2].map((shift) =>
+  const base64 = [0, 1, 2].map((shift): [string, number] => [
     Buffer.concat([Buffer.alloc(shift), bytes])
       .toString("base64")
       .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
-  );
-  return [secret, bytes.toString("hex"), ...base64];
+    (BLOCK * 4) / 3,
+  ]);
+  return [[secret, BLOCK], [bytes.toString("hex"), BLOCK * 2], ...base64];
+}
+
+/** A text to look for, and how far a cut secret can reach on either side of it. */
+interface Trace {
+  text: string;
+  before: number;
+  after: number;
+}
+
+function tracesOf(secret: string, inBlocks: boolean): Trace[] {
+  return formsOf(secret).flatMap(([form, block]) => {
+    const size = inBlocks ? Math.min(block, form.length) : form.length;
+    return Array.from({ length: Math.ceil(form.length / size) }, (_, index) => {
+      const at = Math.min(index * size, form.length - size);
+      const [before, after] = [Math.min(at, size), Math.min(form.length - at - size, size)];
+      return { text: fold(form.slice(at, at + size)), before, after };
+    });
+  });
 }
 
 /** Undoes one layer of escapes, and joins lines, which base64 is often broken into. */
@@ -58,35 +82,38 @@ function unescape({ text, starts }: Reading): Reading {
   return { text: plain, starts: next.subarray(0, written) };
 }
 
-/** A hash of three characters, which spares cutting a stretch out at nearly every place of a long reply. */
+/** A hash of three characters, so that nearly every place of a long reply is passed over at once. */
 function openingAt(text: string, at: number): number {
   return ((text.charCodeAt(at) << 10) ^ (text.charCodeAt(at + 1) << 5) ^ text.charCodeAt(at + 2)) & 0xffff;
 }
 
-/** The text with every trace of the secrets masked, in time that grows with its length alone. */
+/** The text with the secrets masked. The first is found in part too, and the others only whole. */
 export function scrub(text: string, secrets: readonly string[]): string {
-  const forms = secrets
-    .filter(({ length }) => length >= SHORTEST)
-    .flatMap(formsOf)
-    .map(fold);
-  if (forms.length === 0) return text;
-  const short = forms.filter(({ length }) => length < STRETCH);
-  const stretches = new Set<string>();
-  for (const form of forms)
-    for (let at = 0; at + STRETCH <= form.length; at++) stretches.add(form.slice(at, at + STRETCH));
-  const openings = new Uint8Array(1 << 16);
-  for (const stretch of stretches) openings[openingAt(stretch, 0)] = 1;
+  const byOpening = new Map<number, Trace[]>();
+  for (const [place, secret] of [...new Set(secrets)].entries()) {
+    for (const trace of secret.length < SHORTEST ? [] : tracesOf(secret, place === 0)) {
+      const opening = openingAt(trace.text, 0);
+      byOpening.set(opening, [...(byOpening.get(opening) ?? []), trace]);
+    }
+  }
 
   const hidden = new Uint8Array(text.length + 1);
   let reading: Reading = { text, starts: new Uint32Array(text.length + 1).map((_, index) => index) };
   for (let layer = 0; layer <= MOST_LAYERS; layer++) {
-    const { starts } = reading;
-    const folded = fold(reading.text);
-    const hide = (at: number, length: number): unknown => hidden.fill(1, starts[at], starts[at + length]);
-    for (let at = 0; at + STRETCH <= folded.length; at++)
-      if (openings[openingAt(folded, at)] && stretches.has(folded.slice(at, at + STRETCH))) hide(at, STRETCH);
-    for (const form of short)
-      for (let at = folded.indexOf(form); at !== -1; at = folded.indexOf(form, at + 1)) hide(at, form.length);
+    const { text: plain, starts } = reading;
+    const folded = fold(plain);
+    for (let at = 0; at < folded.length; at++) {
+      const traces = byOpening.get(openingAt(folded, at));
+      if (!traces) continue;
+      for (const { text: trace, before, after } of traces) {
+        if (!folded.startsWith(trace, at)) continue;
+        // By the kind of character alone, so that the mask's extent says nothing of the secret.
+        let [from, to] = [at, at + trace.length];
+        while (from > at - before && IN_A_TOKEN.test(plain.charAt(from - 1))) from--;
+        while (to < at + trace.length + after && IN_A_TOKEN.test(plain.charAt(to))) to++;
+        hidden.fill(1, starts[from], starts[to]);
+      }
+    }
     reading = unescape(reading);
     if (reading.text.length === folded.length) break;
   }

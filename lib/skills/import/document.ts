@@ -1,11 +1,9 @@
 import { unescape } from "node:querystring";
-import { parse } from "yaml";
 import { refuse } from "@/lib/platform/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
+import { yamlAsJson } from "./read-yaml.ts";
 
-/** YAML takes some fifty times longer to read than JSON, and the console waits meanwhile. */
-const MAX_YAML_LENGTH = 1_000_000;
 const MOST_HOPS = 32;
 
 /** Why one operation can't become a skill. */
@@ -25,8 +23,8 @@ export function stringOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && value.trim() !== "" ? value.trim() : undefined;
 }
 
-export function readDocument(source: string): JsonObject {
-  const document = objectOf(parseText(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")));
+export async function readDocument(source: string): Promise<JsonObject> {
+  const document = objectOf(await parseText(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")));
   if (document.swagger) refuse("invalid_document", "This is Swagger 2.0. Convert it to OpenAPI 3 first.");
   // YAML reads an unquoted 3.0 as a number.
   if (!/^3(?:\.[01](?:\.|$)|$)/.test(String(typeof document.openapi === "object" ? "" : document.openapi)))
@@ -34,18 +32,14 @@ export function readDocument(source: string): JsonObject {
   return document;
 }
 
-function parseText(text: string): Json {
+async function parseText(text: string): Promise<Json> {
   if (text.includes("\0")) refuse("invalid_document", "The document is not UTF-8 text. Save it as UTF-8.");
   const isJson = /^\s*\{/.test(text);
-  if (!isJson && text.length > MAX_YAML_LENGTH)
-    refuse("invalid_document", "The document is over the limit of 1 MB for YAML. Convert it to JSON.");
   try {
-    // Through JSON, so that an alias that holds itself is found here.
-    const options = { merge: true, logLevel: "error", uniqueKeys: false, maxAliasCount: 1_000 } as const;
-    return JSON.parse(isJson ? text : JSON.stringify(parse(text, options) ?? null)) as Json;
+    return JSON.parse(isJson ? text : await yamlAsJson(text)) as Json;
   } catch (error) {
     const cause = messageOf(error).replace(/:?\n[^]*/, "");
-    return refuse("invalid_document", `The document is not valid ${isJson ? "JSON" : "YAML"}: ${cause}.`);
+    return refuse("invalid_document", `The document can't be read as ${isJson ? "JSON" : "YAML"}: ${cause}.`);
   }
 }
 

@@ -14,7 +14,7 @@ import { definitionText, refuseTakenName } from "../store.ts";
 import type { ImportResult } from "../views.ts";
 import { follow, objectOf, readDocument, skip } from "./document.ts";
 import { addEach } from "./each-item.ts";
-import { nameOf, OperationReader, serverOf, type Operation } from "./operation.ts";
+import { nameOf, readOperation, serverOf, type Operation } from "./operation.ts";
 
 const OPERATION_KEYS = ["get", "put", "post", "delete", "patch", "options", "head", "trace"];
 
@@ -29,7 +29,7 @@ export const openApiInput = z.strictObject({
 export const importOpenApi = operation(
   "skills:manage",
   async (scope: ProjectScope, input: z.infer<typeof openApiInput>): Promise<ImportResult> => {
-    const document = readDocument(input.document);
+    const document = await readDocument(input.document);
     const server = input.server_url || serverOf(document.servers);
     if (!server || !/^https?:\/\//i.test(server))
       refuse(
@@ -38,7 +38,12 @@ export const importOpenApi = operation(
       );
     const { operations, skipped } = operationsOf(document);
     const only = input.only && new Set(input.only);
+    for (const name of only ?? [])
+      if (!operations.some((found) => found.name === name))
+        skipped.push({ name, reason: "The document has no operation of this name." });
     const names = new Set<string>();
+    const schemes = objectOf(objectOf(document.components).securitySchemes);
+    const assumesBearer = input.credential !== undefined && Object.keys(schemes).length === 0;
     let credentialGoes: string | undefined;
 
     const add = async (found: Operation): Promise<ImportResult["added"][number]> => {
@@ -46,8 +51,10 @@ export const importOpenApi = operation(
       const address = own?.startsWith("/") ? originOf(server) + own : (own ?? server);
       // Or one line deep in a document could send the credential to a host that nobody looked at.
       if (originOf(address) !== originOf(server)) skip("It has a server of its own, on another host.");
-      const reader = new OperationReader(document);
-      const definition = parseDefinition(reader.read(found, address));
+      const { draft, notes } = readOperation(document, found, address);
+      if (assumesBearer)
+        notes.add("The document doesn't say how to sign in, so the credential goes as a bearer token.");
+      const definition = parseDefinition(assumesBearer ? { ...draft, auth: { type: "bearer" } } : draft);
       const { name, auth, request } = definition;
       definitionText(definition);
       checkDefinition(scope.platform, definition);
@@ -59,17 +66,16 @@ export const importOpenApi = operation(
       const credential = fits ? input.credential : undefined;
       if (credential !== undefined) checkCredential(definition, credential);
       else if (auth.type !== "none" && !fits)
-        reader.notes.add("It needs another kind of credential than the first.");
-      else if (input.credential && !fits)
-        reader.notes.add("The document asks for no credential, so none is sent.");
+        notes.add("It needs another kind of credential than the first.");
+      else if (input.credential && !fits) notes.add("The document asks for no credential, so none is sent.");
       const row = input.dry_run
         ? undefined
         : await insertHosted(scope, { definition, credential, source: "OpenAPI" });
-      return { id: row?.id, name, summary: `${request.method} ${request.url}`, notes: [...reader.notes] };
+      return { id: row?.id, name, summary: `${request.method} ${request.url}`, notes: [...notes] };
     };
     const result = await addEach(
       operations
-        .filter((found) => only?.has(nameOf(found)) ?? true)
+        .filter((found) => only?.has(found.name) ?? true)
         .map((found) => ({ label: `${found.method.toUpperCase()} ${found.path}`, add: () => add(found) })),
     );
     return { ...result, skipped: [...skipped, ...result.skipped] };
@@ -78,6 +84,7 @@ export const importOpenApi = operation(
 
 function operationsOf(document: JsonObject): { operations: Operation[]; skipped: ImportResult["skipped"] } {
   const operations: Operation[] = [];
+  const taken = new Set<string>();
   const skipped = Object.keys(objectOf(document.webhooks)).map((name) => ({
     name,
     reason: "It is a webhook: a request that the service makes, not one that it takes.",
@@ -86,8 +93,12 @@ function operationsOf(document: JsonObject): { operations: Operation[]; skipped:
     const shared = attempt(() => follow(document, item));
     if (shared instanceof Refusal) skipped.push({ name: path, reason: shared.message });
     else
-      for (const method of OPERATION_KEYS.filter((key) => shared[key] !== undefined))
-        operations.push({ method, path, shared, own: objectOf(shared[method]) });
+      for (const method of OPERATION_KEYS.filter((key) => shared[key] !== undefined)) {
+        const found = { method, path, shared, own: objectOf(shared[method]) };
+        const name = nameOf(found, taken);
+        taken.add(nameKey(name));
+        operations.push({ ...found, name });
+      }
     if (operations.length + skipped.length > MAX_SKILLS)
       refuse(
         "invalid_document",

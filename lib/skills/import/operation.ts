@@ -1,12 +1,16 @@
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
+import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { MAX_DESCRIPTION_LENGTH } from "@/sdk/src/core/protocol/catalog.ts";
+import { attempt, Refusal } from "@/sdk/src/core/refusal.ts";
 import { nameWords } from "@/sdk/src/core/text/words.ts";
+import { MAX_DEFINITION_LENGTH, skillName } from "../definition.ts";
 import { METHODS, type Auth, type HostedDraft } from "../hosted/definition.ts";
 import { follow, listOf, objectOf, skip, stringOf } from "./document.ts";
-import { SchemaCopier } from "./schema-copier.ts";
+import { SchemaCopier, TOO_LARGE } from "./schema-copier.ts";
 import { authOf } from "./security.ts";
 
 export interface Operation {
+  name: string;
   method: string;
   path: string;
   /** What the path's operations share. */
@@ -18,8 +22,12 @@ const MOST_PARAMETERS = 500;
 /** OpenAPI says to ignore the first three, and Pawly sets the last. */
 const OWN_HEADERS = /^(?:accept|content-type|authorization|idempotency-key)$/i;
 
-export function nameOf({ method, path, own }: Operation): string {
-  return nameWords(stringOf(own.operationId) ?? `${method} ${path}`).join("_");
+/** Its `operationId`, unless that is taken or makes no name: then its method and path. */
+export function nameOf({ method, path, own }: Omit<Operation, "name">, taken: ReadonlySet<string>): string {
+  const [given = "", plain = ""] = [stringOf(own.operationId) ?? "", `${method} ${path}`].map((text) =>
+    nameWords(text).join("_"),
+  );
+  return skillName.safeParse(given).success && !taken.has(nameKey(given)) ? given : plain;
 }
 
 /** The first server's address, with its variables' defaults. */
@@ -32,16 +40,33 @@ export function serverOf(servers: Json | undefined): string | undefined {
 }
 
 /** Makes one operation into a definition, or throws a Refusal that says why not. */
-export class OperationReader {
+export function readOperation(
+  document: JsonObject,
+  operation: Operation,
+  server: string,
+  [depth = 0, ...shallower]: number[] = [Infinity, 4, 2, 1],
+): { draft: HostedDraft; notes: Set<string> } {
+  const reader = new OperationReader(document, depth);
+  const draft = attempt(() => reader.read(operation, server));
+  const isTooLarge =
+    draft instanceof Refusal
+      ? draft.message === TOO_LARGE
+      : JSON.stringify(draft).length > MAX_DEFINITION_LENGTH;
+  if (isTooLarge && shallower.length > 0) return readOperation(document, operation, server, shallower);
+  if (draft instanceof Refusal) throw draft;
+  return { draft, notes: reader.notes };
+}
+
+class OperationReader {
   readonly notes = new Set<string>();
   readonly #document: JsonObject;
   readonly #copier: SchemaCopier;
   readonly #properties = new Map<string, Json>();
   readonly #required: string[] = [];
 
-  constructor(document: JsonObject) {
+  constructor(document: JsonObject, depth: number) {
     this.#document = document;
-    this.#copier = new SchemaCopier(document, this.notes);
+    this.#copier = new SchemaCopier(document, this.notes, depth);
   }
 
   read(operation: Operation, server: string): HostedDraft {
@@ -51,7 +76,7 @@ export class OperationReader {
     if (!path.startsWith("/")) skip('Its path must start with "/".');
     const auth = authOf(this.#document, own, this.notes);
     const places = this.#parameters(operation, auth);
-    const body = method === "GET" ? {} : this.#body(follow(this.#document, own.requestBody));
+    const body = this.#body(follow(this.#document, own.requestBody), method, places.header);
     const filledPath = path.replace(
       /\{([^{}]+)\}/g,
       (_whole, name: string) =>
@@ -60,7 +85,7 @@ export class OperationReader {
     if (own.deprecated) this.notes.add("The document marks it as deprecated.");
     const words = new Set([own.summary, own.description].flatMap((text) => stringOf(text) ?? []));
     return {
-      name: nameOf(operation),
+      name: operation.name,
       description: [...words].join("\n\n").slice(0, MAX_DESCRIPTION_LENGTH) || undefined,
       input_schema: {
         type: "object",
@@ -126,28 +151,41 @@ export class OperationReader {
     return places;
   }
 
-  #body({ content, required }: JsonObject): Pick<HostedDraft["request"], "body" | "encoding"> {
+  #body(
+    { content, required }: JsonObject,
+    method: string,
+    headers: Map<string, string>,
+  ): Pick<HostedDraft["request"], "body" | "encoding"> {
     const types = Object.keys(objectOf(content));
     if (types.length === 0) return {};
-    const json = types.find((type) => /^(?:application\/json|\*\/\*)(?:;|$)/i.test(type));
+    const plain = types.find((type) =>
+      /^(?:application\/json|\*\/\*|application\/\*\+json)(?:;|$)/i.test(type),
+    );
+    const json = plain ?? types.find((type) => /^application\/[\w.-]+\+json(?:;|$)/i.test(type));
     const type = json ?? types.find((each) => /^application\/x-www-form-urlencoded/i.test(each));
     if (!type) skip(`Its body is ${types.join(" or ")}, and only JSON and forms can be sent.`);
     const media = objectOf(objectOf(content)[type]);
     const schema = this.#copier.copy(media.schema);
     const encoding = json ? "json" : "form";
     const fields = Object.entries(objectOf(schema.properties));
+    if (fields.length === 0 && schema.additionalProperties === false && !json) return {};
+    if (method === "GET") {
+      if (required === true) skip("It needs a body, which a GET request can't have.");
+      this.notes.add("Its optional body is left out, since a GET request can't have one.");
+      return {};
+    }
+    if (json && !plain) headers.set("Content-Type", json);
     // As arguments of their own, a Pawprint can write `args.amount` and a reviewer can edit one at a time.
-    const isFlat =
-      fields.length > 0 &&
-      !schema.anyOf &&
-      !isJsonObject(schema.additionalProperties) &&
-      fields.every(([name]) => !this.#properties.has(name));
+    const isFlat = fields.length > 0 && !schema.anyOf && !isJsonObject(schema.additionalProperties);
     if (!isFlat) return { encoding, body: this.#argument("body", schema, required === true) };
+    if (follow(this.#document, media.schema).additionalProperties === true)
+      this.notes.add("Only the fields that the document names can be sent.");
     const body = fields.map(([name, field]) => {
       const isDeep = objectOf(objectOf(media.encoding)[name]).style === "deepObject";
       const items = objectOf(objectOf(field).items);
       const key = isDeep && items.type !== undefined && items.type !== "object" ? `${name}[]` : name;
-      return [key, this.#argument(name, field, listOf(schema.required).includes(name))];
+      const argument = this.#properties.has(name) ? `body_${name}` : name;
+      return [key, this.#argument(argument, field, listOf(schema.required).includes(name))];
     });
     return { encoding, body: Object.fromEntries(body) };
   }

@@ -1,7 +1,9 @@
-import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
+import { canonicalJson, isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { compilePattern } from "@/sdk/src/core/policy/pattern.ts";
 import { MAX_DEFINITION_LENGTH } from "../definition.ts";
 import { follow, listOf, objectOf, skip, targetOf } from "./document.ts";
+
+export const TOO_LARGE = "Its schema is too large or too deep once its references are filled in.";
 
 const MOST_SCHEMAS = 2_000;
 const MOST_LEVELS = 24;
@@ -14,26 +16,34 @@ const PLAIN_KEYWORDS =
 export class SchemaCopier {
   readonly #document: JsonObject;
   readonly #notes: Set<string>;
+  readonly #depth: number;
   #schemas = 0;
   #characters = 0;
 
-  constructor(document: JsonObject, notes: Set<string>) {
+  /** `depth` is how many levels of fields it keeps. */
+  constructor(document: JsonObject, notes: Set<string>, depth: number) {
+    this.#depth = depth;
     this.#document = document;
     this.#notes = notes;
   }
 
-  /** `within` has the references that led here. */
-  copy(given: Json | undefined, within: readonly string[] = [], level = 0): JsonObject {
+  /** `within` has the references that led here, and `depth` counts the fields on the way. */
+  copy(given: Json | undefined, within: readonly string[] = [], level = 0, depth = 0): JsonObject {
     if (++this.#schemas > MOST_SCHEMAS || this.#characters > MAX_DEFINITION_LENGTH || level > MOST_LEVELS)
-      skip("Its schema is too large or too deep once its references are filled in.");
-    const { $ref, ...schema } = objectOf(given);
-    const inner = (part: Json | undefined): JsonObject => this.copy(part, within, level + 1);
+      skip(TOO_LARGE);
+    const { $ref, nullable, ...schema } = objectOf(given);
+    if (nullable === true)
+      return orNull(this.copy({ ...objectOf(given), nullable: false }, within, level, depth));
+    const inner = (part: Json | undefined): JsonObject => this.copy(part, within, level + 1, depth);
     if (typeof $ref === "string") {
       if (within.includes($ref)) {
         this.#notes.add(`${$ref.split("/").at(-1)} contains itself. Where it does, any value is taken.`);
         return {};
       }
-      return merged([this.copy(targetOf(this.#document, $ref), [...within, $ref], level + 1), inner(schema)]);
+      return merged([
+        this.copy(targetOf(this.#document, $ref), [...within, $ref], level + 1, depth),
+        inner(schema),
+      ]);
     }
 
     const copy = plainPartOf(schema);
@@ -44,7 +54,15 @@ export class SchemaCopier {
       delete copy.pattern;
     }
     this.#characters += JSON.stringify(copy).length;
-    for (const key of ["items", "not", "additionalProperties"]) {
+    // The opposite of a looser copy would be stricter than the original.
+    if (schema.not) this.#notes.add('A "not" is left for the service to check.');
+    if (depth >= this.#depth && (schema.properties || schema.additionalProperties)) {
+      this.#notes.add(
+        "Its schema is too large to keep whole, so inner fields are left for the service to check.",
+      );
+      return copy;
+    }
+    for (const key of ["items", "additionalProperties"]) {
       const part = schema[key];
       if (isJsonObject(part) || part === false) copy[key] = part && inner(part);
     }
@@ -58,7 +76,9 @@ export class SchemaCopier {
     );
     const writable = properties.filter(([name]) => !readOnly.has(name));
     if (writable.length > 0)
-      copy.properties = Object.fromEntries(writable.map(([name, part]) => [name, inner(part)]));
+      copy.properties = Object.fromEntries(
+        writable.map(([name, part]) => [name, this.copy(part, within, level + 1, depth + 1)]),
+      );
     const required = listOf(schema.required).filter(
       (name) => typeof name === "string" && !readOnly.has(name),
     );
@@ -75,10 +95,17 @@ function isUsable(pattern: string): boolean {
   }
 }
 
-/** With the two spellings that only OpenAPI 3.0 has put into JSON Schema's. */
+/** OpenAPI 3.0's `nullable`, as services mean it: also beside a reference, a choice or a list of values. */
+function orNull(schema: JsonObject): JsonObject {
+  if (schema.allOf || schema.anyOf) return { anyOf: [schema, { type: "null" }] };
+  const widened = (key: string, more: Json): JsonObject =>
+    schema[key] === undefined ? {} : { [key]: [...new Set([schema[key], more].flat())] };
+  return { ...schema, ...widened("type", "null"), ...widened("enum", null) };
+}
+
+/** With OpenAPI 3.0's spelling of exclusive bounds put into JSON Schema's. */
 function plainPartOf(schema: JsonObject): JsonObject {
   const copy = Object.fromEntries(Object.entries(schema).filter(([key]) => PLAIN_KEYWORDS.includes(key)));
-  if (schema.nullable === true && typeof copy.type === "string") copy.type = [copy.type, "null"];
   for (const [exclusive, bound] of Object.entries({
     exclusiveMinimum: "minimum",
     exclusiveMaximum: "maximum",
@@ -96,16 +123,16 @@ function merged(parts: JsonObject[]): JsonObject {
   const required = new Set(parts.flatMap((part) => listOf(part.required)));
   for (const { properties: fields, ...part } of parts) {
     delete part.required;
-    for (const [into, from] of [
-      [whole, part],
-      [properties, objectOf(fields)],
-    ] as const) {
-      for (const [key, value] of Object.entries(from)) {
-        const agrees = !into.has(key) || into.get(key) === value || (into === whole && key === "description");
-        if (!agrees) return { allOf: parts };
-        into.set(key, value);
-      }
+    for (const [key, value] of Object.entries(part)) {
+      const differs = whole.has(key) && canonicalJson(whole.get(key)) !== canonicalJson(value);
+      if (differs && key !== "description") return { allOf: parts };
+      whole.set(key, value);
     }
+    for (const [name, field] of Object.entries(objectOf(fields)))
+      properties.set(
+        name,
+        properties.has(name) ? merged([properties.get(name), field].map(objectOf)) : field,
+      );
   }
   return {
     ...Object.fromEntries(whole),

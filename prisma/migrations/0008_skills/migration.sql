@@ -17,29 +17,6 @@ CREATE TABLE "skills" (
     CONSTRAINT "skills_pkey" PRIMARY KEY ("id")
 );
 
--- CreateTable
-CREATE TABLE "skill_uses" (
-    "project_id" TEXT NOT NULL,
-    "name_key" TEXT NOT NULL,
-    "agent" TEXT NOT NULL,
-    "hosted" BOOLEAN NOT NULL,
-    "day" INTEGER NOT NULL,
-    "counts" INTEGER[],
-
-    CONSTRAINT "skill_uses_pkey" PRIMARY KEY ("project_id","name_key","agent","hosted","day")
-);
-
--- CreateTable
-CREATE TABLE "skill_use_cursors" (
-    "project_id" TEXT NOT NULL,
-    "position" BIGINT NOT NULL DEFAULT 0,
-
-    CONSTRAINT "skill_use_cursors_pkey" PRIMARY KEY ("project_id")
-);
-
 -- CreateIndex
 CREATE UNIQUE INDEX "skills_project_id_kind_agent_name_key_key" ON "skills"("project_id", "kind", "agent", "name_key");
-
--- CreateIndex
-CREATE INDEX "skill_uses_day_idx" ON "skill_uses"("day");
 

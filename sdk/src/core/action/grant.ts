@@ -1,4 +1,5 @@
 import type { Call } from "../call.ts";
+import { canonicalJson } from "../json.ts";
 import { PawprintError } from "../pawprint/errors.ts";
 import { parsePawprint } from "../pawprint/parse.ts";
 import type { Decision, Reason } from "../policy/decision.ts";
@@ -14,6 +15,8 @@ export interface Grant {
   terms: GrantTerms;
   by: Reviewer;
   capability: string;
+  /** Set if, and only if, it is for a hosted skill. */
+  hosted?: string;
   condition: Condition;
   /** The keys of the reasons that they approved. */
   covers: readonly string[];
@@ -55,6 +58,14 @@ export function parseCondition(text: string): Condition {
   }
 }
 
+/** A hosted skill's facts are its definition. No other definition, and no agent's own skill, shares its grants. */
+export function hostedDefinitionOf({
+  executor,
+  call,
+}: Pick<ActionRequest, "executor" | "call">): string | undefined {
+  return executor === "hosted" ? canonicalJson(call.facts) : undefined;
+}
+
 /** The first grant that answers every reason to ask about this call. */
 export function findGrant(
   grants: readonly Grant[],
@@ -64,8 +75,9 @@ export function findGrant(
 ): Grant | undefined {
   const reasons = unanswered(decision);
   return grants.find(
-    ({ by, capability, covers, condition }) =>
+    ({ by, capability, hosted, covers, condition }) =>
       nameKey(capability) === nameKey(request.call.capability) &&
+      hosted === hostedDefinitionOf(request) &&
       !isRequester({ request }, by) &&
       reasons.every((reason) => covers.includes(reason.key) && isGrantable(reason, by)) &&
       condition(request.call, now),
