@@ -254,7 +254,7 @@ paths:
     await run(only[1], { id: "7", city: "Oslo" });
     await run(only[3], { expand: ["a", "b"], to: { city: "A&B" } });
     await run(only[4], { a: { b: { c: { d: { title: "Deep" } } } } });
-    expect([await run(only[0], { id: "7", plan: "gold" }), await run(only[4], { a: { title: 1 } })]).toEqual([
+    expect([await run(only[0], { id: "7", plan: "gold" }), await run(only[4], { b: { title: 1 } })]).toEqual([
       "blocked",
       "blocked",
     ]);
