@@ -11,6 +11,7 @@ const SUITES = [
   "reviews",
   "memory",
   "search",
+  "overview",
   "pages",
   "backtest",
   "proof",

@@ -111,9 +111,13 @@ visitorTest(
     await expect(button(page, /Approve|Reject/)).toHaveCount(0);
     await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
       /Reviews/,
-      /Receipts/,
-      /Grants/,
       /In doubt/,
+      /Overview/,
+      /Receipts/,
+      /Pawprints/,
+      /Skills/,
+      /Grants/,
+      /Ledger/,
     ]);
     await button(page, /^Project:/).click();
     await expect(page.getByRole("menu")).not.toContainText("New project");

@@ -4,7 +4,7 @@ import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
 import { Headline } from "./headline.tsx";
-import { StatusBadge } from "./status.tsx";
+import { Marks, StatusBadge } from "./status.tsx";
 
 export function ActionHeader({ receipt, children }: { receipt: Receipt; children?: ReactNode }): ReactNode {
   const { status, agent, created_at, expires_at, link } = receipt;
@@ -15,6 +15,7 @@ export function ActionHeader({ receipt, children }: { receipt: Receipt; children
       </h2>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">
         <StatusBadge status={status} />
+        <Marks receipt={receipt} />
         <span>
           <VisibleText text={agent} /> asked <Time at={created_at} />
         </span>

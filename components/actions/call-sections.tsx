@@ -29,20 +29,11 @@ interface SectionsProps extends CallProps {
 
 /** What was asked and what the policy made of it, in the order that a reviewer needs. */
 export function CallSections({ projectId, receipt, lines, children }: SectionsProps): ReactNode {
-  const { args, original_args, secrets, objective } = receipt;
-  const part = (title: string, name: "facts" | "context" | "constraints", hint?: string): ReactNode =>
-    hasFields(receipt[name]) && (
-      <ValueSection
-        title={title}
-        hint={hint}
-        value={receipt[name] ?? {}}
-        secrets={secretsIn(secrets, name)}
-      />
-    );
+  const { args, original_args, secrets } = receipt;
   const inArgs = secretsIn(secrets, "args");
   return (
     <>
-      {part("Facts from your application", "facts")}
+      <CallPart receipt={receipt} name="facts" />
       {original_args ? (
         <div className="grid gap-4 xl:grid-cols-2">
           <ValueSection title="Arguments as asked" value={original_args} secrets={inArgs} />
@@ -51,24 +42,41 @@ export function CallSections({ projectId, receipt, lines, children }: SectionsPr
       ) : (
         <ValueSection title="Arguments" value={args} secrets={inArgs} />
       )}
-      {objective && (
-        <Section title="Goal">
-          <p className="overflow-clip border-l-2 pl-3 wrap-anywhere">
-            <MaskedText text={objective} secrets={secretsIn(secrets, "objective")} />
-          </p>
-        </Section>
-      )}
-      <Reasons receipt={receipt} lines={lines} />
+      <Goal receipt={receipt} />
+      <Reasons receipt={receipt} excerpts={lines?.map((line) => ({ ...line, lines: [line] }))} />
       {children}
-      {part("Context", "context")}
-      {part("Constraints", "constraints")}
+      <CallPart receipt={receipt} name="context" />
+      <CallPart receipt={receipt} name="constraints" />
       <Details projectId={projectId} receipt={receipt} />
     </>
   );
 }
 
-function Details({ projectId, receipt }: CallProps): ReactNode {
-  const { capability, agent, run_id, on_behalf_of, expires_at, candidates = [] } = receipt;
+const PARTS = { facts: "Facts from your application", context: "Context", constraints: "Constraints" };
+
+export function CallPart({ receipt, name }: { receipt: Receipt; name: keyof typeof PARTS }): ReactNode {
+  const value = receipt[name] ?? {};
+  return (
+    hasFields(value) && (
+      <ValueSection title={PARTS[name]} value={value} secrets={secretsIn(receipt.secrets, name)} />
+    )
+  );
+}
+
+export function Goal({ receipt: { objective, secrets } }: { receipt: Receipt }): ReactNode {
+  return (
+    objective && (
+      <Section title="Goal">
+        <p className="overflow-clip border-l-2 pl-3 wrap-anywhere">
+          <MaskedText text={objective} secrets={secretsIn(secrets, "objective")} />
+        </p>
+      </Section>
+    )
+  );
+}
+
+export function Details({ projectId, receipt }: CallProps): ReactNode {
+  const { capability, agent, run_id, on_behalf_of, expires_at } = receipt;
   const { file, published } = receipt.policy ?? {};
   const filterRow = (label: string, name: string, value: string | undefined): ReactNode =>
     value && (
@@ -91,11 +99,6 @@ function Details({ projectId, receipt }: CallProps): ReactNode {
     <Section title="Details">
       <Rows>
         {filterRow("Capability", "capability", capability)}
-        {!capability && candidates.length > 0 && (
-          <Row label="Nearest">
-            <VisibleText text={candidates.map((candidate) => candidate.capability).join(", ")} />
-          </Row>
-        )}
         {filterRow("Agent", "agent", agent)}
         {receipt.policy && (
           <Row label="Decided by">

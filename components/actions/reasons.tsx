@@ -1,9 +1,10 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import { DecidedBy } from "@/components/pawprints/history/decided-by.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
+import type { Story } from "@/lib/receipts/story.ts";
 import type { Reason } from "@/sdk/src/core/policy/decision.ts";
 
 const TITLES = {
@@ -14,11 +15,11 @@ const TITLES = {
 
 interface ReasonsProps {
   receipt: Receipt;
-  lines?: ReviewDetail["lines"];
+  excerpts?: Story["excerpts"];
 }
 
 /** The reasons that decided. An `auto` entry that a stricter one overruled would only distract. */
-export function Reasons({ receipt, lines = [] }: ReasonsProps): ReactNode {
+export function Reasons({ receipt, excerpts = [] }: ReasonsProps): ReactNode {
   const { decision } = receipt;
   const deciding = decision.reasons.filter(({ effect }) => effect === decision.decision);
   return (
@@ -29,7 +30,9 @@ export function Reasons({ receipt, lines = [] }: ReasonsProps): ReactNode {
             key={place}
             receipt={receipt}
             reason={reason}
-            source={lines.find(({ origin, line }) => origin === reason.origin && line === reason.line)?.text}
+            source={
+              excerpts.find(({ origin, line }) => origin === reason.origin && line === reason.line)?.lines
+            }
           />
         ))}
         {deciding.length === 0 && (
@@ -49,15 +52,31 @@ function ReasonItem({
 }: {
   receipt: Receipt;
   reason: Reason;
-  source?: string;
+  source?: Story["excerpts"][number]["lines"];
 }): ReactNode {
   const { message, origin, line, entry, approvals = 1, reviewers } = reason;
   return (
     <li>
       <VisibleText text={message} />
       {source && (
-        <code className="my-1 block rounded bg-canvas px-2 py-1 text-xs leading-5">
-          <VisibleText text={source} />
+        <code className="my-1 block overflow-clip rounded bg-canvas py-1 text-xs leading-5">
+          {source.map((each) => (
+            <span
+              key={each.line}
+              aria-current={each.line === line || undefined}
+              className={clsx(
+                "flex gap-3 border-l-2 px-2",
+                each.line === line ? "border-accent bg-accent-soft" : "border-transparent text-muted",
+              )}
+            >
+              <span className="w-[3ch] shrink-0 text-right whitespace-nowrap text-muted select-none">
+                {each.line}
+              </span>
+              <span className="min-w-0 whitespace-pre-wrap">
+                <VisibleText text={each.text} />
+              </span>
+            </span>
+          ))}
         </code>
       )}
       <div className="flex flex-wrap gap-x-3 text-xs leading-5 text-muted">

@@ -4,6 +4,7 @@ import {
   CircleSlash,
   CircleX,
   Clock,
+  Eraser,
   FlaskConical,
   Play,
   SearchX,
@@ -12,11 +13,13 @@ import {
   ThumbsUp,
   TimerOff,
   TriangleAlert,
+  Undo2,
   type LucideIcon,
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge.tsx";
 import type { Tone } from "@/components/ui/tone.ts";
+import type { Receipt } from "@/lib/receipts/receipt.ts";
 import type { ActionStatus } from "@/sdk/src/core/action/action.ts";
 
 export const STATUSES: Record<
@@ -74,5 +77,26 @@ export function StatusBadge({ status }: { status: ActionStatus }): ReactNode {
     <Badge tone={tone} icon={icon}>
       {label}
     </Badge>
+  );
+}
+
+export const UNDO_MARKS = {
+  started: { label: "Undo started", tone: "warn", icon: Undo2 },
+  completed: { label: "Undone", tone: "neutral", icon: Undo2 },
+  failed: { label: "Undo failed", tone: "bad", icon: Undo2 },
+} as const;
+
+/** What befell it after it ended, which its status doesn't tell. */
+export function Marks({ receipt: { undo, erased } }: { receipt: Receipt }): ReactNode {
+  const mark = undo && UNDO_MARKS[undo.status];
+  return (
+    <>
+      {mark && (
+        <Badge tone={mark.tone} icon={mark.icon}>
+          {mark.label}
+        </Badge>
+      )}
+      {erased && <Badge icon={Eraser}>Erased</Badge>}
+    </>
   );
 }

@@ -16,6 +16,10 @@ export function searchPath(projectId: string, q: string): string {
   return withQuery(projectPath(projectId, "receipts"), { q });
 }
 
+export function overviewPath(projectId: string, view: { range?: string; agent?: string }): string {
+  return withQuery(projectPath(projectId, "overview"), view);
+}
+
 export function queuePath(
   projectId: string,
   view: Record<string, string | undefined>,

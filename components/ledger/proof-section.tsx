@@ -12,7 +12,7 @@ import { EraseDialog } from "./erase-dialog.tsx";
 
 const LOOK_AGAIN_MS = 2_000;
 
-const STATES = {
+export const PROOF_STATES = {
   verified: {
     label: "Verified",
     tone: "good",
@@ -43,7 +43,7 @@ const STATES = {
 export function ProofSection({ receipt, reload }: { receipt: ReceiptDetail; reload: () => void }): ReactNode {
   const { project } = useWorkspace();
   const { state, records } = receipt.proof;
-  const { label, tone, icon, meaning } = STATES[state];
+  const { label, tone, icon, meaning } = PROOF_STATES[state];
   const lookAgain = useEffectEvent(reload);
   // A seal changes no action, so no news tells of it.
   useEffect(() => {

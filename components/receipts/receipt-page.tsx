@@ -2,7 +2,10 @@
 import { useState, type ReactNode } from "react";
 import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
 import { ActionHeader } from "@/components/actions/action-header.tsx";
-import { CallSections } from "@/components/actions/call-sections.tsx";
+import { CallPart, Details, Goal } from "@/components/actions/call-sections.tsx";
+import { Reasons } from "@/components/actions/reasons.tsx";
+import { secretsIn } from "@/components/actions/secrets.ts";
+import { ValueSection } from "@/components/actions/value-section.tsx";
 import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, projectPath } from "@/components/data/paths.ts";
@@ -13,9 +16,16 @@ import { buttonClass } from "@/components/ui/button.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { Page } from "@/components/ui/page.tsx";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
+import { Candidates, Envelope, Run, Timings } from "./context-sections.tsx";
 import { OutcomeSection } from "./outcome-section.tsx";
+import { Answers, Edits } from "./review-sections.tsx";
 import { Settlement } from "./settlement.tsx";
+import { Summary } from "./summary.tsx";
 import { Timeline } from "./timeline.tsx";
+
+function stageOf({ version, proof, run }: ReceiptDetail): string {
+  return [version, proof.state, run?.more, run?.items.map((each) => each.version)].join();
+}
 
 export function ReceiptPage({
   projectId,
@@ -30,7 +40,7 @@ export function ReceiptPage({
     const fresh = await get<ReceiptDetail>(projectApi(projectId, "receipts", action_id), signal);
     // Most changes in a project are to other actions, and this one may be a megabyte to draw.
     setReceipt((shown) =>
-      fresh.version > shown.version || fresh.proof.state !== shown.proof.state ? fresh : shown,
+      fresh.version >= shown.version && stageOf(fresh) !== stageOf(shown) ? fresh : shown,
     );
   });
   const actions = status === "pending" && source === "console" && (
@@ -49,20 +59,37 @@ export function ReceiptPage({
           <ActionHeader receipt={receipt} />
           {status === "in_doubt" && <Settlement actionId={action_id} onSettled={reload} />}
           <ActionAlerts receipt={receipt} />
+          <Summary receipt={receipt} />
         </div>
         {erased ? (
-          <div>
+          <div className="space-y-7">
             <ErasedNotice erasure={erased} />
+            <Details projectId={projectId} receipt={receipt} />
           </div>
         ) : (
           <div className="space-y-7">
+            <Goal receipt={receipt} />
+            <Candidates receipt={receipt} />
+            <ValueSection
+              title={receipt.original_args ? "Arguments as edited" : "Arguments"}
+              value={receipt.args}
+              secrets={secretsIn(receipt.secrets, "args")}
+            />
+            <Edits edits={receipt.edits} />
+            <CallPart receipt={receipt} name="facts" />
+            <Reasons receipt={receipt} excerpts={receipt.excerpts} />
+            <Answers receipt={receipt} />
             {outcome && <OutcomeSection outcome={outcome} />}
             {late_outcome && <OutcomeSection outcome={late_outcome} late />}
-            <CallSections projectId={projectId} receipt={receipt} />
+            <Run projectId={projectId} receipt={receipt} />
+            <Envelope receipt={receipt} />
+            <CallPart receipt={receipt} name="constraints" />
+            <Details projectId={projectId} receipt={receipt} />
           </div>
         )}
         <div className="space-y-7">
           {!erased && <Timeline events={receipt.timeline} />}
+          <Timings receipt={receipt} />
           <ProofSection receipt={receipt} reload={reload} />
         </div>
       </div>

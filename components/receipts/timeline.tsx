@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { STATUSES } from "@/components/actions/status.tsx";
 import { GrantTerms } from "@/components/grants/grant-terms.tsx";
 import { Section } from "@/components/ui/page.tsx";
+import { elapsed } from "@/components/ui/quantities.ts";
 import { Time } from "@/components/ui/time.tsx";
 import { TONES } from "@/components/ui/tone.ts";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
@@ -54,9 +55,7 @@ function remarkOf({ type, data }: TimelineEvent): string | undefined {
     return `To ${escalations.flatMap(({ to, done }) => (done ? to : [])).join(" and ")}`;
   if (answer?.note) return `“${answer.note}”`;
   if (edits) return `Changed ${Object.keys(edits).join(", ")}`;
-  return outcome?.duration_ms === undefined
-    ? undefined
-    : `Took ${Math.max(1, Math.round(outcome.duration_ms))} ms`;
+  return outcome?.duration_ms === undefined ? undefined : `Took ${elapsed(outcome.duration_ms)}`;
 }
 
 export function Timeline({ events }: { events: TimelineEvent[] }): ReactNode {

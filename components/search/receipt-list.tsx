@@ -2,7 +2,7 @@
 import { ReceiptText, SearchX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Byline, Headline } from "@/components/actions/headline.tsx";
-import { StatusBadge } from "@/components/actions/status.tsx";
+import { Marks, StatusBadge } from "@/components/actions/status.tsx";
 import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, projectPath, withQuery } from "@/components/data/paths.ts";
@@ -124,8 +124,11 @@ function Rows({
               href={projectPath(projectId, "receipts", receipt.action_id)}
               className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-0.5 px-4 py-2.5 -outline-offset-2 hover:bg-canvas md:px-5 lg:grid-cols-[8.5rem_minmax(0,1fr)_minmax(0,1fr)_6rem]"
             >
-              <span className="truncate font-medium">
-                <Headline receipt={receipt} />
+              <span className="flex items-center gap-2">
+                <span className="truncate font-medium">
+                  <Headline receipt={receipt} />
+                </span>
+                <Marks receipt={receipt} />
               </span>
               <span className="flex max-lg:justify-end lg:order-first">
                 <StatusBadge status={receipt.status} />

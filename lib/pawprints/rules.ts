@@ -3,7 +3,9 @@ import type { Queryable } from "@/lib/db/database.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
+import type { Action } from "@/sdk/src/core/action/action.ts";
 import { Rules } from "@/sdk/src/core/action/rules.ts";
+import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { publishedSource } from "./policy-state.ts";
 import { readSource } from "./read-source.ts";
 
@@ -44,6 +46,20 @@ export async function rulesAt(platform: Platform, db: Queryable, address: RulesA
   const rules = new Rules(sources, sha256);
   compiled(platform).set(cacheKey, rules, { size: (file?.source.length ?? 0) + (source?.length ?? 0) });
   return rules;
+}
+
+/** Undefined if the console didn't decide it, or no longer has those Pawprints. */
+export async function rulesThatDecided(
+  platform: Platform,
+  projectId: string,
+  { agent, source, record: { policy } }: Action,
+): Promise<Rules | undefined> {
+  if (source !== "console" || !policy) return undefined;
+  const address = { projectId, agent, fileHash: policy.file, publishedVersion: policy.published ?? 0 };
+  return rulesAt(platform, platform.db, address).catch((thrown: unknown) => {
+    if (isRefusal(thrown)) return undefined;
+    throw thrown;
+  });
 }
 
 /** Keeps the Pawprint that an SDK uploaded. */

@@ -11,6 +11,7 @@ import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Alert } from "@/sdk/src/core/call.ts";
 import { isErasure, type LedgerRecord } from "@/sdk/src/core/proof/record.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
+import { storyOf, storySchema } from "./story.ts";
 
 const ledgerFields = z.object({
   seq: z.int().describe("Its position in the project's ledger."),
@@ -19,6 +20,7 @@ const ledgerFields = z.object({
 });
 
 export const receiptDetailSchema = receiptSchema.extend({
+  ...storySchema.shape,
   timeline: z.array(eventSchema.and(ledgerFields)),
   proof: proofSchema,
 });
@@ -38,10 +40,12 @@ export const getReceipt = operation(
       refuse("ledger_mismatch", `This receipt was deleted, and its events are not whole. ${proof.problem}`);
     await noteShown(scope, [action]);
     const receipt = receiptOf(action);
+    const timeline = eventsIn(records);
     return {
       ...receipt,
+      ...(await storyOf(scope, action, timeline)),
       alerts: [...alertsOf(proof), ...receipt.alerts],
-      timeline: eventsIn(records),
+      timeline,
       proof,
     };
   },

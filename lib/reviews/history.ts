@@ -18,7 +18,9 @@ export const likeSchema = z
   })
   .describe("How this agent's other requests for this capability were decided.");
 
-const SEQ = "(SELECT seq FROM (SELECT * FROM actions WHERE id = $2 OFFSET 0) own WHERE own.project_id = $1)";
+/** The ledger position of the action `$2` of the project `$1`. */
+export const SEQ =
+  "(SELECT seq FROM (SELECT * FROM actions WHERE id = $2 OFFSET 0) own WHERE own.project_id = $1)";
 
 /** What the agent did just before: in the same run if there is one. Newest first. */
 export async function actionsBefore({ platform, project }: ProjectScope, action: Action): Promise<Receipt[]> {

@@ -2,13 +2,13 @@ import { z } from "zod";
 import type { ProjectScope } from "@/lib/access/scope.ts";
 import { digestFor } from "@/lib/actions/batch-book.ts";
 import { loadUsage, windowKey, windowOf } from "@/lib/actions/load-usage.ts";
-import { rulesAt } from "@/lib/pawprints/rules.ts";
+import { rulesThatDecided } from "@/lib/pawprints/rules.ts";
 import { shownFields } from "@/lib/platform/fields.ts";
 import { editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { bucketOf } from "@/sdk/src/core/action/judge.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { addDecimal } from "@/sdk/src/core/policy/decimal.ts";
-import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
+import { PAWPRINT_ORIGINS, type PawprintOrigin } from "@/sdk/src/core/policy/decision.ts";
 
 const LONGEST_LINE = 400;
 
@@ -33,30 +33,33 @@ type PolicyContext = z.infer<typeof policyContextSchema>;
 
 /** From the Pawprints that decided the action. */
 export async function policyContext(scope: ProjectScope, action: Action): Promise<PolicyContext> {
-  const { platform, project } = scope;
-  const { agent, record } = action;
-  if (action.source !== "console" || !record.policy) return { lines: [], input_schemas: [], limits: [] };
-  const { file: fileHash, published: publishedVersion = 0 } = record.policy;
-  const rules = await rulesAt(platform, platform.db, {
-    projectId: project.id,
-    agent,
-    fileHash,
-    publishedVersion,
-  });
+  const rules = await rulesThatDecided(scope.platform, scope.project.id, action);
+  if (!rules) return { lines: [], input_schemas: [], limits: [] };
   return {
     lines: linesOf(action, rules),
-    input_schemas: rules.policy.inputSchemas(record.request.call.capability),
+    input_schemas: rules.policy.inputSchemas(action.record.request.call.capability),
     limits: await limitsOf(scope, action, rules),
   };
 }
 
-function linesOf({ record }: Action, { sources, shield }: Rules): PolicyContext["lines"] {
-  return record.decision.reasons.flatMap(({ origin, line }) => {
-    const text = origin && line && sources[origin]?.pawprint.source.split(/\r\n?|\n/, line)[line - 1];
-    return origin && line && text
-      ? { origin, line, text: shield.maskText(text.trim()).slice(0, LONGEST_LINE) }
-      : [];
-  });
+/** A line of a Pawprint and those around it, as a page may show them. */
+export function sourceLines(
+  { sources, shield }: Rules,
+  origin: PawprintOrigin,
+  line: number,
+  around = 0,
+): { line: number; text: string }[] {
+  const first = Math.max(1, line - around);
+  const texts = sources[origin]?.pawprint.source.split(/\r\n?|\n/, line + around).slice(first - 1) ?? [];
+  return texts.map((text, at) => ({ line: first + at, text: shield.maskText(text).slice(0, LONGEST_LINE) }));
+}
+
+function linesOf({ record }: Action, rules: Rules): PolicyContext["lines"] {
+  return record.decision.reasons.flatMap(({ origin, line }) =>
+    origin && line
+      ? sourceLines(rules, origin, line).map(({ text }) => ({ origin, line, text: text.trim() }))
+      : [],
+  );
 }
 
 async function limitsOf(

@@ -14,11 +14,11 @@ const A_MONDAY = 4 * DAY_MS;
  * The edges of a chart's buckets, on round times of the zone's clocks and never outside `asked`. Where that is
  * open, they cover `usual`.
  */
-export function timeEdges(asked: Period, usual: Period, zone: string): number[] {
+export function timeEdges(asked: Period, usual: Period, zone: string, most = MOST_BUCKETS): number[] {
   const start = Number.isFinite(asked.start) ? asked.start : usual.start;
   const end = Number.isFinite(asked.end) ? asked.end : usual.end;
   if (start >= end) return [];
-  const step = STEPS.find((step) => (end - start) / step <= MOST_BUCKETS) ?? end - start;
+  const step = STEPS.find((step) => (end - start) / step <= most) ?? end - start;
   const offset = wallTime(start, zone) - start;
   const edges: number[] = [];
   let wall = Math.floor((start + offset - A_MONDAY) / step) * step + A_MONDAY;

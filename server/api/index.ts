@@ -12,6 +12,7 @@ import { ingestEndpoints } from "./ingest.ts";
 import { keyEndpoints } from "./keys.ts";
 import { ledgerEndpoints } from "./ledger.ts";
 import { notificationEndpoints } from "./notifications.ts";
+import { overviewEndpoints } from "./overview.ts";
 import { pawprintEndpoints } from "./pawprints.ts";
 import { projectEndpoints } from "./projects.ts";
 import { receiptEndpoints } from "./receipts.ts";
@@ -53,6 +54,7 @@ export const ENDPOINTS: readonly Endpoint[] = [
   ...backtestEndpoints,
   ...receiptEndpoints,
   ...ingestEndpoints,
+  ...overviewEndpoints,
   ...ledgerEndpoints,
   ...skillEndpoints,
   ...agentEndpoints,

@@ -5,7 +5,7 @@ export const receiptEndpoints: Endpoint[] = [
   endpoint({
     method: "GET",
     path: "/v1/projects/{project_id}/receipts/{action_id}",
-    summary: "Read one receipt, with its timeline.",
+    summary: "Read one receipt, with its story, timeline and proof.",
     response: receiptDetailSchema,
     errors: ["unknown_action", "ledger_mismatch"],
     run: getReceipt,

@@ -106,6 +106,7 @@ const WHO_MAY = {
   [`DELETE ${P}/grants/{grant_id}`]: REVIEWERS,
   [`GET ${P}/pauses`]: ROLES,
   [`PUT ${P}/pauses`]: ["reviewer", ...DEVELOPERS],
+  [`GET ${P}/overview`]: ROLES,
   [`GET ${P}/receipts`]: ROLES,
   [`GET ${P}/receipts/histogram`]: ROLES,
   [`GET ${P}/receipts/export`]: ROLES,

@@ -1,21 +1,10 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { counted } from "@/components/ui/counted.ts";
 import { Section } from "@/components/ui/page.tsx";
+import { figure, lengthOf } from "@/components/ui/quantities.ts";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ReviewDetail } from "@/lib/reviews/get-review.ts";
 import { addDecimal } from "@/sdk/src/core/policy/decimal.ts";
-
-const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
-
-function lengthOf(ms: number): string {
-  const [unit, size] = Object.entries(UNITS).find(([, size]) => ms % size === 0) ?? ["second", 1_000];
-  return counted(ms / size, unit);
-}
-
-function figure(value: number): string {
-  return value.toLocaleString("en", { maximumFractionDigits: 10 });
-}
 
 export function Limits({ limits }: Pick<ReviewDetail, "limits">): ReactNode {
   if (limits.length === 0) return null;

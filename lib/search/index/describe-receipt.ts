@@ -9,6 +9,11 @@ type Outline = Pick<ActionEvent, (typeof OUTLINE)[number] | "action_id" | "at">;
 
 const ANSWERS = new Set<EventType>(["approved", "approval_added", "rejected", "edited", "settled"]);
 
+/** The start of its hash, which is plenty to tell buckets apart. */
+export function shortBucket(bucket: string): string {
+  return bucket.slice(0, 16);
+}
+
 function describeOutline(to: Describer, outline: Outline): void {
   for (const field of OUTLINE) to.name(field, outline[field]);
   to.number(TIME, Date.parse(outline.at) || 0);
@@ -50,6 +55,10 @@ export function describeReceipt(to: Describer, events: readonly ActionEvent[]): 
     "risk",
     latest(({ decision }) => decision?.risk_score),
   );
+  // An agent's own limits are not the console's.
+  const charges = (source === "console" && latest(({ charges }) => charges)) || [];
+  for (const { bucket } of charges) to.name("bucket", shortBucket(bucket));
+  to.number("counted", charges[0]?.at);
   const asked = events.find(({ type }) => type === "review_requested");
   const decided = asked && events.find(({ type }) => type === "approved" || type === "rejected");
   if (decided) to.number("review_time", Math.max(0, Date.parse(decided.at) - Date.parse(asked.at)));

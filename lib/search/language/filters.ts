@@ -25,6 +25,8 @@ export const FILTERS: Readonly<Record<string, FilterKind>> = {
   for: { takes: "name", meaning: "On whose behalf", single: true },
   source: { takes: "name", meaning: "Who vouches for it", values: EVENT_SOURCES, single: true },
   executor: { takes: "name", meaning: "What runs it", values: EXECUTORS, single: true },
+  bucket: { takes: "name", meaning: "A limit's bucket that it used" },
+  counted: { takes: "number", meaning: "When it used its limits, in milliseconds since 1970" },
   after: { takes: "time", meaning: "From this time on" },
   before: { takes: "time", meaning: "Up to this time" },
   on: { takes: "time", meaning: "On this day" },

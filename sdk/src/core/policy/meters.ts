@@ -36,6 +36,14 @@ export function metersOf(book: Rulebook, { declared, limits }: Coverage): Meter[
   ];
 }
 
+export function everyMeterOf(book: Rulebook): Meter[] {
+  const { limits, capabilities } = book.pawprint;
+  return [
+    ...metersOf(book, { declared: undefined, matches: [], limits }),
+    ...capabilities.flatMap(({ name, skill }) => skillMeters(book, skill, nameKey(name))),
+  ];
+}
+
 function oneCall(): number {
   return 1;
 }

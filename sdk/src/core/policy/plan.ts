@@ -35,11 +35,11 @@ export function isRefund(capability: string): boolean {
 /** Everything that applies to one capability, worked out once, so a call costs the same at any number of rules. */
 export class Plan {
   readonly handling: Handling;
+  readonly meters: Meter[];
   readonly isMetered: boolean;
   readonly isReadOnly: boolean;
   readonly #isNameless: boolean;
   readonly #sections: Section[];
-  readonly #meters: Meter[];
   readonly #name: NameRisk;
   readonly #subject: Subject;
   readonly #memo: DecisionMemo;
@@ -48,7 +48,7 @@ export class Plan {
     const sections = books.map((book) => sectionOf(book, capability));
     this.#sections = sections;
     this.#isNameless = nameKey(capability) === "";
-    this.#meters = sections.flatMap(({ meters }) => meters);
+    this.meters = sections.flatMap(({ meters }) => meters);
     // `deletecustomer` is as risky as the declared `delete_customer` that it stands for.
     this.#name = [capability, ...sections.flatMap(({ declared }) => declared?.name ?? [])]
       .map(riskOfName)
@@ -65,7 +65,7 @@ export class Plan {
       agentRefunds,
     };
     this.handling = handlingOf(sections);
-    this.isMetered = this.#meters.length > 0;
+    this.isMetered = this.meters.length > 0;
     this.isReadOnly = sections.every(({ declared }) => declared?.readOnly);
   }
 
@@ -93,11 +93,11 @@ export class Plan {
   }
 
   charges(call: Call, now: number): Charge[] {
-    return chargesOf(this.#meters, new Scope(call, now, this.#name));
+    return chargesOf(this.meters, new Scope(call, now, this.#name));
   }
 
   gauges(call: Call, now: number): Gauge[] {
-    return gaugesOf(this.#meters, new Scope(call, now, this.#name));
+    return gaugesOf(this.meters, new Scope(call, now, this.#name));
   }
 
   get isAlwaysForbidden(): boolean {

@@ -7,6 +7,7 @@ import { routesOf, skillCardsOf, type SkillCard } from "./catalog.ts";
 import type { Charge, Decision, Usage } from "./decision.ts";
 import { Findings, toDecision } from "./findings.ts";
 import type { Gauge } from "./limits.ts";
+import { everyMeterOf, type Meter } from "./meters.ts";
 import { isRefund, Plan } from "./plan.ts";
 import type { Handling } from "./protection.ts";
 import { Rulebook } from "./rulebook.ts";
@@ -69,6 +70,15 @@ export class Policy {
   /** The limits that the call touches. */
   gauges(call: Call, now: number): Gauge[] {
     return this.#planFor(call.capability).gauges(call, now);
+  }
+
+  /** The limits that cover the capability, in the order of their charges. */
+  meters(capability: string): readonly Meter[] {
+    return this.#planFor(capability).meters;
+  }
+
+  everyMeter(): Meter[] {
+    return this.#books.flatMap(everyMeterOf);
   }
 
   /** The file's, then the published Pawprint's. */

@@ -1,0 +1,46 @@
+// A bucket is stored as a hash. Which limit it belongs to, and for whom, is worked out from an action that used it.
+import { digestFor } from "@/lib/actions/batch-book.ts";
+import { columnKey } from "@/lib/reviews/review-row.ts";
+import { editedCall, type Action, type Reservation } from "@/sdk/src/core/action/action.ts";
+import { bucketOf } from "@/sdk/src/core/action/judge.ts";
+import type { Rules } from "@/sdk/src/core/action/rules.ts";
+import type { Meter } from "@/sdk/src/core/policy/meters.ts";
+
+export interface NamedCharge extends Reservation {
+  meter: Meter;
+  /** Left out when the record has it only masked. */
+  per?: string[];
+}
+
+export function meterKey({ kind, id }: Pick<Meter, "kind" | "id">): string {
+  return columnKey(`${kind} ${id}`);
+}
+
+/** `rules` are those that decided the action. */
+export function nameCharges(projectId: string, action: Action, { policy }: Rules): NamedCharge[] {
+  const { request, edits, facts = request.call.facts, charges = [] } = action.record;
+  const call = editedCall({ call: { ...request.call, facts }, edits });
+  const book = { digest: digestFor(projectId) };
+  const unmatched = new Map(policy.meters(call.capability).map((meter) => [meterKey(meter), meter]));
+  const named = new Map<string, Pick<NamedCharge, "meter" | "per">>();
+  const amountless = policy.gauges(call, Date.parse(action.created_at)).flatMap(({ bucket, amount }) => {
+    const [kind, id, ...per] = JSON.parse(bucket) as [Meter["kind"], string, ...string[]];
+    const key = meterKey({ kind, id });
+    const hash = bucketOf(book, action.agent, bucket);
+    const meter = policy.meters(call.capability).find((meter) => meterKey(meter) === key);
+    if (!meter || !charges.some((charge) => charge.bucket === hash)) return amount === 0 ? key : [];
+    named.set(hash, { meter, per });
+    unmatched.delete(key);
+    return [];
+  });
+
+  // A masked value hashes to another bucket, but charges are in the order of their limits.
+  const left = [...unmatched].filter(([key]) => !amountless.includes(key));
+  const unnamed = charges.filter(({ bucket }) => !named.has(bucket));
+  if (left.length === unnamed.length)
+    left.forEach(([, meter], at) => named.set((unnamed[at] as Reservation).bucket, { meter }));
+  return charges.flatMap((charge) => {
+    const name = named.get(charge.bucket);
+    return name ? { ...charge, ...name } : [];
+  });
+}
