@@ -23,7 +23,10 @@ export function ColumnChart({ title, series, columns }: ColumnsProps): ReactNode
         responsive
         width="100%"
         height="100%"
-        data={columns.map(({ figures }, at) => ({ at, ...figures.map(({ count }) => count) }))}
+        data={columns.map(({ figures }, at) => ({
+          at,
+          ...Object.fromEntries(figures.map(({ count }, place) => [place, count])),
+        }))}
         margin={{ top: 8, right: 0, bottom: 0, left: 0 }}
         barCategoryGap="12%"
         aria-label={`${title}. The arrow keys move between columns, and Enter opens a column's receipts.`}
@@ -32,7 +35,7 @@ export function ColumnChart({ title, series, columns }: ColumnsProps): ReactNode
         <XAxis
           dataKey="at"
           tickFormatter={(at: number) => columns[at]?.tick ?? ""}
-          minTickGap={series.length > 1 ? 20 : 2}
+          minTickGap={series.length > 1 ? 20 : 0}
           {...AXIS}
         />
         <YAxis

@@ -49,10 +49,10 @@ function FigureTable({ title, series, columns }: ColumnsProps): ReactNode {
     <table aria-label={title} className="w-full table-fixed text-right text-xs wrap-anywhere tabular-nums">
       <thead className="text-muted">
         <tr>
-          <th className="w-1/4 text-left font-normal">Time</th>
+          <th className="w-2/5 text-left align-bottom font-normal sm:w-1/4">Time</th>
           {series.map(({ label }) => (
-            <th key={label} className="pl-1 font-normal hyphens-auto">
-              {label}
+            <th key={label} className="pb-1 pl-1 align-bottom font-normal">
+              <span className="max-sm:[writing-mode:vertical-rl]">{label}</span>
             </th>
           ))}
         </tr>

@@ -5,12 +5,13 @@ import { Section } from "@/components/ui/page.tsx";
 import { figure, lengthOf } from "@/components/ui/quantities.ts";
 import type { Figure } from "@/lib/overview/charts.ts";
 import type { Overview } from "@/lib/overview/overview.ts";
-import { DAY_MS, formatDuration } from "@/sdk/src/core/pawprint/duration.ts";
+import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 import { Columns } from "./columns.tsx";
 import { fillOf, Fills, OUTCOME_LOOKS, Swatch } from "./fills.tsx";
 import { Ranking } from "./ranking.tsx";
 import { SearchLink } from "./search-link.tsx";
 
+const HOUR_MS = DAY_MS / 24;
 const NEAR_THE_CAP = 0.8;
 
 interface PanelProps {
@@ -47,7 +48,7 @@ export function OutcomesPanel({ actions }: Pick<Overview, "actions">): ReactNode
   const day = { month: "short", day: "numeric" } as const;
   const tick = new Intl.DateTimeFormat(
     undefined,
-    isDaily ? day : Math.max(...spans) > DAY_MS / 12 ? { ...day, hour: "numeric" } : { timeStyle: "short" },
+    isDaily ? day : Math.max(...spans) > 2 * HOUR_MS ? { ...day, hour: "numeric" } : { timeStyle: "short" },
   );
   const columns = actions.buckets.map(({ start, end, q, outcomes }) => ({
     tick: tick.format(new Date(start)),
@@ -81,9 +82,14 @@ export function OutcomesPanel({ actions }: Pick<Overview, "actions">): ReactNode
   );
 }
 
+function waitTick(from: number, to: number | undefined): string {
+  const unit = (to ?? from) > HOUR_MS ? { ms: HOUR_MS, name: "h" } : { ms: 60_000, name: "m" };
+  return `${from / unit.ms}${to === undefined ? `${unit.name}+` : `–${to / unit.ms}${unit.name}`}`;
+}
+
 export function DecisionPanel({ waits }: { waits: Overview["time_to_decision"] }): ReactNode {
   const columns = waits.buckets.map(({ from_ms, to_ms, count, q }) => ({
-    tick: to_ms === undefined ? `${formatDuration(from_ms)}+` : `<${formatDuration(to_ms)}`,
+    tick: waitTick(from_ms, to_ms),
     label:
       to_ms === undefined
         ? `${lengthOf(from_ms)} or more`

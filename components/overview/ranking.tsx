@@ -24,7 +24,7 @@ export function Ranking({ ranks }: { ranks: Rank[] }): ReactNode {
               <span className="line-clamp-3 min-w-0 wrap-anywhere">
                 <VisibleText text={name} />{" "}
                 {detail && (
-                  <span className="text-xs text-muted">
+                  <span className="inline-block text-xs text-muted">
                     <VisibleText text={detail} />
                   </span>
                 )}

@@ -59,8 +59,15 @@ function peopleStep({
   const last = timeline.findLast(({ type }) => type === "approved" || type === "review_requested");
   if (last?.type === "approved") {
     const label = edits.length > 0 ? "Edited and approved" : "Approved";
-    return { label, tone: "good", icon: ThumbsUp, details: [namesOf(standing), took] };
+    return {
+      label,
+      tone: "good",
+      icon: ThumbsUp,
+      details: [namesOf(standing) || "On the agent's word", took],
+    };
   }
+  const settler = timeline.find(({ type }) => type === "settled")?.actor;
+  if (!last && settler) return { ...none, label: "Settled afterwards", details: [`By ${settler.name}`] };
   if (!last) return { ...none, label: "Nobody was asked", details: [] };
   const label = status === "pending" ? "Waiting" : "Not approved";
   return {
@@ -108,7 +115,7 @@ export function Summary({ receipt }: { receipt: ReceiptDetail }): ReactNode {
             {details.map(
               (text, place) =>
                 text && (
-                  <dd key={place} className="line-clamp-3 text-xs text-muted">
+                  <dd key={place} className="line-clamp-5 text-xs text-muted">
                     <VisibleText text={text.slice(0, 300)} />
                   </dd>
                 ),

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { instant } from "@/lib/platform/fields.ts";
 import type { Breakdown, Counts } from "@/lib/search/count-matches.ts";
-import { comparable } from "@/lib/search/index/keys.ts";
+import { comparable, isCutDetail, LONGEST_PREFIX } from "@/lib/search/index/keys.ts";
 import { writeFilter } from "@/lib/search/language/syntax.ts";
 import { ACTION_STATUSES } from "@/sdk/src/core/action/action.ts";
 import { formatDuration } from "@/sdk/src/core/pawprint/duration.ts";
@@ -56,15 +56,35 @@ function isoOf(time: number | undefined): string {
   return new Date(time as number).toISOString().replace(".000", "");
 }
 
+interface Total {
+  value: string;
+  total: number;
+}
+
 /** The largest first. Spellings that a search takes for the same are one, under the commonest. */
-function totalsBy(field: string, { groups }: Counts): Map<string, { value: string; total: number }> {
-  const totals = new Map<string, { value: string; total: number }>();
+function totalsBy(field: string, { groups }: Counts): Map<string, Total> {
+  const totals = new Map<string, Total>();
   for (const { value, total } of groups) {
     const key = comparable(field, value);
     const known = totals.get(key) ?? { value, total: 0 };
     totals.set(key, { value: known.value, total: known.total + total });
   }
   return new Map([...totals].sort((a, b) => b[1].total - a[1].total || a[0].localeCompare(b[0])));
+}
+
+/** The receipts with that value. One too long for the index to spell is searched for by its start. */
+async function figureOf(
+  view: View,
+  filters: string,
+  field: string,
+  { value, total }: Total,
+): Promise<Figure> {
+  if (!isCutDetail(value))
+    return { count: total, q: searchOf(view, `${filters} ${writeFilter(field, value)}`) };
+  let start = value.slice(0, LONGEST_PREFIX);
+  while (comparable(field, start).length > LONGEST_PREFIX) start = start.slice(0, -1);
+  const q = searchOf(view, `${filters} ${writeFilter(field, start)}*`);
+  return { count: (await view.count(q, {})).total, q };
 }
 
 async function actions(view: View): Promise<Charts["actions"]> {
@@ -117,11 +137,11 @@ async function reviewRules(view: View): Promise<Charts["review_rules"]> {
   const q = searchOf(view, asked);
   const counts = await view.count(q, { by: "rule" });
   const rules = [...totalsBy("rule", counts).values()].filter(({ value }) => !NEVER_ASKS.test(value));
-  const items = rules.slice(0, view.listed).map(({ value: rule, total }) => ({
-    rule,
-    count: total,
-    q: searchOf(view, `${asked} ${writeFilter("rule", rule)}`),
-  }));
+  const items = await Promise.all(
+    rules
+      .slice(0, view.listed)
+      .map(async (rule) => ({ rule: rule.value, ...(await figureOf(view, asked, "rule", rule)) })),
+  );
   return { count: counts.total, q, items };
 }
 
@@ -132,12 +152,13 @@ async function failingSkills(view: View): Promise<Charts["failing_skills"]> {
     view.count(searchOf(view, "status:completed"), { by: "capability" }),
   ]);
   const completions = totalsBy("capability", completed);
-  const items = [...totalsBy("capability", failed)].slice(0, view.listed).map(([key, { value, total }]) => ({
-    capability: value,
-    count: total,
-    runs: total + (completions.get(key)?.total ?? 0),
-    q: searchOf(view, `status:failed ${writeFilter("capability", value)}`),
-  }));
+  const items = await Promise.all(
+    [...totalsBy("capability", failed)].slice(0, view.listed).map(async ([key, skill]) => ({
+      capability: skill.value,
+      runs: skill.total + (completions.get(key)?.total ?? 0),
+      ...(await figureOf(view, "status:failed", "capability", skill)),
+    })),
+  );
   return { count: failed.total, q, items };
 }
 

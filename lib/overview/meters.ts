@@ -21,21 +21,20 @@ export function nameCharges(projectId: string, action: Action, { policy }: Rules
   const { request, edits, facts = request.call.facts, charges = [] } = action.record;
   const call = editedCall({ call: { ...request.call, facts }, edits });
   const book = { digest: digestFor(projectId) };
-  const unmatched = new Map(policy.meters(call.capability).map((meter) => [meterKey(meter), meter]));
+  const meters = new Map(policy.meters(call.capability).map((meter) => [meterKey(meter), meter]));
   const named = new Map<string, Pick<NamedCharge, "meter" | "per">>();
-  const amountless = policy.gauges(call, Date.parse(action.created_at)).flatMap(({ bucket, amount }) => {
+  const settled = new Set<string>();
+  for (const { bucket, amount } of policy.gauges(call, Date.parse(action.created_at))) {
     const [kind, id, ...per] = JSON.parse(bucket) as [Meter["kind"], string, ...string[]];
     const key = meterKey({ kind, id });
     const hash = bucketOf(book, action.agent, bucket);
-    const meter = policy.meters(call.capability).find((meter) => meterKey(meter) === key);
-    if (!meter || !charges.some((charge) => charge.bucket === hash)) return amount === 0 ? key : [];
-    named.set(hash, { meter, per });
-    unmatched.delete(key);
-    return [];
-  });
+    const isCharged = charges.some((charge) => charge.bucket === hash);
+    if (isCharged) named.set(hash, { meter: meters.get(key) as Meter, per });
+    if (isCharged || amount === 0) settled.add(key);
+  }
 
   // A masked value hashes to another bucket, but charges are in the order of their limits.
-  const left = [...unmatched].filter(([key]) => !amountless.includes(key));
+  const left = [...meters].filter(([key]) => !settled.has(key));
   const unnamed = charges.filter(({ bucket }) => !named.has(bucket));
   if (left.length === unnamed.length)
     left.forEach(([, meter], at) => named.set((unnamed[at] as Reservation).bucket, { meter }));

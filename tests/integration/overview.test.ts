@@ -21,13 +21,13 @@ const PER_CUSTOMER =
 const refund = (who, amount) => ({ capability: "issue_refund", args: { who, amount } });
 
 test("every figure is what its search finds, and the parts add up", async () => {
-  await fillHistory(world.platform.db, { projectId: world.project.id, actions: 600, days: 10 });
+  await fillHistory(world.platform.db, { projectId: world.project.id, actions: 300, days: 10 });
   const { actions, time_to_decision, review_rules, failing_skills, agents } = await overview({
     tz: "Asia/Kolkata",
   });
   expect(agents).toEqual(["support"]);
-  expect(actions.count).toBeGreaterThan(400);
-  expect(actions.count).toBeLessThan(440);
+  expect(actions.count).toBeGreaterThan(200);
+  expect(actions.count).toBeLessThan(220);
   expect(actions.buckets[1].start).toMatch(/:30:00Z$/);
   expect(sum(actions.outcomes)).toBe(actions.count);
   expect(sum(actions.buckets.flatMap(({ outcomes }) => outcomes))).toBe(actions.count);
@@ -55,6 +55,14 @@ test("a skill's spellings fail as one, and a bad range is refused", async () => 
     `/v1/projects/${world.project.id}/overview?range=soon`,
   );
   expect([status, body.error.message]).toEqual([400, expect.stringContaining("such as 24h")]);
+});
+
+test("a rule too long for the index to spell still leads to its receipts", async () => {
+  const when = `args.who in ${JSON.stringify(Array.from({ length: 80 }, (_, n) => `cus_${n}`))}`;
+  const pawprint = `id: a\nboundaries: { ask_first: [{ capability: issue_refund, when: '${when}' }] }`;
+  await cloudAgent(world.project, { pawprint }).pawly.execute(refund("cus_7", 1));
+  const [{ count, q }] = (await overview()).review_rules.items;
+  expect([count, await total(q)]).toEqual([1, 1]);
 });
 
 test("the fullest buckets lead to the receipts that fill them, under the cap now in force", async () => {

@@ -61,6 +61,10 @@ export function valueKey(field: string, value: string, detail = ""): string {
   return `f${escapeKey(field)}${APART}${bounded}${APART}${escapeKey(detail).slice(0, LONGEST_DETAIL)}`;
 }
 
+export function isCutDetail(detail: string): boolean {
+  return escapeKey(detail).length >= LONGEST_DETAIL;
+}
+
 export function readValueKey(key: string): { value: string; detail: string; isCut: boolean } {
   const [, value = "", detail = ""] = key.split(APART);
   return { value: unescapeKey(value), detail: unescapeKey(detail), isCut: value.length > LONGEST_PREFIX };
