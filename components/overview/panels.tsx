@@ -97,8 +97,9 @@ export function DecisionPanel({ waits }: { waits: Overview["time_to_decision"] }
     q,
     figures: [{ count, q }],
   }));
-  let passed = 0;
-  const median = waits.buckets.find(({ count }) => (passed += count) >= waits.count / 2);
+  const median = waits.buckets.find(
+    (_, at) => waits.buckets.slice(0, at + 1).reduce((sum, { count }) => sum + count, 0) >= waits.count / 2,
+  );
   const title = "Time to decision";
   return (
     <Panel

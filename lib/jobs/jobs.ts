@@ -38,7 +38,7 @@ const JOBS: Job[] = [
   { name: "Sending notifications", everyMs: 0, run: runOutbox },
   { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
   { name: "Tending the database", everyMs: 10_000, givesWay: true, run: tendEmbeddedDatabase },
-  { name: "Gathering the use of limits", everyMs: 5_000, run: gatherAllBuckets },
+  { name: "Gathering the use of limits", everyMs: 5_000, givesWay: true, run: gatherAllBuckets },
   { name: "Forgetting viewers", everyMs: 600_000, run: forgetViewers },
   { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },
 ];
