@@ -3,6 +3,7 @@ import { Braces } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
+import { ViewToggle } from "@/components/ui/view-toggle.tsx";
 import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { FieldName, hasFewFields, JsonValue, RawJson } from "./json-value.tsx";
@@ -24,17 +25,7 @@ export function hasFields(value: object | undefined): boolean {
 /** A value as labelled fields, with its raw JSON one click away. */
 export function ValueSection({ title, hint, value, secrets = [] }: ValueSectionProps): ReactNode {
   const [raw, setRaw] = useState(false);
-  const toggle = (
-    <button
-      type="button"
-      aria-pressed={raw}
-      onClick={() => setRaw(!raw)}
-      className="-my-0.5 flex h-6 shrink-0 items-center gap-1 rounded px-1.5 text-xs text-muted hover:bg-hover aria-pressed:bg-accent-soft aria-pressed:text-accent"
-    >
-      <Braces className="size-3" />
-      Raw JSON
-    </button>
-  );
+  const toggle = <ViewToggle icon={Braces} label="Raw JSON" isOn={raw} onChange={setRaw} />;
   return (
     <Section title={title} hint={hint} actions={toggle}>
       {!raw && isJsonObject(value) && hasFields(value) && hasFewFields(value) ? (

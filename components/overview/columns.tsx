@@ -2,6 +2,7 @@
 import { Table2 } from "lucide-react";
 import dynamic from "next/dynamic";
 import { useState, type ReactNode } from "react";
+import { ViewToggle } from "@/components/ui/view-toggle.tsx";
 import type { Figure } from "@/lib/overview/charts.ts";
 import { SearchLink } from "./search-link.tsx";
 
@@ -31,15 +32,7 @@ export function Columns(props: ColumnsProps): ReactNode {
       <div className={isTable ? undefined : "h-52"}>
         {isTable ? <FigureTable {...props} /> : <ColumnChart {...props} />}
       </div>
-      <button
-        type="button"
-        aria-pressed={isTable}
-        onClick={() => setTable(!isTable)}
-        className="ml-auto flex h-6 items-center gap-1 rounded px-1.5 text-xs text-muted hover:bg-hover aria-pressed:bg-accent-soft aria-pressed:text-accent"
-      >
-        <Table2 className="size-3" />
-        Show as a table
-      </button>
+      <ViewToggle icon={Table2} label="Show as a table" isOn={isTable} onChange={setTable} />
     </div>
   );
 }
