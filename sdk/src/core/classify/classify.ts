@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../json.ts";
 import { isPlaceholder } from "../shield/spans.ts";
-import { hasFieldToJudge, kindOfField, type FieldKind } from "./fields.ts";
+import { hasFieldToJudge, kindOfField, REMARK, type FieldKind } from "./fields.ts";
 import { levelOfMethod } from "./http.ts";
 import {
   REPEATED_SECRET,
@@ -40,6 +40,9 @@ const NAME_REASONS: Record<RiskLevel, string> = {
   cautious: "The tool's name doesn't say that it only reads.",
   destructive: "The tool's name says that it deletes, or runs what it is given.",
 };
+/** GraphQL and Cypher. */
+const GRAPH_WRITE =
+  /(?:^|\})\s{0,99}mutation\b[\s\w]{0,99}[({]|^\s*(?:(?:create|merge) ?\(|match ?\([^]*\b(?:delete|set|remove|create|merge)\b)/i;
 const ACCESS: Record<RiskLevel, Access> = { safe: "read", cautious: "write", destructive: "delete" };
 
 /** How much harm a tool call can do, from the tool's name and the shell, SQL, method and paths in its arguments. */
@@ -104,6 +107,12 @@ class ArgumentReader {
     }
     for (const [key, inner] of Object.entries(value)) {
       const kind = this.#kindOf(key, value, hasCommand);
+      if (
+        hasCommand &&
+        this.#name.language === "shell" &&
+        (!kind || kind === "text" || /^(?:out|log)/i.test(key))
+      )
+        this.#beside(key, inner);
       if (kind === "shell") this.#shell(key, value, folders);
       else if (!kind || isJsonObject(inner)) this.read(inner, folders);
       else {
@@ -113,6 +122,16 @@ class ArgumentReader {
         }
       }
     }
+  }
+
+  /** A field such as `env` or `executable` may change what the command does. */
+  #beside(key: string, value: Json): void {
+    const hasText =
+      typeof value === "object"
+        ? Object.keys(value ?? {}).length > 0
+        : typeof value === "string" && value !== "";
+    if (hasText && !REMARK.test(key))
+      this.#report.raise("cautious", "It has a field whose effect isn't known.");
   }
 
   #kindOf(key: string, owner: JsonObject, hasCommand: boolean): FieldKind | null {
@@ -131,7 +150,7 @@ class ArgumentReader {
   #shell(key: string, owner: JsonObject, folders: Folders): void {
     const report = this.#report;
     const value = owner[key];
-    const given = [owner.args ?? owner.arguments ?? []].flat();
+    const given = [owner.args ?? [], owner.arguments ?? []].flat();
     const rest = given.map((word) => (typeof word === "object" ? UNKNOWN : String(word)));
     const stdin = owner.stdin ?? (key === "input" ? undefined : owner.input);
     const start = { report, folders, input: typeof stdin === "string" ? stdin : undefined };
@@ -143,7 +162,7 @@ class ArgumentReader {
     };
     if (typeof value === "string") {
       // `shell: "bash"` beside a command only says what runs it.
-      if (key === "shell" && /^[\w/.]*sh$/.test(value)) return;
+      if (key === "shell" && /^(?:(?:\/usr)?\/bin\/)?(?:ba|z|da|k|fi|pw)?sh$/.test(value)) return;
       line(
         [value, ...(typeof (owner.args ?? owner.arguments) === "string" ? rest : rest.map(shellQuote))].join(
           " ",
@@ -164,6 +183,7 @@ class ArgumentReader {
     else if ((kind === "path" || kind === "source") && text.includes(REPEATED_SECRET))
       report.unseen("A masked word hides a path.");
     else if (kind === "sql" || (kind === "query" && looksLikeSql(text))) judgeSql(text, report);
+    else if (kind === "query" && GRAPH_WRITE.test(text)) report.raise("cautious", "The query writes.");
     else if (kind === "path") report.path(text, use, folders);
     else if (kind === "source") report.path(text, moves ? "delete" : "read", folders);
     else if (kind === "url" && /^file:/i.test(text))

@@ -12,7 +12,7 @@ const KINDS: [FieldKind, RegExp][] = [
   ["sql", /sqls?$|^sql (?:query|statement|text)$/],
   ["query", /(?:query|queries|statements?|stmt)$|^(?:q|input)$/],
   ["text", /^(?:code|text|parameters)$/],
-  ["method", /^(?:http |request )?(?:method|verb)$/],
+  ["method", /^(?:http |request )?(?:method|verb)$|method override$/],
   ["folder", /^(?:cwd|work ?dir|working dir(?:ectory)?)$/],
   ["glob", /^(?:glob|include)$/],
   ["url", /^ur[il]$/],
@@ -40,3 +40,7 @@ export function hasFieldToJudge(value: Json | undefined): boolean {
   }
   return false;
 }
+
+/** Beside a command, these say nothing of what runs. */
+export const REMARK =
+  /description|reason|explanation|justification|summary|thought|title|timeout|stdin|^(?:args|arguments|input)$|(?:^|_)id$/i;

@@ -4,6 +4,6 @@ import type { RiskLevel } from "./verbs.ts";
 export function levelOfMethod(method: string): RiskLevel | undefined {
   const name = method.trim();
   if (/^(?:get|head|options)$/i.test(name)) return "safe";
-  if (/^(?:post|put|patch)$/i.test(name)) return "cautious";
+  if (/^(?:post|put|patch|move|copy|mkcol|proppatch)$/i.test(name)) return "cautious";
   return /^(?:delete|purge)$/i.test(name) ? "destructive" : undefined;
 }

@@ -150,6 +150,10 @@ export class Places {
     };
   }
 
+  guards(folder: string): boolean {
+    return !folder.includes(UNKNOWN) && this.#isGuarded(folder.toLowerCase(), "list");
+  }
+
   #join(written: string, folder: string): string {
     const path = withSlashes(withoutPlaceholders(written));
     if (path.length + folder.length > LONGEST_PATH) return UNKNOWN;
@@ -172,7 +176,12 @@ export class Places {
     // Whatever reads a whole home folder reads its keys.
     if ((path === home && use !== "write" && use !== "delete") || (use === "read" && isBelow(home, path)))
       return true;
-    if (!WILDCARD.test(path)) return false;
+    if (!WILDCARD.test(path))
+      return (
+        use === "read" &&
+        isBelow(path, home) &&
+        HOME_CREDENTIALS.some((file) => isBelow(`${home}/${file}`, path))
+      );
     const name = path.slice(path.lastIndexOf("/") + 1);
     return (
       (name !== "*" && relation(name, ".env") === "same") ||
@@ -183,7 +192,9 @@ export class Places {
   /** A folder above a guarded file counts too, but the project's own only when it is deleted. */
   #isGuarded(path: string, use: Access | "list"): boolean {
     const project = this.#project?.toLowerCase() ?? "";
-    const reaches = use === "delete" || (use === "write" && path !== project && !isBelow(project, path));
+    const reaches =
+      use === "delete" ||
+      ((use === "write" || use === "unknown") && path !== project && !isBelow(project, path));
     return this.#guarded.some((file) => {
       const found = path.includes(UNKNOWN)
         ? relation(`/**/${path.slice(path.lastIndexOf("/") + 1)}`, file)

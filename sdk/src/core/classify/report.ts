@@ -46,6 +46,21 @@ export class Report {
     this.command({ program: "?", level: "destructive" }, reason);
   }
 
+  /** A secret that is in no file which the call names. */
+  secret(): void {
+    this.#paths.set("secret", { ...this.places.describe(UNKNOWN, "list", ""), credentials: true });
+    this.raise("cautious", "It prints a secret.");
+  }
+
+  /** A program may change the folder that it runs in without naming it, which matters where that is guarded. */
+  runsIn(folders: Folders): void {
+    this.path(
+      ".",
+      "unknown",
+      folders.filter((folder) => this.places.guards(folder)),
+    );
+  }
+
   /** `list` is a read of names alone. */
   path(written: string, use: Access | "list", folders: Folders): void {
     if (written === "" || (use !== "delete" && SINKS.test(written))) return;

@@ -1,23 +1,19 @@
-import { lazy, wordSet } from "../text/memo.ts";
+import { lazy } from "../text/memo.ts";
 import { UNKNOWN, withoutPlaceholders } from "./places.ts";
 import type { Report } from "./report.ts";
+import {
+  ACTING_PRAGMA,
+  BEFORE_BRACKET,
+  DESTROYS_WITHIN,
+  NAMES_AN_EVENT,
+  READING_PRAGMA,
+  READS,
+  TRANSACTION,
+  WRITES,
+  WRITES_WITHIN,
+} from "./tables/sql.ts";
 import { stricter, type RiskLevel } from "./verbs.ts";
 
-const READS =
-  wordSet(`select with values table show describe desc explain use begin start commit end rollback savepoint
-  release declare fetch close help pragma`);
-const WRITES =
-  wordSet(`insert update merge upsert replace create alter grant comment copy load import set reset lock unlock
-  vacuum analyze analyse reindex cluster refresh rename attach detach optimize checkpoint listen notify flush`);
-/** Words that make a reading statement write, wherever they stand. */
-const WRITES_WITHIN = wordSet(
-  "insert update merge into create alter grant nextval setval set_config lo_export lo_import",
-);
-const DESTROYS_WITHIN =
-  wordSet(`delete drop truncate revoke shutdown exec execute overwrite program pg_terminate_backend
-  lo_unlink dblink dblink_exec xp_cmdshell load_extension writefile pg_drop_replication_slot query_to_xml`);
-/** After these, `delete` and `update` name an event, a lock or a privilege. */
-const NAMES_AN_EVENT = wordSet("on for key before after or of");
 /** The reading commands of psql and sqlite3. */
 const CLIENT_READ =
   /^\s*(?:\\(?:d\w*|l|list|x|conninfo)\+?|\.(?:tables|schema|indexes|databases|dump|headers|mode))(?: +[\w.*]+)? *$/;
@@ -47,9 +43,9 @@ const quoted = (mark: string): string => `${mark}[^${mark}]*(?:${mark}|$)`;
 const escaped = (mark: string): string =>
   String.raw`${mark}[^${mark}\\]*(?:\\[^]?[^${mark}\\]*)*(?:${mark}|$)`;
 const BLOCK_COMMENT = String.raw`/\*[^]*?(?:\*/|$)`;
-const WORD = String.raw`[\w$\u0080-\uffff]+|[;()=\\]`;
+const WORD = String.raw`[\w$\u0080-\uffff]+|[-+*/,<>|%:;()=\\]`;
 
-/** PostgreSQL, MySQL, and SQLite or SQL Server. They end strings and comments differently, so each has its say. */
+/** PostgreSQL, MySQL, SQLite, SQL Server, Oracle, Snowflake and BigQuery. They end strings and comments differently, so each has its say. */
 const DIALECTS = lazy(() =>
   [
     [
@@ -61,11 +57,26 @@ const DIALECTS = lazy(() =>
     ],
     [String.raw`(?:#|--\s|--(?![^\n;]{0,999};))[^\n]*`, escaped("'"), escaped('"'), quoted("`")],
     [String.raw`--[^\n]*`, quoted("'"), quoted('"'), quoted("`"), String.raw`\[[^\]]*(?:\]|$)`],
+    [String.raw`--[^\n]*`, quoted("'"), quoted('"'), String.raw`(?:\[[^\]]*(?:\]\][^\]]*)*)(?:\]|$)`],
+    [
+      String.raw`--[^\n]*`,
+      String.raw`[nN]?[qQ]'(?:[[({<][^]*?[\])}>]'|(\S)[^]*?\1'|[^]*)`,
+      quoted("'"),
+      quoted('"'),
+    ],
+    [String.raw`(?:--|//)[^\n]*`, escaped("'"), quoted('"'), String.raw`\$\$[^]*?(?:\$\$|$)`],
+    [
+      String.raw`(?:--|#)[^\n]*`,
+      String.raw`('{3}|"{3})[^]*?(?:\1|$)`,
+      escaped("'"),
+      escaped('"'),
+      quoted("`"),
+    ],
   ].map((skipped) => new RegExp([BLOCK_COMMENT, ...skipped, WORD].join("|"), "g")),
 );
 /** MySQL runs what is in `/*!`, and PostgreSQL alone nests comments. */
 const HIDES_CODE = /^\/\*(?:M?!|[^]*\/\*)/;
-const DIALECTS_DIFFER = /[\\#$`[\r]|--/;
+const DIALECTS_DIFFER = /[\\#$`[\r]|--|\/\/|q'|'{3}|"{3}/i;
 
 /** Whether text in a field that may as well hold a search is SQL. */
 export function looksLikeSql(text: string): boolean {
@@ -81,7 +92,7 @@ function split(text: string, dialect: RegExp): { statements: string[][]; ends: b
   for (const token of `${text}\n;end`.match(dialect) ?? []) {
     if (token === ";") statements.push([]);
     else if (HIDES_CODE.test(token)) hides = true;
-    else if (!/^(?:\/\*|--|#)/.test(token)) statements.at(-1)?.push(token.toLowerCase());
+    else if (!/^(?:\/[*/]|--|#)/.test(token)) statements.at(-1)?.push(token.toLowerCase());
   }
   const ends = statements.at(-1)?.join() === "end";
   return {
@@ -112,13 +123,35 @@ function isMention(words: string[], index: number): boolean {
 
 function levelOf(words: string[], verb: string): RiskLevel {
   if (verb === "grant") return "cautious";
-  const has = (table: ReadonlySet<string>): boolean =>
-    words.some((word, index) => table.has(word) && !isMention(words, index));
-  if (has(DESTROYS_WITHIN()) || words.includes("\\") || unboundedUpdates(words)) return "destructive";
+  // A function's name may be quoted.
+  const destroys = words.some(
+    (word, index) =>
+      DESTROYS_WITHIN().has(words[index + 1] === "(" ? word.replace(/["`]/g, "") : word) &&
+      !isMention(words, index),
+  );
+  if (destroys || words.includes("\\") || unboundedUpdates(words)) return "destructive";
   if (words.slice(0, 4).join(" ") === "create or replace table") return "destructive";
   if (!READS().has(verb)) return WRITES().has(verb) ? "cautious" : "destructive";
-  if (verb === "pragma") return words.includes("=") ? "cautious" : "safe";
-  return verb !== "show" && has(WRITES_WITHIN()) ? "cautious" : "safe";
+  return onlyReads(words, verb) ? "safe" : "cautious";
+}
+
+function onlyReads(words: string[], verb: string): boolean {
+  if (verb === "pragma") {
+    const name = words.slice(1, 3).findLast((word) => /^\w/.test(word)) ?? "";
+    return words.length === 2 ? !ACTING_PRAGMA.test(name) : READING_PRAGMA.test(name) && !words.includes("=");
+  }
+  if (/^(?:begin|start|commit)$/.test(verb)) return words.every((word) => TRANSACTION().has(word));
+  return words.every((word, index) => {
+    const [before = "", after] = [words[index - 1], words[index + 1]];
+    if (WRITES_WITHIN().has(word)) return before === "show" || isMention(words, index);
+    if (after !== "(") return word !== "replace" && !(before === "next" && word === "value");
+    // After these, a name in front of a bracket is a table's, with its columns.
+    return (
+      !/[\w"`\]\u0080-\uffff]$/.test(word) ||
+      BEFORE_BRACKET().has(word) ||
+      /^(?:as|with|recursive)$/.test(before)
+    );
+  });
 }
 
 const SQL_REASONS: Record<RiskLevel, string> = {

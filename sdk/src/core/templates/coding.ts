@@ -31,10 +31,7 @@ boundaries:
       when: risk.paths.exists(p, p.access in ["write", "delete"] && (p.path + "/").contains("/.git/"))
       reason: It changes the repository's own files
     - capability: "*"
-      when: >-
-        risk.paths.exists(p, p.credentials) || risk.commands.exists(c, c.program in ["security", "pass", "op"]
-        || c.subcommand in ["auth", "credential", "configure"] && c.program in ["gh", "gcloud", "git", "aws"]
-        && c.level != "safe")
+      when: risk.paths.exists(p, p.credentials)
       reason: It touches credentials
     - capability: "*"
       when: >-

@@ -1,16 +1,16 @@
-import { wordSet } from "../../text/memo.ts";
 import { UNKNOWN } from "../places.ts";
-import { COMMAND_VARIABLE, LOADING_VARIABLE, SETS_VARIABLES, WRAPPERS } from "../tables/wrappers.ts";
+import { WRAPPERS } from "../tables/wrappers.ts";
 import type { RiskLevel } from "../verbs.ts";
 import { everySpelling, readArguments, valuesOf, type Arguments } from "./arguments.ts";
 import { reportFiles } from "./files.ts";
 import { foundCommands } from "./find.ts";
-import { levelOfUnknown } from "./guess.ts";
+import { hasActingFlag, levelOfUnknown } from "./guess.ts";
 import { judgeGivenText } from "./interpreters.ts";
 import { levelByRules, programNamed } from "./rules.ts";
 import type { Site } from "./site.ts";
 import { AT_START, homeAlone, moveTo, NOTHING_KNOWN, type State } from "./state.ts";
 import { tableOf } from "./table.ts";
+import { judgeVariable, setsVariables } from "./variables.ts";
 
 const wrapperNamed = tableOf(WRAPPERS, (entry) => {
   const [skips, ...traits] = entry.split(" ");
@@ -23,11 +23,11 @@ const wrapperNamed = tableOf(WRAPPERS, (entry) => {
     skips: Number(skips),
     traits,
     chdir: flagsOf("chdir"),
+    acts: flagsOf("acts"),
     unless: flagsOf("unless"),
     replace: flagsOf("replace"),
   };
 });
-const setsVariables = wordSet(SETS_VARIABLES);
 
 const LONGEST_NAME = 255;
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
@@ -46,13 +46,6 @@ function programOf(word: string): string {
     "",
   );
   return programNamed(stem) ? stem : name;
-}
-
-/** Some variables hold a command for a program to run, or change which code it loads. */
-export function judgeVariable(name: string, value: string, site: Site): void {
-  if (COMMAND_VARIABLE.test(name)) site.script(value, site);
-  else if (LOADING_VARIABLE.test(name))
-    site.report.raise("cautious", "It changes which code a program loads.");
 }
 
 /** Judges one command and whatever it runs. Gives the shell's state if the command was one that runs in it. */
@@ -76,13 +69,17 @@ export function judgeCommand([first = "", ...words]: string[], site: Site): Stat
   const found = foundCommands(program, given, inner);
   for (const command of found ?? []) judgeCommand(command, inner);
   const module = /^(?:python|pypy|py)\d?$/.test(program) ? words.indexOf("-m") : -1;
-  if (module >= 0 && words.slice(0, module).every((word) => /^-[^c]*$/.test(word)))
+  if (module >= 0 && words.slice(0, module).every((word) => /^-[^c]*$/.test(word))) {
+    if (words[module + 1] !== "pip") report.raise("cautious", "It runs a module, which may be a local file.");
     return void judgeCommand(words.slice(module + 1), inner);
+  }
 
   const known = programNamed(program);
   const textLevel = judgeGivenText(program, given, inner);
   if (textLevel === "unwrapped") return undefined;
-  const level = textLevel ?? (known ? levelByRules(known, given) : levelOfUnknown(program, given));
+  const plain = textLevel ?? (known ? levelByRules(known, given) : levelOfUnknown(program, given));
+  const hasBody = /^(?:https?|xh)$/.test(program) && site.input !== undefined;
+  const level = plain === "safe" && (hasBody || hasActingFlag(given)) ? "cautious" : plain;
   const named = (known?.hasSubcommands ?? true) ? (given.operands[0] ?? "") : "";
   const subcommand = /^[a-z][\w:-]*$/i.test(named) ? named : "";
   report.command(
@@ -90,6 +87,7 @@ export function judgeCommand([first = "", ...words]: string[], site: Site): Stat
     `${known ? program : "An unknown program"} ${VERDICTS[level]}.`,
   );
   if (!found) reportFiles(program, given, level, here);
+  if (level !== "safe" && !site.isRemote) report.runsIn(here.state.folders);
   return undefined;
 }
 
@@ -117,17 +115,22 @@ function unwrap(program: string, all: Arguments, outer: Site): { state?: State }
   const start = words.findIndex((word) => has("joins") || !/^\w+=|^-$/.test(word));
   if (start < 0) return undefined;
   for (const word of words.slice(0, start))
-    judgeVariable(word.split("=", 1)[0] ?? "", word.slice(word.indexOf("=") + 1), outer);
+    judgeVariable(word.split("=", 1)[0] ?? "", word.slice(word.indexOf("=") + 1), outer, true);
   words = words.slice(start);
   if (has("appends")) {
     const marks = ["{}", ...valuesOf(given, wrapper.replace).filter(Boolean)];
-    const filled = words.map((word) => marks.reduce((text, mark) => text.replaceAll(mark, UNKNOWN), word));
-    words = filled.some((word, index) => word !== words[index]) ? filled : [...words, UNKNOWN];
+    const readsInput =
+      !has("joins") && !given.flags.some((flag) => /^(?:-[ad]|--arg-file|--delim)/.test(flag));
+    const paths = (readsInput && outer.listed) || [UNKNOWN];
+    const path = (paths.length === 1 && paths[0]) || UNKNOWN;
+    const filled = words.map((word) => marks.reduce((text, mark) => text.replaceAll(mark, () => path), word));
+    words = filled.some((word, index) => word !== words[index]) ? filled : [...words, ...paths];
   }
 
   let site = inFolders(valuesOf(given, wrapper.chdir), outer);
   if (has("remote")) site = { ...site, isRemote: true, state: { folders: [""], variables: AT_START } };
-  if (has("changes")) site.report.raise("cautious", `${program} may change something.`);
+  if (has("changes") || hasActingFlag(given) || given.flags.some((flag) => wrapper.acts.includes(flag)))
+    site.report.raise("cautious", `${program} may change something.`);
   judgeGivenText(key, given, site, true);
   reportFiles(key, { ...given, operands: [] }, "cautious", outer);
   // The `--` may as well belong to the wrapped command.

@@ -15,6 +15,10 @@ const filesOf = tableOf(FILES, (entry) => {
 const LOOKS_LIKE_PATH = /^[.~]|\/|\.\w{1,8}$|^id_/;
 /** `host:file`, or git's `revision:file`. */
 const REMOTE = /^[\w@.-]{2,}:/;
+const PATCHED = /^(?:---|\+\+\+) (?:[ab]\/)?(\S+)/gm;
+/** These change what a later, harmless-looking git command does. */
+const ACTING_SETTING =
+  /^(?:alias\.|include|core\.(?:hookspath|fsmonitor|sshcommand)|remote\..*\.(?:push|mirror)$)/i;
 
 export function reportPath(path: string, use: Use, { report, state, isRemote }: Site): void {
   const isElsewhere = (isRemote && !path.startsWith("/dev/")) || REMOTE.test(path);
@@ -48,16 +52,21 @@ export function reportFiles(program: string, given: Arguments, level: RiskLevel,
   const { mode, byFlag } = bySubcommand ?? filesOf(program) ?? {};
   const operands = bySubcommand ? given.operands.slice(1) : given.operands;
   const extracts =
-    flags.some((flag) => /^(?:-x|--extract|--get)$/.test(flag)) || /^\w*x\w*$/.test(given.words[0] ?? "");
+    program === "unzip" ||
+    flags.some((flag) => /^(?:-x|--extract|--get)$/.test(flag)) ||
+    /^\w*x\w*$/.test(given.words[0] ?? "");
   const isPacking = mode === "archive" && !extracts;
   const otherwise = level === "safe" ? "read" : "unknown";
   const each = (paths: string[], use: Use): void => paths.forEach((path) => reportPath(path, use, site));
 
   for (const [flag, value] of values) {
     const use = isPacking && byFlag?.get(flag) === "write" ? "unknown" : byFlag?.get(flag);
-    if (use === undefined && mode !== "none") reportIfPath(value, otherwise, site);
+    // A lone slash is a delimiter, as in `cut -d/`.
+    if (use === undefined && mode !== "none" && value !== "/") reportIfPath(value, otherwise, site);
     else if (use && use !== "none") reportPath(value, use, site);
   }
+  const namesTarget = values.some(([flag]) => byFlag?.get(flag) === "write" && flag !== "-f");
+  if (mode === "archive" && extracts && level !== "safe" && !namesTarget) reportPath(".", "write", site);
   switch (mode) {
     case "none":
       return;
@@ -85,6 +94,21 @@ export function reportFiles(program: string, given: Arguments, level: RiskLevel,
       if (level === "safe") return each(operands, "list");
       return reportCopy({ ...given, operands }, source, level === "destructive" ? "delete" : "write", site);
     }
+    case "patch": {
+      const patched = [...(site.input ?? "").matchAll(PATCHED)].map(([, path = ""]) => path);
+      each(patched, level === "safe" ? "read" : "write");
+      return each(operands, program === "patch" ? "write" : "read");
+    }
+    case "packages":
+      for (const word of operands) {
+        if (/^[.~/]/.test(word)) reportPath(word, "unknown", site);
+        else reportPath(`node_modules/${word.replace(/(?<=.)@.*/, "")}`, "unknown", site);
+      }
+      return;
+    case "settings":
+      if (level !== "safe" && operands.some((word) => ACTING_SETTING.test(word)))
+        reportPath(".git/config", "write", site);
+      return;
     case "named":
       for (const [, name, path = ""] of operands.map((word) => /^(if|of)=(.*)/.exec(word) ?? []))
         if (name) reportPath(path, name === "if" ? "read" : "write", site);

@@ -87,6 +87,11 @@ export function levelOfVerbs(given: Arguments, skipsFirst: boolean): RiskLevel {
   return level ?? (asksOnly ? "safe" : "cautious");
 }
 
+/** Whether the flags of a command that only reads make it write a file or run a program after all. */
+export function hasActingFlag({ flags }: Arguments): boolean {
+  return flags.some((flag) => flag.length > 4 && VERBS.ACTING_FLAG.test(flag));
+}
+
 /** Never safe. */
 export function levelOfUnknown(program: string, given: Arguments): RiskLevel {
   if (isRehearsal(given)) return "cautious";

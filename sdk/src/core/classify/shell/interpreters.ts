@@ -5,6 +5,7 @@ import { COMMAND_SETTING, DESTROYING_CODE, INTERPRETERS, PERL_LIKE } from "../ta
 import type { RiskLevel } from "../verbs.ts";
 import { readArguments, valuesOf, type Arguments } from "./arguments.ts";
 import { reportIfPath, reportPath } from "./files.ts";
+import { levelOfAwk, levelOfSed } from "./filters.ts";
 import type { Site } from "./site.ts";
 import { homeAlone } from "./state.ts";
 import { tableOf } from "./table.ts";
@@ -17,7 +18,10 @@ const interpreterNamed = tableOf(INTERPRETERS, (entry) => {
 /** A script by one of these names is whatever was piped or substituted. */
 const STREAM = /^(?:-|\/dev\/(?:stdin|fd\/\d+)|\/proc\/self\/fd\/\d+)$|\ufffd[^/]*$/;
 const GIT_ALIAS = /^alias\.[\w-]+=(?!!)/i;
-const STRING_LITERAL = /"([^"\n]{2,300})"|'([^'\n]{2,300})'/g;
+const STRING_LITERAL = /"[^"\n]{0,300}"|'[^'\n]{0,300}'|`[^`\n]{0,300}`/g;
+const HOME_IN_CODE = /home(?:dir)?\(|expanduser|\bHOME\b/;
+/** What a script that edits a file takes out of it or puts in, which is data. */
+const EDITED_TEXT = /(?<![\w"'])("{3}|'{3})[^]*?\1|(?<=\.replace\()(?:\s*(?:"[^"\n\\]*"|'[^'\n\\]*'),?){2}/g;
 
 /**
  * Judges the text that a command is given to run. Gives the command's own level when the text settles it, and
@@ -58,6 +62,9 @@ export function judgeGivenText(
         site,
       );
     case "definitions":
+      // Whatever follows an alias becomes its arguments.
+      if (operands.some((word) => word.includes("=")))
+        site.report.raise("cautious", "It redefines a command.");
       return void run(
         operands.flatMap((word) => /=([^]*)/.exec(word)?.[1] ?? []),
         site,
@@ -83,9 +90,17 @@ export function judgeGivenText(
       for (const text of texts) judgeSql(text, site.report, site.via);
       return texts.length === 0
         ? undefined
-        : given.flags.some((flag) => /^(?:-o|--output|--tee)$/.test(flag))
+        : given.flags.some((flag) => /^(?:-[oLA]|--output|--tee)$/.test(flag))
           ? "cautious"
           : "safe";
+    }
+    case "sed":
+    case "awk": {
+      const texts = valuesOf(given, flags);
+      const hasFile = given.flags.some((flag) => flag === "-f" || flag === "--file");
+      // BSD's `sed -i ''` has an empty operand before the script.
+      const script = texts.length > 0 || hasFile ? texts.join("\n") : (operands.find(Boolean) ?? "");
+      return (kind === "sed" ? levelOfSed : levelOfAwk)(script);
     }
     case "code":
     case "filter":
@@ -115,6 +130,8 @@ function judgeShellProgram(
     0,
   );
   const [script] = rest;
+  if (flags.some((flag) => /^--(?:rcfile|init-file)$/.test(flag)))
+    outer.report.raise("cautious", "It runs a script in a file.");
   // Only exported variables reach it, and which those are isn't followed.
   const site = { ...outer, state: { ...outer.state, variables: homeAlone(outer.state) } };
   if (flags.includes("-c") || flags.includes("--command")) return run([script ?? UNKNOWN], site);
@@ -138,12 +155,14 @@ function judgeCode(
   if (texts.length === 0 && kind === "filter") texts.push(script ?? "");
   else if (texts.length === 0 && (script === undefined ? site.input !== undefined : STREAM.test(script)))
     texts.push(script === undefined || script === "-" ? (site.input ?? UNKNOWN) : UNKNOWN);
-  const code = texts.join("\n");
-  if (kind === "filter" && flags.length === 0)
-    return /\bsystem\s*\(|\|&?\s*getline|\|\s*"(?:\S*sh|xargs|rm)\b/.test(code) ? "destructive" : undefined;
-
-  for (const [, double, single] of code.matchAll(STRING_LITERAL))
-    reportIfPath(double ?? single ?? "", "unknown", site);
+  const whole = texts.join("\n");
+  const code = whole.includes(".replace(") ? whole.replace(EDITED_TEXT, "") : whole;
+  const namesHome = HOME_IN_CODE.test(code);
+  for (const [literal] of code.matchAll(STRING_LITERAL)) {
+    const path = literal.slice(1, -1).replace(/^\$?\{[^}]*\}/, "");
+    reportIfPath(path, "unknown", site);
+    if (namesHome && /^\/?\.\w/.test(path)) reportPath(`~/${path}`, "unknown", site);
+  }
   if (texts.some((text) => /^\s*\ufffd/.test(text))) site.report.unseen();
   const isPerlLike = PERL_LIKE.test(program);
   if (all.flags.includes("-i") && isPerlLike)

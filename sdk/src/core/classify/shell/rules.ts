@@ -4,6 +4,8 @@
 //   S, C, D   safe, cautious, destructive
 //   V         by the verbs among the operands
 //   N         the same, where the first operand names a service and is no verb
+//   F         by the first operand alone
+//   U         as for an unknown program, since an operand may name a script
 //
 // A pattern matches when all of its terms do, and `|` separates the choices in a term:
 //
@@ -17,7 +19,7 @@ import { SERVICES } from "../tables/services.ts";
 import { SYSTEM } from "../tables/system.ts";
 import type { RiskLevel } from "../verbs.ts";
 import { abbreviates, type Arguments } from "./arguments.ts";
-import { levelOfVerbs, levelOfWord } from "./guess.ts";
+import { levelOfUnknown, levelOfVerbs, levelOfWord } from "./guess.ts";
 import { tableOf } from "./table.ts";
 
 type Test = (given: Arguments) => boolean;
@@ -75,7 +77,7 @@ function readProgram(entry: string): Program {
       });
     return { verdict, patterns };
   });
-  const mayDestroy = /(?:^|; )(?:[VN]$|D (?:[^;]*, )?[a-z])/.test(entry);
+  const mayDestroy = /(?:^|; )(?:[VNFU]$|D (?:[^;]*, )?[a-z])/.test(entry);
   return { rules, mayDestroy, hasSubcommands: mayDestroy || /(?:\b[SC]|,) [a-z]/.test(entry) };
 }
 
@@ -93,6 +95,8 @@ export function levelByRules({ rules, mayDestroy }: Program, given: Arguments): 
   const verdict = rule?.verdict ?? "C";
   const level = LEVELS[verdict];
   if (level) return level;
+  if (verdict === "F") return levelOfVerbs({ ...given, operands: operands.slice(0, 1) }, false);
+  if (verdict === "U") return levelOfUnknown("", given);
   // In `docker volume $VERB`, it is the verb that can't be seen.
   if (operands[1] === UNKNOWN && !doubtful.has(1) && !levelOfWord(operands[0] ?? "")) return "destructive";
   return levelOfVerbs(given, verdict === "N");

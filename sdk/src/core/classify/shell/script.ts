@@ -1,20 +1,14 @@
-import {
-  forEachChild,
-  parse,
-  type AndOr,
-  type Command,
-  type For,
-  type Redirection,
-  type SyntaxNode,
-} from "unbash";
+import { forEachChild, parse, type AndOr, type Command, type For, type SyntaxNode } from "unbash";
 import { REPEATED_SECRET, UNKNOWN, withoutPlaceholders, type Folders } from "../places.ts";
 import type { Report } from "../report.ts";
 import { Budget } from "./budget.ts";
-import { judgeCommand, judgeVariable, stateAfter } from "./command.ts";
-import { reportPath } from "./files.ts";
+import { judgeCommand, stateAfter } from "./command.ts";
+import { pathsListed } from "./find.ts";
+import { redirect } from "./redirects.ts";
 import type { Site } from "./site.ts";
 import { assign, AT_START, either, lookUp, NOTHING_KNOWN, type State } from "./state.ts";
-import { expand, textOf, wordText } from "./words.ts";
+import { judgeSetting, judgeVariable, printsSecret } from "./variables.ts";
+import { expand, wordText } from "./words.ts";
 
 /** The shell's state if a command succeeded, and whether or not it did. */
 interface After {
@@ -22,9 +16,12 @@ interface After {
   any: State;
   /** What it printed, where that is known. */
   output?: string;
+  listed?: string[];
 }
 
 const DECLARES = /^(?:export|declare|typeset|local|readonly)$/;
+/** Bash runs a substitution in an array's index, or in a value shown as a prompt, even if it was quoted. */
+const EVALUATED = /\w\[\\?(?:\$\(|`)|@P\}/;
 const MOST_TURNS = 12;
 
 interface Start {
@@ -61,6 +58,7 @@ function siteOf(length: number, { report, folders, input }: Start): Site {
     budget: new Budget(length + (input?.length ?? 0)),
     script(text, site) {
       site.budget.parse(text);
+      if (EVALUATED.test(text)) site.report.raise("cautious", "The shell may run text that is quoted in it.");
       return visit(parse(text), site).any;
     },
   };
@@ -89,16 +87,12 @@ function visit(node: SyntaxNode, site: Site): After {
       return visit(node.body, site);
     case "AndOr":
       return chain(node, site);
-    case "Pipeline": {
-      // Some shells run the last part in the shell itself.
-      let last: After | undefined;
-      for (const command of node.commands)
-        last = visit(command, last ? { ...site, input: last.output ?? UNKNOWN } : site);
-      return unchanged({ ...site, state: either(site.state, last?.any ?? site.state) });
-    }
+    case "Pipeline":
+      return pipe(node.commands, site);
     case "Command":
       return simple(node, site);
     case "Redirected":
+      for (const each of node.redirects) visit(each, site);
       return visit(node.command, redirect(node.redirects, site, false));
     case "For":
       return loop(node, site);
@@ -133,6 +127,19 @@ function sequence(nodes: readonly SyntaxNode[], outer: Site): After {
   return after;
 }
 
+function pipe(commands: readonly SyntaxNode[], site: Site): After {
+  let last: After | undefined;
+  for (const [index, command] of commands.entries()) {
+    const next = commands[index + 1];
+    const isFiltered = next?.type === "Command" && /^(?:e?grep|rg)$/.test(next.name?.value ?? "");
+    const filter = isFiltered ? argumentsOf(next) : undefined;
+    const given = last && { input: last.output ?? UNKNOWN, listed: last.listed };
+    last = visit(command, { ...site, ...given, filter });
+  }
+  // Some shells run the last part in the shell itself.
+  return unchanged({ ...site, state: either(site.state, last?.any ?? site.state) });
+}
+
 function chain({ commands, operators }: AndOr, site: Site): After {
   let { success, any } = unchanged(site);
   for (const [index, command] of commands.entries()) {
@@ -164,6 +171,7 @@ function repeat(node: SyntaxNode, site: Site): After {
 
 function loop(node: For, site: Site): After {
   const name = node.name.value;
+  judgeVariable(name, UNKNOWN, site, false);
   const values = node.wordlist?.flatMap((word) => expand(word, (each) => lookUp(site.state, each))) ?? [
     UNKNOWN,
   ];
@@ -176,30 +184,6 @@ function loop(node: For, site: Site): After {
     state = either(state, (/[*?[\ufffd]/.test(value) ? repeat(node.body, turn) : visit(node.body, turn)).any);
   }
   return { success: state, any: state };
-}
-
-/** Reports the files, and gives the site with the input that the redirects set. */
-function redirect(redirects: readonly Redirection[], site: Site, printsNothing: boolean): Site {
-  const { report, state } = site;
-  const lookup = (name: string): string => lookUp(state, name);
-  let { input } = site;
-  for (const each of redirects) {
-    visit(each, site);
-    if (each.type === "HereDoc") {
-      input = each.body.parts ? textOf(each.body.parts, lookup) : each.body.text;
-      continue;
-    }
-    const target = each.target ? wordText(each.target, lookup) : UNKNOWN;
-    if (each.type === "HereString") input = target;
-    else if (each.operator.endsWith("&") && /^\d*-?$/.test(target)) continue;
-    else {
-      const wipes = printsNothing && /^>\|?$/.test(each.operator) && !target.startsWith("/dev/");
-      if (each.operator.startsWith("<") && target !== "/dev/null") input = UNKNOWN;
-      if (wipes) report.command({ program: ">", level: "destructive" }, "A redirect empties a file.");
-      reportPath(target, each.operator.includes(">") ? "write" : "read", site);
-    }
-  }
-  return input === site.input ? site : { ...site, input };
 }
 
 function simple(node: Command, outer: Site): After {
@@ -216,13 +200,16 @@ function simple(node: Command, outer: Site): After {
     }
     const isPlain = item.value.type === "Word" && !item.append && !item.index;
     const value = isPlain ? wordText(item.value, (name) => lookUp(state, name)) : UNKNOWN;
-    judgeVariable(item.name, value, outer);
     const isArgument = node.name !== undefined && item.pos > node.name.pos;
+    judgeVariable(item.name, value, outer, isArgument ? words[0] === "export" : node.name !== undefined);
     if (isArgument) words.push(`${item.name}=${value}`);
     if (!node.name || (isArgument && DECLARES.test(words[0] ?? ""))) state = assign(state, item.name, value);
   }
   const printsNothing = /^(?:|:|true|cat \/dev\/null|echo -n ?|printf )$/.test(words.slice(0, 3).join(" "));
+  for (const each of node.redirects) visit(each, outer);
   const site = redirect(node.redirects, outer, printsNothing);
+  judgeSetting(words, site);
+  if (printsSecret(words, argumentsOf(node), site)) site.report.secret();
   if (words.length === 0) {
     if (node.redirects.length === 0)
       site.report.command({ program: "=", level: "safe" }, "It sets a variable.");
@@ -230,11 +217,15 @@ function simple(node: Command, outer: Site): After {
   }
   const success = judgeCommand(words, site) ?? stateAfter(words, { ...site, state });
   const any = success.folders === state.folders ? success : either(state, success);
-  return { success, any, output: outputOf(words, site) };
+  return { success, any, output: outputOf(words, site), listed: pathsListed(words, site) };
 }
 
 function outputOf([program, ...rest]: string[], { input }: Site): string | undefined {
   if (program === "cat" && rest.length === 0) return input;
   const text = program === "echo" ? rest.join(" ") : undefined;
   return text && !/^-|\\/.test(text) ? text : undefined;
+}
+
+function argumentsOf({ suffix }: Command): string {
+  return suffix.map((item) => (item.type === "Word" ? item.text : "")).join(" ");
 }

@@ -13,6 +13,10 @@ export interface Site {
   functions: string[];
   /** Its standard input, when it is given any. */
   input?: string;
+  /** The paths that its input lists, when those are known. */
+  listed?: string[];
+  /** The `grep` that its output goes through, as written. */
+  filter?: string;
   /** On another machine or in a container, where no path is the project's. */
   isRemote?: boolean;
   /** Judges shell text, and gives the state after it. */

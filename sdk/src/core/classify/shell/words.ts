@@ -42,8 +42,12 @@ function valueOf(part: WordPart, lookup: Lookup): string {
       return textOf(part.parts, lookup);
     case "SimpleExpansion":
       return lookup(part.text.slice(1));
-    case "ParameterExpansion":
-      return part.operation || part.prefix || part.index ? UNKNOWN : lookup(part.parameter);
+    case "ParameterExpansion": {
+      const ending = /^\$\{\w+%(\.\w+)\}$/.exec(part.text)?.[1];
+      const value = lookup(part.parameter);
+      if (ending && value.endsWith(ending)) return value.slice(0, -ending.length);
+      return part.operation || part.prefix || part.index ? UNKNOWN : value;
+    }
     case "CommandExpansion":
       return lookup(KNOWN_OUTPUT.find(([pattern]) => pattern.test(part.text))?.[1] ?? "");
     case "ArithmeticExpansion":

@@ -51,8 +51,8 @@ curl: -X -d -F -H -o -T -u -A -b -c -e -K -m -w -x -D --request --data --data-ra
 wget: -O -o -P -i --output-document --directory-prefix --method --post-file --post-data --header
 grep egrep fgrep zgrep: -e -f -m -A -B -C --regexp --file --include --exclude --exclude-dir
 rg: -e -f -m -A -B -C -g -t -T -r --regexp --file --glob --type --replace --pre
-sed gsed: -e -f --expression --file
-awk gawk mawk nawk: -F -v -f -i
+sed gsed: -e -f -l --expression --file
+awk gawk mawk nawk: -F -v -f -i -e --source
 head tail: -n -c
 cut: -d -f -c -b
 sort: -o -k -t -S -T --output

@@ -39,3 +39,16 @@ export const CREDENTIALS = new RegExp(
 
 export const NOT_CREDENTIALS =
   /\.(?:example|sample|template|dist|defaults|pub)$|\/known_hosts$|(?:^|\/)(?:process|meta)\.env$/;
+
+export const SECRET_VARIABLE =
+  /(?:^|_)(?:TOKEN|SECRETS?|PASSWORD|PASSWD|CREDENTIALS|KEY)(?:_|$)|^KUBECONFIG$/i;
+
+/** Commands that print a secret which is in no file that they name. Matched against the program and its arguments. */
+export const PRINTS_SECRET = new RegExp(
+  `^(?:${[
+    "(?:pass|gopass|op) (?!ls|list|--)|security (?:find-\\w+-password|dump-keychain|export)",
+    "git credential|(?:gh|glab) auth (?:token|status .*(?:-t|--show-token))|heroku auth:token|npm config get .*_auth",
+    "(?:aws|az|gcloud) .*\\b(?:(?:get|print)-[\\w-]*(?:token|password|secret-value)|export-credentials|configure get|with-decryption|secret show|versions access)",
+    "(?:kubectl|oc) .*(?:get secrets?\\b.* (?:-o|--output)|config view .*--raw)|vault (?:kv get|read|print token)",
+  ].join("|")})`,
+);

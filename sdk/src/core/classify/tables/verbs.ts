@@ -22,7 +22,8 @@ export const CHANGES = `create new init add install reinstall update upgrade dow
   rollback undo revert scale attach detach mount unmount umount login logout register grant assign approve close reopen
   open send submit clone fork switch use select up down pause resume suspend cancel lock unlock migrate fix format fmt
   label annotate taint rotate renew replace insert append load bump pin unpin invoke trigger launch serve connect
-  disconnect join leave resize encrypt sign repair convert transfer mask unmask cordon uncordon expose test`;
+  disconnect join leave resize encrypt sign repair convert transfer mask unmask cordon uncordon expose test
+  checkout archive tap star refresh`;
 
 export const READS = `get list ls ll show describe view cat read inspect info information status stat stats search find query
   lookup log logs history diff compare check validate verify version versions help whoami ps top tree explain why which where
@@ -32,7 +33,7 @@ export const READS = `get list ls ll show describe view cat read inspect info in
 
 /** After these come names and free text, so a later word is no verb. */
 export const TAKES_NAMES = `get list ls show describe view cat read inspect info search find query lookup help explain why
-  which install add create new clone commit send`;
+  which install add create new clone commit send test`;
 
 /** Flags with a destroying verb that don't destroy anything of the user's. */
 export const HARMLESS_FLAG =
@@ -42,3 +43,7 @@ export const CHANGING_FLAG =
   /^--(?:fix|write|force|in-place|set|add|update|apply|install|edit|save|out)(?:-|$)/;
 
 export const REHEARSAL = /^--(?:dry-?run|what-if|help)$/;
+
+/** A long flag with which an otherwise harmless command writes a file or runs a program, whatever the program. */
+export const ACTING_FLAG =
+  /^--?(?!no-|(?<!--)exec$)(?:[\w-]*(?:(?:out|output|log|index|report|dump)-(?:file|dir|directory)|-(?:out|bin|program|hook|save|renderer))|out|log|pager|plugin|exec(?:-path)?|rcfile|vettool|init-command|checkpoint-action|create[\w-]*|(?:fix|install|import|edit|update|export)(?:-[\w-]+)?)$/;
