@@ -54,7 +54,7 @@ function guard(pawly: Pawly, name: string, tool: Tool, options: Options): Tool {
       {
         name,
         args: named ? args : { input: args },
-        callId: toolCallId && placeOf(toolCallId, messages, given.runId),
+        callId: toolCallId && placeOf(toolCallId, messages),
         turn: messages.findLast(({ role }) => role === "user"),
         signal: abortSignal,
         check: async (edited) => {
@@ -108,11 +108,10 @@ function writtenInHistory(messages: ModelMessage[], id: string): unknown {
   return request && "inputSchemaInput" in request ? request.inputSchemaInput : undefined;
 }
 
-/** Some providers use an id again in each step. Without a run, only the user's words tell conversations apart. */
-function placeOf(id: string, messages: ModelMessage[], runId: string | undefined): string {
+/** Some providers use an id again in each step. */
+function placeOf(id: string, messages: ModelMessage[]): string {
   const uses = partsOf(messages).filter((part) => part.type === "tool-result" && part.toolCallId === id);
-  const said = runId === undefined ? partsOf(messages.filter(({ role }) => role === "user")) : [];
-  return JSON.stringify([id, uses.length, said.map((part) => part.type === "text" && part.text)]);
+  return JSON.stringify([id, uses.length]);
 }
 
 function partsOf(messages: ModelMessage[]): Exclude<ModelMessage["content"], string>[number][] {

@@ -12,7 +12,7 @@ import { passToolCall, type ToolCallOptions } from "./tool-call.ts";
 export interface LoopAction {
   name: string;
   args?: object;
-  /** The model's id for the call. A replay under the same id doesn't run again. */
+  /** The model's id for the call. With a `runId`, a replay under the same id doesn't run again. */
   id?: string;
   signal?: AbortSignal;
 }

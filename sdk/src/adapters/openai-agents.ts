@@ -5,11 +5,12 @@ import { prepareFunctionToolInput } from "@openai/agents-core/utils/internal";
 import { OutcomeUnknown } from "../core/gate/outcome-unknown.ts";
 import { isJsonObject } from "../core/json.ts";
 import { messageOf } from "../core/refusal.ts";
+import { sha256 } from "../runtime/crypto.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import { SwallowedError, throwIfSwallowed } from "../runtime/skills/framework-tools.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
 import { optionsFor, refuseUnguardable, type Guarded, type GuardOptions } from "./options.ts";
-import { passToolCall, type ToolOutcome } from "./tool-call.ts";
+import { isUnique, passToolCall, type ToolOutcome } from "./tool-call.ts";
 
 type Options = GuardOptions<RunContext<Fields>>;
 
@@ -32,7 +33,8 @@ function guard(
   options: Options,
 ): FunctionTool<Fields, Fields> {
   const { name } = tool;
-  /** The SDK finds a tool's schema by its `invoke`, so it no longer does this for the guarded tool. */
+  /** The SDK finds a tool's schema by its `invoke`, so it no longer does this for the guarded tool. Only its
+   * `utils/internal` reaches that schema: `tool.parameters` has lost the refinements and transforms. */
   const parse = (args: unknown): unknown => {
     const parsed = prepareFunctionToolInput(tool, JSON.stringify(args))?.result ?? {
       success: true,
@@ -50,6 +52,11 @@ function guard(
       return `This call did not run. Its arguments don't fit the tool's schema: ${messageOf(error)}`;
     }
     const id = details?.toolCall?.callId;
+    // A numbered id comes again in later steps and messages, which differ in what the model has read by then.
+    const { requests, inputTokens } = runContext.usage;
+    const step = id && !isUnique(id, name) ? `${requests} ${inputTokens}` : "";
+    // Short, or it would pass for the random part of an id.
+    const resumed = details?.resumeState ? sha256(details.resumeState).slice(0, 15) : "";
     let approvedDetails = details;
     const outcome = await passToolCall(
       pawly,
@@ -57,7 +64,7 @@ function guard(
         name,
         args,
         // An agent that serves as a tool is called again, under the same id, after each of its own interruptions.
-        callId: id && id + (details?.resumeState ?? ""),
+        callId: id && `${id} ${step} ${resumed}`,
         turn: runContext,
         signal: details?.signal,
         check: (edited) => {

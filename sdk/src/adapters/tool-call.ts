@@ -5,8 +5,9 @@ import { canonicalJson, type JsonObject } from "../core/json.ts";
 import { boundedCache } from "../core/policy/bounded-cache.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
 import { attempt, messageOf, Refusal } from "../core/refusal.ts";
-import { sha256 } from "../runtime/crypto.ts";
+import { randomId, sha256 } from "../runtime/crypto.ts";
 import type { Pawly } from "../runtime/pawly.ts";
+import { sessions } from "../runtime/session/current.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
 import { INVALID_EDIT, noticeOf } from "./notice.ts";
 
@@ -21,7 +22,7 @@ export interface ToolCall {
   name: string;
   /** As the model wrote them, before any schema has transformed them. */
   args: object;
-  /** The framework's id for the call. A replay under the same id doesn't run again. */
+  /** The framework's id for the call. A replay doesn't run again, if it is in a run or the id is unique. */
   callId?: string;
   /** An id or an object that stays the same while the agent answers one message. */
   turn?: string | object;
@@ -70,8 +71,13 @@ export async function passToolCall(
   };
 
   const text = callId ? textOf(call, options) : "";
-  // Some models number their calls from zero each time, so an id alone doesn't name a call.
-  const ownKey = callId ? sha256(callId + text) : undefined;
+  const isInRun = (options.runId ?? sessions.getStore()?.givenRunId) !== undefined;
+  // A numbered id names a call only within a run. Outside one, a key of its own keeps it from joining a twin.
+  const ownKey = callId
+    ? isInRun || isUnique(callId, name)
+      ? sha256(callId + text)
+      : randomId()
+    : undefined;
   const idempotencyKey = (turn && overruled.get(turn)?.get(text)) ?? ownKey;
   const result = await pawly.pass(
     { ...options, waitMs, capability: name, args, idempotencyKey },
@@ -84,6 +90,12 @@ export async function passToolCall(
   if (turn && idempotencyKey && (status === "rejected" || actionReceipt.review?.edits))
     overruled.set(turn, (overruled.get(turn) ?? new Map<string, string>()).set(text, idempotencyKey));
   return { ...result, notice: noticeOf(result), failure };
+}
+
+/** Whether an id has a random part. Some providers number their calls instead: `call_0`, `functions.search:0`. */
+export function isUnique(id: string, name: string): boolean {
+  const parts = id.match(/[\da-f]{8}-[\da-f]{4}-|[\da-z]{16,}/gi) ?? [];
+  return parts.some((part) => !/0{8}/.test(part) && !name.includes(part.replace(/\d+$/, "") || " "));
 }
 
 /** Arguments that JSON can't hold have no text, and the gate refuses them. */

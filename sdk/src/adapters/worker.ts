@@ -97,7 +97,8 @@ async function carryOut(
   // Python Pawly sends the context itself as `metadata`.
   const { args = {}, context = {} } = "args" in metadata ? metadata : { args: {}, context: metadata };
   const { status, result, actionId, actionReceipt, error, observation } = await act(
-    { name: action, args: args as object, id, signal },
+    // The caller's own key counts however short it is, which a model's id would not.
+    { name: action, args: args as object, id: id && sha256(id), signal },
     { objective: task, confidence, context: context as object },
   );
   const refused = {

@@ -2,7 +2,7 @@
 import { AIMessage, ToolMessage } from "@langchain/core/messages";
 import { DynamicStructuredTool, tool as langchainTool } from "@langchain/core/tools";
 import { Annotation, Command, END, interrupt, MemorySaver, START, StateGraph } from "@langchain/langgraph";
-import { run, webSearchTool } from "@openai/agents";
+import { run, RunContext, webSearchTool } from "@openai/agents";
 import { generateText, stepCountIs, streamText, tool } from "ai";
 import { describe, expect, it, vi } from "vitest";
 import { z } from "zod";
@@ -57,6 +57,17 @@ describe.each([
       run_id: "one",
       call: { context: { name: "safe_reply" }, facts: { amount: 1 } },
     });
+  });
+
+  it("keeps conversations apart with no run, though their calls are numbered alike", async () => {
+    const [{ pawly }, shop] = [
+      agent(() => new Promise((resolve) => setTimeout(resolve, 20, true))),
+      newShop(),
+    ];
+    const converse = () => runAgent({ pawly, shop, script: [[call("issue_refund", 1, "call_0")]] });
+    await Promise.all([converse(), converse()]);
+    await converse();
+    expect(shop.runs).toHaveLength(3);
   });
 
   it("records a tool's error as a failure", async () => {
@@ -182,6 +193,17 @@ describe("OpenAI Agents", () => {
     const image = { type: "image", image: "data:image/png;base64,AA==" };
     const { output } = await told(agent(editing({ amount: 1 })).pawly, { execute: () => image });
     expect(output).toEqual([{ type: "text", text: containing("A reviewer changed") }, image]);
+  });
+
+  it("runs a numbered call again when it comes in a later message of the run", async () => {
+    const shop = newShop();
+    const [guarded] = openai.guardTools(agent().pawly, [shopTool(shop, "safe_reply")], { runId: "chat" });
+    for (const inputTokens of [100, 100, 250]) {
+      const context = new RunContext();
+      context.usage.inputTokens = inputTokens;
+      await guarded.invoke(context, '{"amount":1}', { toolCall: { callId: "call_0" } });
+    }
+    expect(shop.runs).toHaveLength(2);
   });
 
   it("asks nobody about arguments that the tool would refuse", async () => {

@@ -3,14 +3,15 @@ import { passToolCall } from "../../src/adapters/tool-call.ts";
 import { ReviewService } from "../../src/index.ts";
 import { localAgent } from "../runtime/support.ts";
 
-const REFUND = { name: "issue_refund", args: { amount: 40 }, callId: "call_0" };
+const ID = "call_Qx7Lm2VbN9pTz4KdR8sWy1Hc";
+const REFUND = { name: "issue_refund", args: { amount: 40 }, callId: ID };
 const reviewed = (answer) => localAgent({ review: ReviewService.callback(answer) }).pawly;
 
 describe("a tool call", () => {
   it("gives the caller the very value, and a replay the record", async () => {
     const { pawly } = localAgent();
     const value = new Map([[1, 2n]]);
-    const call = { name: "safe_reply", args: {}, callId: "a", run: vi.fn(() => value) };
+    const call = { name: "safe_reply", args: {}, callId: ID, run: vi.fn(() => value) };
     const first = await passToolCall(pawly, call);
     expect(first.result).toBe(value);
     expect(first.notice).toBeUndefined();
@@ -29,6 +30,18 @@ describe("a tool call", () => {
     await passToolCall(pawly, { ...call, callId: undefined });
     expect(run).toHaveBeenCalledTimes(5);
   });
+
+  it.each(["call_0", "functions.safe_reply:0", "call_000000000000000000001"])(
+    "takes %s for a replay only within a run",
+    async (callId) => {
+      const { pawly } = localAgent();
+      const call = { name: "safe_reply", args: {}, callId, run: vi.fn() };
+      const twice = async () => [await passToolCall(pawly, call), await passToolCall(pawly, call)];
+      await twice();
+      await pawly.session(twice, { runId: "chat" });
+      expect(call.run).toHaveBeenCalledTimes(3);
+    },
+  );
 
   it("doesn't wait where nobody could answer", async () => {
     const outcome = await passToolCall(localAgent().pawly, { ...REFUND, run: vi.fn() });
@@ -65,7 +78,7 @@ describe("a tool call", () => {
 
   it("starts nothing once aborted, and uses no id up", async () => {
     const { pawly } = localAgent();
-    const call = { name: "safe_reply", args: {}, callId: "a", run: vi.fn() };
+    const call = { name: "safe_reply", args: {}, callId: ID, run: vi.fn() };
     expect((await passToolCall(pawly, { ...call, signal: AbortSignal.abort() })).error.code).toBe("aborted");
     expect(call.run).not.toHaveBeenCalled();
     expect((await passToolCall(pawly, call)).status).toBe("completed");

@@ -24,7 +24,7 @@ async function undo({ actionId, capability, status, undo }: Deed): Promise<Rollb
 /** What one session has done. A call belongs to its own session and to each one around that. */
 export class Transaction implements Overseer, Host {
   readonly runId: string;
-  readonly #givenRunId: string | undefined;
+  readonly givenRunId: string | undefined;
   readonly #context: object | undefined;
   /** This one, then those around it. */
   readonly #chain: Transaction[];
@@ -36,8 +36,8 @@ export class Transaction implements Overseer, Host {
   constructor(outer: Transaction | undefined, { runId, context }: { runId?: string; context?: object }) {
     const outerContext = outer && outer.#context;
     this.#chain = outer ? [this, ...outer.#chain] : [this];
-    this.#givenRunId = runId ?? (outer && outer.#givenRunId);
-    this.runId = this.#givenRunId ?? `ses_${randomId()}`;
+    this.givenRunId = runId ?? outer?.givenRunId;
+    this.runId = this.givenRunId ?? `ses_${randomId()}`;
     this.#context = context ? { ...outerContext, ...context } : outerContext;
   }
 
@@ -46,7 +46,7 @@ export class Transaction implements Overseer, Host {
    * run scopes keys, so a made-up one would let a call with a key run once in each session.
    */
   adopt(request: GateRequest): GateRequest {
-    const runId = request.runId ?? (request.idempotencyKey === undefined ? this.runId : this.#givenRunId);
+    const runId = request.runId ?? (request.idempotencyKey === undefined ? this.runId : this.givenRunId);
     return {
       ...request,
       runId,
