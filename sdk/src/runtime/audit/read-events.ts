@@ -3,6 +3,8 @@ import type { ActionEvent } from "../../core/action/event.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { readLines } from "./read-lines.ts";
 
+const CLOSE_ENOUGH_BYTES = 64 * 1024;
+
 export interface AuditLine {
   /** From 1. */
   line: number;
@@ -11,8 +13,25 @@ export interface AuditLine {
 }
 
 /** Streams an audit file, passing over blank lines. */
-export function* readEvents(path: string): Generator<AuditLine> {
-  for (const { line, text } of readLines(path)) yield { line, event: asEvent(parseLine(text)) };
+export function* readEvents(path: string, from = 0): Generator<AuditLine> {
+  for (const { line, text } of readLines(path, Infinity, from))
+    yield { line, event: asEvent(parseLine(text)) };
+}
+
+/** A byte before which every event is older than `time`. The file is in order of time, so it is bisected. */
+export function offsetBefore(path: string, size: number, time: number): number {
+  let [low, high] = [0, time > 0 ? size : 0];
+  while (high - low > CLOSE_ENOUGH_BYTES) {
+    const middle = Math.floor((low + high) / 2);
+    if (firstTimeFrom(path, middle) < time) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function firstTimeFrom(path: string, from: number): number {
+  for (const { event } of readEvents(path, from)) if (event) return Date.parse(event.at);
+  return Infinity;
 }
 
 export function parseLine(text: string | undefined): JsonObject | undefined {

@@ -3,15 +3,16 @@ import { LineSplitter, type Line } from "../../core/audit/lines.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 
-/** Streams the first `bytes` of a file, passing over blank lines. */
-export function* readLines(path: string, bytes = Infinity): Generator<Line> {
+/** Streams a file from the byte `from` to the byte `to`, passing over blank lines. */
+export function* readLines(path: string, to = Infinity, from = 0): Generator<Line> {
   const descriptor = openSync(path, "r");
   const [buffer, lines] = [Buffer.alloc(CHUNK_BYTES), new LineSplitter()];
   try {
     for (
-      let size;
-      (size = readSync(descriptor, buffer, 0, Math.min(bytes, CHUNK_BYTES), null)) > 0;
-      bytes -= size
+      let size, at = from;
+      // With no position, a pipe can be read too.
+      (size = readSync(descriptor, buffer, 0, Math.min(to - at, CHUNK_BYTES), from > 0 ? at : null)) > 0;
+      at += size
     ) {
       yield* lines.push(buffer.subarray(0, size));
     }

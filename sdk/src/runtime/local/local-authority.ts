@@ -73,7 +73,7 @@ export class LocalAuthority implements Authority, Sharer {
     // Again for each Pawprint, whose windows may reach further back than this process has kept.
     if (auditPath && rules.policy.hasLimits && !memory.restoredFor.has(pawprint)) {
       memory.book.forgetUsage();
-      restoreLimits(memory.book, agent, auditPath);
+      restoreLimits(memory.book, agent, auditPath, rules.policy.longestWindowMs);
       memory.restoredFor.add(pawprint);
     }
     return rules;
