@@ -22,7 +22,7 @@ export function PauseDialog({ agent }: { agent: string | undefined }): ReactNode
         </Button>
       }
       title="Pause"
-      description="New calls are refused and approved ones wait, until someone resumes. What is running already goes on."
+      description="New calls are refused and approved ones wait, until someone resumes. What is running already goes on, and a session that fails still undoes its own calls."
       submit={reach === "agent" ? "Pause the agent" : "Pause the project"}
       look="danger"
       onSubmit={(field) => switchPause(reach === "agent" ? field("agent").trim() : null, true)}

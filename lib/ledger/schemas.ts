@@ -89,7 +89,11 @@ export const outcomeSchema: z.ZodType<Outcome> = z
   .meta({ id: "Outcome" });
 
 export const undoSchema: z.ZodType<Undo> = z
-  .object({ status: z.enum(["started", "completed", "failed"]), error: problemSchema.optional() })
+  .object({
+    status: z.enum(["started", "completed", "failed"]),
+    error: problemSchema.optional(),
+    during_pause: z.boolean().optional(),
+  })
   .meta({ id: "Undo" });
 
 export const requestSchema: z.ZodType<ActionRequest> = z

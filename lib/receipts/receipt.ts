@@ -137,14 +137,20 @@ function staleFacts({ status, working }: Action): Alert[] {
 
 function rollback({ record: { undo } }: Action): Alert[] {
   if (!undo) return [];
+  const message = "The agent was paused at the time. A pause doesn't stop an undo.";
+  const paused: Alert[] = undo.during_pause ? [{ level: "warning", code: "undo_during_pause", message }] : [];
+  return [undoAlert(undo), ...paused];
+}
+
+function undoAlert(undo: NonNullable<Action["record"]["undo"]>): Alert {
   if (undo.status === "completed")
-    return [{ level: "info", code: "undone", message: "Undone: its session rolled back after this ran." }];
+    return { level: "info", code: "undone", message: "Undone: its session rolled back after this ran." };
   if (undo.status === "started") {
     const message = "Its session began to undo this, and has not said how that ended.";
-    return [{ level: "warning", code: "undo_started", message }];
+    return { level: "warning", code: "undo_started", message };
   }
   const message = `Its session rolled back, but undoing this failed: ${undo.error?.message ?? "no reason was given."}`;
-  return [{ level: "error", code: "undo_failed", message }];
+  return { level: "error", code: "undo_failed", message };
 }
 
 function contradiction({ status, record }: Action): Alert[] {

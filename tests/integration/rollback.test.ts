@@ -38,17 +38,19 @@ test("receipts and the local file show each undo, also during a pause", async ()
     await pawly.resume(refund.actionId);
     reply = await pawly.execute({ ...REPLY, args: { stuck: true } });
     await pause(true);
+    expect((await pawly.execute(REPLY)).error.code).toBe("paused");
   });
   await pause(false);
 
   expect(undone).toEqual([{ order_id: "A-1", amount: 30 }]);
   expect((await pawly.execute({ ...REFUND, idempotencyKey: "k" })).error.code).toBe("rolled_back");
   const receipt = await project.receipt(refund.actionId);
-  expect(receipt).toMatchObject({ status: "completed", undo: { status: "completed" } });
+  expect(receipt).toMatchObject({ status: "completed", undo: { status: "completed", during_pause: true } });
   expect(receipt.timeline.slice(-3).map(({ type }) => type)).toEqual(["completed", "undo_started", "undone"]);
   expect(eventsIn(path).at(-1)).toMatchObject({ version: receipt.version, type: "undone" });
   expect((await project.receipt(reply.actionId)).alerts).toMatchObject([
     { level: "error", code: "undo_failed", message: expect.stringContaining("Already read") },
+    { level: "warning", code: "undo_during_pause" },
   ]);
 });
 

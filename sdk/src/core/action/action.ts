@@ -63,6 +63,8 @@ export interface Outcome {
 export interface Undo {
   status: "started" | "completed" | "failed";
   error?: Problem;
+  /** The agent knew that it was paused, or it was when the console heard that the undo had begun. */
+  during_pause?: boolean;
 }
 
 /** The Pawprints behind a decision: the file by its SHA-256, the published one by its version. */

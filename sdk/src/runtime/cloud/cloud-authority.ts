@@ -112,7 +112,9 @@ export class CloudAuthority implements Authority {
 
   async tell(action: ActionView, word: Word): Promise<readonly Alert[]> {
     if (action.source !== "console") return this.#here.tell(action, word);
-    const { agent, connection, journal } = this.#options;
+    const { agent, connection, journal, known } = this.#options;
+    // The pause may be over by the time that this is delivered.
+    if (word.op === "undo" && known.paused) word = { ...word, undo: { ...word.undo, during_pause: true } };
     const undelivered = await connection.outbox.post(word, false);
     const alerts = journal.hasSinks ? await journal.record([toldEvent(agent, action, word)]) : [];
     return undelivered ? [undelivered, ...alerts] : alerts;
