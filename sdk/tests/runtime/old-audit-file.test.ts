@@ -7,7 +7,9 @@ import { eventsIn, scratchPath } from "./support.ts";
 const HOUR_MS = 3_600_000;
 
 function agent(path, limit) {
-  const pawprint = parsePawprint(`{ id: a, default: auto, limits: [{ capability: ping, ${limit} }] }`);
+  const pawprint = parsePawprint(
+    `{ id: a, default: auto, limits: [{ name: n, capability: ping, ${limit} }] }`,
+  );
   return new Pawly(pawprint, { audit: AuditService.local(path) }).wrap("ping", () => "ran");
 }
 
