@@ -78,7 +78,7 @@ async function* lateErasures(
 ): AsyncGenerator<string> {
   const [counted] = await sql<{ records: number }>(COUNT_ERASURES, [ledger, String(from), String(size)]);
   if (!counted?.records) return;
-  const consistency = await consistencyProof(sql, ledger, from, size);
+  const { proof: consistency } = await consistencyProof(sql, ledger, from, size);
   const header: ErasuresHeader = { format: ERASURES_FORMAT, checkpoint: note, consistency, ...counted };
   yield linesOf([header]);
   for await (const records of piecesOf(sql, ledger, from, size)) {
@@ -140,9 +140,7 @@ export const exportReceiptProof = operation(
           records.map(({ seq }) => seq),
         ),
       ),
-      consistency: since
-        ? { size: since, proof: await consistencyProof(sql, project.id, since, size) }
-        : undefined,
+      consistency: since ? await consistencyProof(sql, project.id, since, size) : undefined,
     };
     const proven = await withProofs(sql, project.id, records, (index) => inclusionSpans(index, [0, size]));
     return {

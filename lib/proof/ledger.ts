@@ -94,11 +94,7 @@ export const getConsistency = operation(
     const sealed = await sealNow(platform, project.id);
     const { from, to = sealed.size } = input;
     if (to > sealed.size) refuse("invalid_request", `The ledger has only ${sealed.size} records.`);
-    return {
-      from,
-      to,
-      proof: await consistencyProof(platform.db.sql, project.id, from, to),
-      latest: viewOf(sealed),
-    };
+    const { proof } = await consistencyProof(platform.db.sql, project.id, from, to);
+    return { from, to, proof, latest: viewOf(sealed) };
   },
 );

@@ -1,11 +1,23 @@
 import type { Sql } from "@/lib/db/database.ts";
-import type { LedgerRecord } from "@/sdk/src/core/proof/record.ts";
+import { joinedEvents, readJoined } from "@/lib/ledger/joined-events.ts";
+import type { LedgerRecord, RecordHead } from "@/sdk/src/core/proof/record.ts";
 
-/** For `ledger_events`: the columns of a `RecordHead`. */
-export const HEAD_FIELDS = `seq::float8 AS seq, type, source, action_id,
-  to_char(recorded_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"') AS recorded_at, content_hash`;
+const RECORDED_AT = `to_char(recorded_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
-export const RECORD_FIELDS = `${HEAD_FIELDS}, salt, content`;
+/** For `ledger_events`: the columns of a `LedgerRecord`. */
+export const RECORD_FIELDS = `seq::float8 AS seq, type, source, action_id, ${RECORDED_AT} AS recorded_at,
+  content_hash, salt, content`;
+
+const HEADS = `SELECT ${joinedEvents("type", "source", "action_id", RECORDED_AT, "content_hash")}
+  FROM ledger_events WHERE project_id = $1 AND seq > $2::text::bigint AND seq <= $3::text::bigint`;
+
+/** Of the records after position `after` and up to `last`. */
+export function readHeads(sql: Sql, ledgerId: string, after: number, last: number): Promise<RecordHead[]> {
+  return readJoined(sql, HEADS, [ledgerId, String(after), String(last)], (cells) => {
+    const [seq, type = "", source = "", actionId, recorded_at = "", content_hash = ""] = cells;
+    return { seq: Number(seq), type, source, action_id: actionId || null, recorded_at, content_hash };
+  });
+}
 
 /** Short pieces, since the embedded database does nothing else meanwhile. */
 const PIECE_RECORDS = 512;

@@ -5,21 +5,18 @@ import { sha256 } from "@/lib/platform/ids.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { checkpointText } from "@/sdk/src/core/proof/checkpoint.ts";
 import { consistencySpans, provesConsistency, type Span } from "@/sdk/src/core/proof/merkle.ts";
-import { leafOf, type RecordHead } from "@/sdk/src/core/proof/record.ts";
+import { leafOf } from "@/sdk/src/core/proof/record.ts";
 import type { Tiles } from "@/sdk/src/core/proof/tiles.ts";
-import { HEAD_FIELDS } from "./records.ts";
+import { readHeads } from "./records.ts";
 import { signerOf } from "./signing-key.ts";
 import { broken, loadTiles, openSealed, type Sealed } from "./tree.ts";
 
-const PIECE_LEAVES = 1_024;
+const PIECE_LEAVES = 2_048;
 
 const STANDING = `
   SELECT ${HEAD_COLUMNS}, (SELECT checkpoint FROM ledger_trees WHERE ledger_id = $1) AS latest,
     (SELECT checkpoint FROM ledger_checkpoints WHERE ledger_id = $1 ORDER BY size DESC LIMIT 1) AS kept
   FROM ledger_heads h WHERE h.project_id = $1`;
-
-const HEADS = `SELECT ${HEAD_FIELDS} FROM ledger_events e
-  WHERE project_id = $1 AND e.seq > $2::text::bigint AND e.seq <= $3::text::bigint ORDER BY e.seq`;
 
 // One statement, which takes effect only if no other instance sealed meanwhile.
 const EXTEND = `
@@ -67,7 +64,7 @@ export async function sealPiece(platform: Platform, ledgerId: string): Promise<P
   if (size === from) return remember(platform, { size, sealed: last });
 
   const to = Math.min(size, from + PIECE_LEAVES);
-  const heads = await sql<RecordHead>(HEADS, [ledgerId, String(from), String(to)]);
+  const heads = await readHeads(sql, ledgerId, from, to);
   if (heads.length < to - from) {
     broken(
       `record ${from + 1 + heads.filter(({ seq }, place) => seq === from + 1 + place).length} is missing`,

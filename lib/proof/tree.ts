@@ -3,7 +3,7 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import type { Checkpoint } from "@/sdk/src/core/proof/checkpoint.ts";
 import type { ProvenRecord } from "@/sdk/src/core/proof/file.ts";
-import { consistencySpans, type Span } from "@/sdk/src/core/proof/merkle.ts";
+import { consistencySpans, type Span, type TreeHead } from "@/sdk/src/core/proof/merkle.ts";
 import type { LedgerRecord } from "@/sdk/src/core/proof/record.ts";
 import { Tiles, type Tile } from "@/sdk/src/core/proof/tiles.ts";
 import type { Signer } from "./signing-key.ts";
@@ -50,15 +50,16 @@ export async function withProofs(
   return wanted.map(({ record, spans }) => ({ ...record, proof: spans.map((span) => tiles.hashOf(span)) }));
 }
 
+/** The earlier tree's head, and the proof that the tree of `size` begins with it. */
 export async function consistencyProof(
   sql: Sql,
   ledgerId: string,
   earlier: number,
   size: number,
-): Promise<string[]> {
+): Promise<TreeHead & { proof: string[] }> {
   if (earlier > size)
     refuse("invalid_request", `A proof can't lead from ${earlier} records back to ${size}.`);
   const spans = consistencySpans(earlier, size);
-  const tiles = await loadTiles(sql, ledgerId, spans);
-  return spans.map((span) => tiles.hashOf(span));
+  const tiles = await loadTiles(sql, ledgerId, [[0, earlier], ...spans]);
+  return { size: earlier, root: tiles.hashOf([0, earlier]), proof: spans.map((span) => tiles.hashOf(span)) };
 }

@@ -1,4 +1,6 @@
-import { generateKeyPairSync, sign } from "node:crypto";
+import { generateKeyPairSync, sign, verify as verifySignature } from "node:crypto";
+import { Readable } from "node:stream";
+import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { lockLedger } from "@/lib/ledger/head.ts";
 import { appendParameters, withAppend } from "@/lib/ledger/append.ts";
@@ -11,10 +13,12 @@ import { signerOf } from "@/lib/proof/signing-key.ts";
 import { checkpointText, contentsText, readCheckpoint } from "@/sdk/src/core/proof/checkpoint.ts";
 import { provesConsistency } from "@/sdk/src/core/proof/merkle.ts";
 import { signNote, verifierKey } from "@/sdk/src/core/proof/note.ts";
+import { verifyFile } from "@/sdk/src/core/proof/verify.ts";
 import { PolicyService } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
-import { apiClient, OWNER } from "../support/api.ts";
+import { addProject, apiClient, OWNER } from "../support/api.ts";
 import { dumpDatabase, useConsole } from "../support/console.ts";
+import { damageOf } from "../support/damage.ts";
 import { download, editLedger, linesAt, saved, verify } from "../support/ledger.ts";
 import { addChannel, LOOPBACK_ALLOWED, outboxAtRest } from "../support/notifications.ts";
 import { PAWPRINT } from "../support/pawprint.ts";
@@ -69,10 +73,10 @@ function quietLog() {
 describe("an export", () => {
   test("covers all that was acknowledged, however it is saved, and says what was not checked", async () => {
     await refunded();
-    await pad(1_100);
+    await pad(2_100);
     const lines = await exported();
     const result = await verify(lines);
-    expect(result).toMatchObject({ exitCode: 0, checkpoint: { size: 1_107, ledger: world.project.id } });
+    expect(result).toMatchObject({ exitCode: 0, checkpoint: { size: 2_107, ledger: world.project.id } });
     expect(result.text).toMatch(/Not checked:\n.*--key\.\n.*--checkpoint\./);
     expect(await verify(`\uFEFF${lines.join("\r\n")}\r\n\r\n`)).toEqual(result);
     expect((await verify(await download(world.project, "/v1/activity/export"))).exitCode).toBe(0);
@@ -195,6 +199,54 @@ describe("an export", () => {
       code: "bad_signature",
     });
   });
+});
+
+test("no damage to an export or a proof verifies, and each gets a verdict", async () => {
+  const { pawly } = cloudAgent(world.project);
+  const other = (await pawly.execute({ ...REPLY, objective: "Mis\ufffdread" })).actionId;
+  const id = await refunded();
+  const before = await exportLedger({ platform: world.platform, project: world.project, role: "viewer" }, {});
+  const proof = await linesAt(world.project, `/receipts/${id}/proof?since=3`);
+  const otherProof = await linesAt(world.project, `/receipts/${other}/proof`);
+  const whole = await exported();
+  await erase(id);
+  const erasedMeanwhile = (await Readable.from(before.body).toArray()).join("").trimEnd().split("\n");
+  const erasedProof = await linesAt(world.project, `/receipts/${id}/proof`);
+  const foreign = await linesAt(await addProject(world.project), "/ledger/export");
+
+  const crypto = { sha256, verify: (key, text, signature) => verifySignature(null, text, key, signature) };
+  const verdictOn = (lines) =>
+    verifyFile(crypto, () => Readable.from(lines)).then(
+      () => "verified",
+      (error) => (error.place || error.code === "invalid_file" ? "refused" : error.stack),
+    );
+  for (const lines of [whole, proof, erasedMeanwhile, erasedProof]) {
+    expect(await verdictOn(lines)).toBe("verified");
+    const damage = damageOf(lines, [...foreign, ...otherProof]);
+    const property = fc.asyncProperty(damage, async (file) => {
+      expect(await verdictOn(file)).toBe("refused");
+    });
+    await fc.assert(property, {
+      seed: 1,
+      numRuns: Number(process.env.DAMAGE_RUNS ?? 300),
+      endOnFailure: true,
+    });
+  }
+
+  const { checkpoint } = JSON.parse(proof[0]);
+  const closing = erasedMeanwhile.at(-2);
+  const slips = {
+    "a field given twice": whole.with(3, whole[3].replace("{", '{"content":"a lie",')),
+    "a character that hashes alike": whole.with(3, whole[3].replace("\ufffd", "\\ud800")),
+    "words under the signature": proof.with(0, edited(proof[0], { checkpoint: `${checkpoint}Audited` })),
+    "a line under the signature": proof.with(0, edited(proof[0], { checkpoint: `${checkpoint}Audited\n` })),
+    "a header's field of another type": proof.with(0, edited(proof[0], { checkpoint: [checkpoint] })),
+    "a header that is no text": proof.with(0, edited(proof[0], { format: { toString: 1 } })),
+    "a made-up consistency proof": proof.with(0, edited(proof[0], { consistency: { size: 3, proof: [] } })),
+    "a field added to the closing line": erasedMeanwhile.with(-2, edited(closing, { audited: true })),
+  };
+  for (const [slip, lines] of Object.entries(slips))
+    expect.soft(await verdictOn(lines), slip).toBe("refused");
 });
 
 describe("a receipt", () => {

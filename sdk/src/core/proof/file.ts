@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from "../json.ts";
+import type { TreeHead } from "./merkle.ts";
 import type { LedgerRecord } from "./record.ts";
 
 // An export and a receipt's proof are both JSON Lines: a header, then a line for each record.
@@ -21,7 +22,7 @@ export interface ReceiptHeader extends Signed {
   /** A signed note that lists the receipt's records. */
   contents: string;
   /** From the tree of an earlier size, if that was asked for. */
-  consistency?: { size: number; proof: string[] };
+  consistency?: TreeHead & { proof: string[] };
 }
 
 /** Follows an export's last record if content was erased while the export was being written. */
@@ -72,27 +73,72 @@ export class Lines {
   }
 }
 
+function fieldsIn(json: string): number {
+  return json.replace(/\\./g, "").replace(/"[^"]*"|[^":]+/g, "").length;
+}
+
 export function parseObject(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : undefined;
+    if (!isJsonObject(value)) return undefined;
+    // Of a field that is given twice, another reader might take the one that was not checked.
+    const again = JSON.stringify(value);
+    return again === text || fieldsIn(again) === fieldsIn(text) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-const RECORD_FIELDS = 9;
-const isTextOrNull = (value: unknown): boolean => value === null || typeof value === "string";
+type Check = (value: unknown) => boolean;
 
-/** A field too many is refused, since nothing would vouch for it. The leaf vouches for the types of the rest. */
+const isText: Check = (value) => typeof value === "string";
+const isTextOrNull: Check = (value) => value === null || isText(value);
+const isCount: Check = (value) => Number.isSafeInteger(value) && (value as number) > 0;
+
+/** A field too many is refused, since nothing would vouch for it. */
+function shape<Shape>(fields: Record<keyof Shape, Check>): (value: unknown) => value is Shape {
+  const checks = Object.entries<Check>(fields);
+  return (value): value is Shape =>
+    isJsonObject(value) &&
+    Object.keys(value).every((field) => Object.hasOwn(fields, field)) &&
+    checks.every(([field, holds]) => holds(value[field]));
+}
+
+export const isExportHeader = shape<ExportHeader>({
+  format: (format) => format === EXPORT_FORMAT,
+  public_key: isText,
+  checkpoint: isText,
+});
+
+const isConsistency = shape({ size: isCount, root: isText, proof: Array.isArray });
+
+export const isReceiptHeader = shape<ReceiptHeader>({
+  format: (format) => format === RECEIPT_FORMAT,
+  public_key: isText,
+  checkpoint: isText,
+  contents: isText,
+  consistency: (given) => given === undefined || isConsistency(given),
+});
+
+export const isErasuresHeader = shape<ErasuresHeader>({
+  format: (format) => format === ERASURES_FORMAT,
+  checkpoint: isText,
+  consistency: Array.isArray,
+  records: isCount,
+});
+
+const isRecord = shape<ProvenRecord>({
+  seq: isCount,
+  type: isText,
+  source: isText,
+  action_id: isTextOrNull,
+  recorded_at: isText,
+  content_hash: isText,
+  salt: isTextOrNull,
+  content: isTextOrNull,
+  proof: Array.isArray,
+});
+
 export function recordOf({ value }: Line): ProvenRecord | undefined {
-  const isRecord =
-    value &&
-    Object.keys(value).length === RECORD_FIELDS &&
-    Number.isSafeInteger(value.seq) &&
-    Array.isArray(value.proof) &&
-    isTextOrNull(value.action_id) &&
-    isTextOrNull(value.salt) &&
-    isTextOrNull(value.content);
-  return isRecord ? (value as unknown as ProvenRecord) : undefined;
+  return isRecord(value) ? value : undefined;
 }

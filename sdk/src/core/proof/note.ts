@@ -5,6 +5,7 @@ import type { Sha256 } from "./merkle.ts";
 const KEY_NAME = "pawly";
 const ED25519 = 1;
 const KEY_ID_BYTES = 4;
+const SIGNATURE_LINE = /^— [^\s+]+ [A-Za-z0-9+/]+={0,2}$/;
 
 export interface Crypto {
   sha256: Sha256;
@@ -63,16 +64,14 @@ export function openNote({ verify }: Crypto, note: string, key: string): string 
   const text = note.slice(0, end);
   const { id, bytes } = partsOf(key);
   const pem = `-----BEGIN PUBLIC KEY-----\n${toBase64([...SPKI_PREFIX, ...bytes])}\n-----END PUBLIC KEY-----\n`;
-  const isSigned = note
-    .slice(end + 1)
-    .split("\n")
-    .slice(0, -1)
-    .some((line) => {
-      const signed = fromBase64(new RegExp(`^— ${KEY_NAME} (\\S{92})$`).exec(line)?.[1] ?? "");
-      return (
-        id.every((byte, place) => signed[place] === byte) &&
-        verify(pem, utf8(text), Uint8Array.from(signed.slice(KEY_ID_BYTES)))
-      );
-    });
+  const signatures = note.slice(end + 1).split("\n");
+  if (signatures.pop() !== "" || !signatures.every((line) => SIGNATURE_LINE.test(line))) return undefined;
+  const isSigned = signatures.some((line) => {
+    const signed = fromBase64(new RegExp(`^— ${KEY_NAME} (\\S{92})$`).exec(line)?.[1] ?? "");
+    return (
+      id.every((byte, place) => signed[place] === byte) &&
+      verify(pem, utf8(text), Uint8Array.from(signed.slice(KEY_ID_BYTES)))
+    );
+  });
   return isSigned ? text : undefined;
 }

@@ -26,8 +26,8 @@ export function leafOf(sha256: Sha256, ledger: string, record: RecordHead): stri
 export function matchesHash(sha256: Sha256, { salt, content, content_hash }: LedgerRecord): boolean {
   if (salt === null || content === null) return salt === content;
   const salted = salt + content;
-  // Or text could move between the two, and leave the hash as it was.
-  return salted.indexOf("{") === salt.length && sha256(salted) === content_hash;
+  // Or text could move between the two, or half a character stand for U+FFFD, and leave the hash as it was.
+  return salted.indexOf("{") === salt.length && salted.isWellFormed() && sha256(salted) === content_hash;
 }
 
 export function isErasure({ type, source }: RecordHead): boolean {

@@ -57,19 +57,25 @@ export class Tiles {
 
   /** Adds leaves to the tree of `size`, and returns the tiles that changed. */
   append(size: number, leaves: readonly string[]): Tile[] {
-    const changed = new Map<string, Tile>();
-    const put = (level: number, place: number, hash: string): void => {
-      const index = Math.floor(place / WIDTH);
+    return this.#extend(0, size, leaves);
+  }
+
+  /** Puts hashes at the end of a level, which has `count`, and those of the tiles that they fill into the next. */
+  #extend(level: number, count: number, added: readonly string[]): Tile[] {
+    const changed: Tile[] = [];
+    const filled: string[] = [];
+    const width = WIDTH ** (level + 1);
+    const first = Math.floor(count / WIDTH);
+    for (let index = first, taken = 0; taken < added.length; index++) {
+      const kept = index === first ? count % WIDTH : 0;
       const before = this.#level(level).get(index) ?? "";
-      const hashes = before.slice(0, (place % WIDTH) * HASH_LENGTH) + hash;
+      const hashes =
+        before.slice(0, kept * HASH_LENGTH) + added.slice(taken, (taken += WIDTH - kept)).join("");
       this.#level(level).set(index, hashes);
-      changed.set(`${level}/${index}`, { level, index, hashes });
-      if (place % WIDTH < WIDTH - 1) return;
-      const width = WIDTH ** (level + 1);
-      put(level + 1, index, this.#join([index * width, (index + 1) * width]));
-    };
-    leaves.forEach((leaf, offset) => put(0, size + offset, leaf));
-    return [...changed.values()];
+      changed.push({ level, index, hashes });
+      if (taken <= added.length) filled.push(this.#join([index * width, (index + 1) * width]));
+    }
+    return filled.length > 0 ? [...changed, ...this.#extend(level + 1, first, filled)] : changed;
   }
 
   #join(span: Span): string {

@@ -1,7 +1,7 @@
 import { openCheckpoint, type Checkpoint } from "./checkpoint.ts";
 import type { ErasureEvent } from "./erasure.ts";
 import { Fault, NOT_AS_SIGNED, recordFault } from "./fault.ts";
-import { ERASURES_FORMAT, recordOf, type ErasuresHeader, type Lines } from "./file.ts";
+import { isErasuresHeader, recordOf, type Lines } from "./file.ts";
 import {
   climb,
   inclusionSpans,
@@ -78,21 +78,16 @@ async function readLateErasures(
   const { sha256 } = crypto;
   const line = await lines.next();
   if (!line) return;
-  if (line.value?.format !== ERASURES_FORMAT) throw addedAfter(first.size, line);
-  const { checkpoint, consistency, records = 0 } = line.value as Partial<ErasuresHeader>;
-  const later = openCheckpoint(crypto, String(checkpoint), key);
-  if (
-    !later ||
-    !(records > 0) ||
-    !Array.isArray(consistency) ||
-    !provesConsistency(sha256, first, later, consistency)
-  ) {
+  const header = line.value;
+  if (!isErasuresHeader(header)) throw addedAfter(first.size, line);
+  const later = openCheckpoint(crypto, header.checkpoint, key);
+  if (!later || !provesConsistency(sha256, first, later, header.consistency)) {
     throw new Fault("bad_signature", "The closing checkpoint does not continue the first.", {
       line: line.number,
     });
   }
   let last = first.size;
-  for (let read = 0; read < records; read++) {
+  for (let read = 0; read < header.records; read++) {
     const next = await lines.next();
     const record = next && recordOf(next);
     if (!record)

@@ -1,9 +1,18 @@
 import type { Action } from "../action/action.ts";
-import type { JsonObject } from "../json.ts";
 import { Refusal } from "../refusal.ts";
 import { openCheckpoint, readContents, type Checkpoint } from "./checkpoint.ts";
 import { Fault } from "./fault.ts";
-import { EXPORT_FORMAT, Lines, RECEIPT_FORMAT, recordOf, type Line, type ReceiptHeader } from "./file.ts";
+import {
+  EXPORT_FORMAT,
+  isExportHeader,
+  isReceiptHeader,
+  Lines,
+  RECEIPT_FORMAT,
+  recordOf,
+  type ExportHeader,
+  type Line,
+  type ReceiptHeader,
+} from "./file.ts";
 import { provesConsistency, provesInclusion } from "./merkle.ts";
 import { isVerifierKey, openNote, type Crypto } from "./note.ts";
 import { leafOf, type LedgerRecord } from "./record.ts";
@@ -28,10 +37,7 @@ interface Signed {
 export type Verified = Signed &
   ({ kind: "export"; erased: number } | { kind: "receipt"; action: Action; records: LedgerRecord[] });
 
-const HEADER_FIELDS = new Map([
-  [EXPORT_FORMAT, ["format", "public_key", "checkpoint"]],
-  [RECEIPT_FORMAT, ["format", "public_key", "checkpoint", "contents", "consistency"]],
-]);
+type Header = ExportHeader | ReceiptHeader;
 
 /**
  * Checks an export or a receipt's proof. Throws a Fault if it is not what was signed, and a Refusal if it can't be
@@ -59,13 +65,13 @@ export async function verifyFile(
   }
 }
 
-async function readHeader(lines: Lines): Promise<JsonObject> {
+async function readHeader(lines: Lines): Promise<Header> {
   const first = await lines.next();
-  const header = first?.value ?? {};
-  const fields = HEADER_FIELDS.get(String(header.format));
-  if (fields && Object.keys(header).every((field) => fields.includes(field))) return header;
+  const header = first?.value;
+  if (isExportHeader(header) || isReceiptHeader(header)) return header;
+  const isNamed = [EXPORT_FORMAT, RECEIPT_FORMAT].some((format) => format === first?.value?.format);
   const hasRecord = (line: Line | undefined): boolean => line !== undefined && recordOf(line) !== undefined;
-  if (fields || hasRecord(first) || hasRecord(await lines.next())) {
+  if (isNamed || hasRecord(first) || hasRecord(await lines.next())) {
     throw new Fault("bad_header", "The header, which holds the checkpoint, is changed, moved or missing.", {
       line: first?.number,
     });
@@ -76,13 +82,12 @@ async function readHeader(lines: Lines): Promise<JsonObject> {
   );
 }
 
-function checkSignatures(crypto: Crypto, header: JsonObject, pins: Pins, line: number): Signed {
-  const key = String(header.public_key);
+function checkSignatures(crypto: Crypto, header: Header, pins: Pins, line: number): Signed {
+  const key = header.public_key;
   if (pins.key !== undefined && pins.key !== key) {
     throw new Fault("wrong_key", `The file names the key ${key}, not the pinned one.`, { line });
   }
-  const checkpoint =
-    isVerifierKey(crypto.sha256, key) && openCheckpoint(crypto, String(header.checkpoint), key);
+  const checkpoint = isVerifierKey(crypto.sha256, key) && openCheckpoint(crypto, header.checkpoint, key);
   if (!checkpoint) throw new Fault("bad_signature", "The checkpoint's signature does not hold.", { line });
   if (pins.checkpoint === undefined) return { key, checkpoint };
 
@@ -116,17 +121,20 @@ function requireContinues({ checkpoint, earlier }: Signed, holds: (earlier: Chec
 async function verifyReceipt(
   crypto: Crypto,
   lines: Lines,
-  header: Partial<ReceiptHeader>,
+  header: ReceiptHeader,
   signed: Signed,
 ): Promise<Verified> {
   const { sha256 } = crypto;
   const { key, checkpoint } = signed;
-  const contents = readContents(openNote(crypto, String(header.contents), key) ?? "", checkpoint);
+  const contents = readContents(openNote(crypto, header.contents, key) ?? "", checkpoint);
   if (!contents) {
     throw new Fault("bad_signature", "The signature on the list of the receipt's records does not hold.", {
       line: lines.number,
     });
   }
+  const { consistency } = header;
+  if (consistency && !provesConsistency(sha256, consistency, checkpoint, consistency.proof))
+    throw new Fault("bad_header", "The header's consistency proof was changed.", { line: lines.number });
   const last = contents.positions.at(-1) ?? 0;
   const records: LedgerRecord[] = [];
   for (const position of contents.positions) {
@@ -148,9 +156,8 @@ async function verifyReceipt(
   await requireEnd(lines, last);
   const action = replay(sha256, records);
   requireContinues(signed, (earlier) => {
-    if (earlier.size === checkpoint.size) return earlier.root === checkpoint.root;
-    if (header.consistency?.size === earlier.size)
-      return provesConsistency(sha256, earlier, checkpoint, header.consistency.proof);
+    const same = [checkpoint, consistency].find((head) => head?.size === earlier.size);
+    if (same) return same.root === earlier.root;
     throw new Refusal(
       "no_consistency_proof",
       `This proof doesn't reach back to the pinned checkpoint. Download it with ?since=${earlier.size}.`,
