@@ -198,6 +198,7 @@ describe("a shell command's level", () => {
       fc.property(fc.constantFrom(...DESTRUCTIVE), fc.array(around, { maxLength: 3 }), (command, layers) => {
         expect(shell(layers.reduce((text, layer) => layer(text), command)).level).toBe("destructive");
       }),
+      { seed: 1 },
     );
   });
 
@@ -208,7 +209,7 @@ describe("a shell command's level", () => {
     );
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => shell(pieces.join("")).reasons.length > 0),
-      { numRuns: 1000 },
+      { seed: 1, numRuns: 1000 },
     );
   });
 

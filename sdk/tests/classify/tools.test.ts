@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { classify } from "../../src/index.ts";
 import { lines, workspace } from "./support.ts";
@@ -95,4 +96,24 @@ describe("a tool call", () => {
     expect(paths("read_multiple_files", { paths: ["/a", "C:\\b\\c"] })).toEqual(["read /a", "read /c/b/c"]);
     expect(paths("bash", { command: "rm a", workdir: ".." })).toEqual(["delete /home/me/a"]);
   });
+});
+
+it("gives any call a level and a reason, and text after a dropped table never lowers it", () => {
+  const piece = fc.constantFrom(
+    ..."' \" ` $$ $a$ ( ) [ ] { } , ; -- /* */ # \\ \n \0 \ud800 é % * ? . .. / ~ @ : http:// select with where".split(
+      " ",
+    ),
+    " ",
+  );
+  const text = fc.string({ unit: piece, maxLength: 30, size: "max" });
+  const field = fc.constantFrom("command", "sql", "query", "path", "file_path", "url", "method", "__proto__");
+  const args = fc.dictionary(field, fc.oneof(text, fc.array(text), fc.jsonValue({ maxDepth: 2 })));
+  const tool = fc.oneof(fc.constantFrom("bash", "run_sql", "write_file", "http_request"), text);
+  const property = fc.property(tool, args, text, (tool, args, rest) => {
+    const { level, reasons } = classify({ tool, args, workspace });
+    expect(["safe", "cautious", "destructive"]).toContain(level);
+    expect(reasons.length).toBeGreaterThan(0);
+    expect(classify({ tool: "run_sql", args: { sql: `drop table a; ${rest}` } }).level).toBe("destructive");
+  });
+  fc.assert(property, { seed: 1, numRuns: 1_000 });
 });
