@@ -4,8 +4,8 @@ import { didYouMean, nearest } from "@/sdk/src/core/pawprint/suggest.ts";
 import { splitPath } from "./index/keys.ts";
 import type { Condition } from "./index/match.ts";
 import { knownPaths, knownValues } from "./known-values.ts";
-import { filterCondition, hasField, invalid, namesPerson } from "./language/conditions.ts";
-import { filterNamed, isFieldPath } from "./language/filters.ts";
+import { filterCondition, hasField, invalid, namesPerson, wordsCondition } from "./language/conditions.ts";
+import { filterNamed, FILTERS, isFieldPath } from "./language/filters.ts";
 import { parseQuery, type Query } from "./language/parse-query.ts";
 import type { Part, Value } from "./language/syntax.ts";
 import { findMatches, withSearch, type Search } from "./search.ts";
@@ -56,10 +56,23 @@ export async function checkReviewers(scope: ProjectScope, { parts }: Query): Pro
 /** For a search that found nothing: a name or a field in it that no receipt has at all. */
 export async function explainNothing(search: Search, { parts }: Query): Promise<string | undefined> {
   for (const part of parts) {
-    const hint = part.isNegated ? undefined : await explainPart(search, part);
+    if (part.isNegated) continue;
+    const hint = await (part.name === undefined ? explainWords : explainPart)(search, part);
     if (hint) return hint;
   }
   return undefined;
+}
+
+/** `LANG=C` is text, and so is a filter that was mistyped in the same way. */
+async function explainWords(search: Search, { values: [value] }: Part): Promise<string | undefined> {
+  const [text, name, rest] = /^([\w.-]*)(?:=+|[:;](?!\/\/))(.+)/.exec(value?.text ?? "") ?? [];
+  const condition = text && value && !value.isQuoted && wordsCondition(value);
+  if (!condition || (await anyMatches(search, condition))) return undefined;
+  const near = name && nearest(name, Object.keys(FILTERS));
+  const advice = name
+    ? `For an argument, write args.${name}:${rest}.`
+    : "A filter has no space before its colon.";
+  return `No receipt has the text ${text}. ${near ? didYouMean(`${near}:${rest}`) : advice}`;
 }
 
 async function explainPart(

@@ -43,7 +43,7 @@ const COLUMNS: Record<string, (receipt: Receipt) => unknown> = {
  * Where a spreadsheet could begin a formula: at the start of a cell, and after a semicolon, a tab or a line break,
  * where one that expects another separator would cut the cell.
  */
-const FORMULA_START = /(?<=^|[;\t\r\n])(?=[ "]{0,64}[=+\-@＝＋－＠])|^(?=\s)/g;
+const FORMULA_START = /(?<=^|[;\t\r\n])(?=[ "\0]*[=+\-@＝＋－＠])|^(?=\s)/g;
 
 /** JSON stays JSON that means the same. */
 function cell(value: unknown): string {

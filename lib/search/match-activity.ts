@@ -1,7 +1,7 @@
 import type { ActivityView } from "@/lib/teams/activity.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import { suggestFrom } from "@/sdk/src/core/pawprint/suggest.ts";
-import { indexTerms, phraseTerms } from "@/sdk/src/core/text/search-terms.ts";
+import { hasPhrase, readingsOf, tokensOf } from "@/sdk/src/core/text/search-terms.ts";
 import { invalid } from "./language/conditions.ts";
 import { splitQuery, type Part, type Value } from "./language/syntax.ts";
 import { periodOf, type Clock } from "./language/times.ts";
@@ -46,14 +46,12 @@ function partTest({ name, operator, values, isNegated }: Part, clock: Clock): Te
 }
 
 function wordsTest({ text, isPrefix }: Value, textsOf: (event: ActivityView) => string[]): Test {
-  const readings = phraseTerms(text);
+  const readings = readingsOf(text);
   if (readings.length === 0) invalid(`There is no word or number to search for in: ${text}`);
   return (event) => {
-    const has = textsOf(event).flatMap(indexTerms);
-    return readings.some((terms) =>
-      terms.every((term, at) =>
-        isPrefix && at === terms.length - 1 ? has.some((own) => own.startsWith(term)) : has.includes(term),
-      ),
+    const texts = textsOf(event).map(tokensOf);
+    return readings.some((phrases) =>
+      phrases.every((phrase) => texts.some((tokens) => hasPhrase(tokens, phrase, isPrefix))),
     );
   };
 }

@@ -29,7 +29,8 @@ const receipt = fc.record({
   status,
   hours,
   agent: fc.constantFrom("bot", "bot-2", "Bot"),
-  words: fc.array(word, { maxLength: 4 }),
+  words: fc.array(word, { maxLength: 8 }),
+  more: fc.array(word, { maxLength: 4 }),
   prices: fc.array(amount, { maxLength: 3 }),
   order: fc.integer({ min: 1_000, max: 2_999 }).map((number) => `W${number}`),
 });
@@ -43,12 +44,14 @@ const COMPARE = {
 const sign = fc.constantFrom(...Object.keys(COMPARE));
 const orderStart = fc.constantFrom("W1", "W2", "W12", "W299", "W1500", "W3");
 const iso = (hours) => new Date(START + hours * HOUR).toISOString();
+const phrase = fc.array(word, { minLength: 2, maxLength: 4 }).map((words) => words.join(" "));
+const says = (start) => (r) =>
+  [r.words, r.more].some((words) => ` ${words.join(" ")} `.includes(` ${start}`));
 const part = fc.oneof(
-  word.map((w) => [w, (r) => r.words.includes(w)]),
-  fc
-    .tuple(word, word)
-    .map(([a, b]) => [`"${a} ${b}"`, (r) => ` ${r.words.join(" ")} `.includes(` ${a} ${b} `)]),
-  fc.constant(["gre*", (r) => r.words.some((w) => w.startsWith("gre"))]),
+  word.map((w) => [w, says(`${w} `)]),
+  { weight: 4, arbitrary: phrase.map((words) => [`"${words}"`, says(`${words} `)]) },
+  phrase.map((words) => [`"${words} gre"*`, says(`${words} gre`)]),
+  fc.constant(["gre*", says("gre")]),
   fc.tuple(status, status).map((two) => [`status:${two}`, (r) => two.includes(r.status), "status"]),
   fc.constantFrom("bot", "Bot").map((agent) => [`agent:${agent}`, (r) => r.agent === agent, "agent"]),
   orderStart.map((start) => [`${start}*`, (r) => r.order.startsWith(start)]),
@@ -132,14 +135,19 @@ test("every search finds and counts what a scan does", { timeout: 120_000 }, asy
       ...changed.map(({ id, status }) => ({ action_id: id, status })),
       ...model
         .slice(written, (written += size))
-        .map(({ id, status, agent, hours, words, prices, order }) => ({
+        .map(({ id, status, agent, hours, words, more, prices, order }) => ({
           action_id: id,
           status,
           agent,
           at: iso(hours),
           call: {
             capability: "ship",
-            args: { text: words.join(" "), order, items: prices.map((price) => ({ price })) },
+            args: {
+              text: words.join(" "),
+              more: more.join(" "),
+              order,
+              items: prices.map((price) => ({ price })),
+            },
           },
         })),
     ]);
@@ -159,7 +167,7 @@ test("every search finds and counts what a scan does", { timeout: 120_000 }, asy
   const erased = model.filter((r, n) => n % 9 === 0);
   const ids = erased.map(({ id }) => id);
   await platform.db.transaction((tx) => eraseActions(tx, project.id, ids, { reason: "retention" }));
-  for (const r of erased) Object.assign(r, { words: [], prices: [], order: "" });
+  for (const r of erased) Object.assign(r, { words: [], more: [], prices: [], order: "" });
   await agreesWithScan(model, 4);
 });
 

@@ -103,6 +103,12 @@ test("receipts are found by their words and their status, newest first", async (
     "before:yesterday": "",
     [`${world.project.url}/p/${world.project.id}/receipts/${ids.sent.actionId}`]: "sent",
     "refund café": "",
+    "args.amount:120.5": "rejected",
+    "args.amount:120": "",
+    "refund -120x": "pending rejected",
+    "refund -120*": "pending",
+    "refund status:blocked capability:issue_refund args.amount>100 reviewer:owner -agent:test after:2027-01-01":
+      "",
     "'; DROP TABLE actions; --": "",
   };
   for (const [q, names] of Object.entries(expected)) expect(await find(q), q).toBe(names);
@@ -117,6 +123,9 @@ test.each([
   ["status: blocked", "needs a value"],
   ["?!", "no word"],
   ["amount>100", "args.amount>100"],
+  ["amount>-5", "args.amount>-5"],
+  ["amount<.5", "args.amount<.5"],
+  ["amount>$100", "args.amount>"],
   ["arg.amount:5", '"args.amount:"'],
   ["args.amount>lots", "a number"],
   ["args.amount>1,000", "without commas"],
@@ -141,6 +150,9 @@ test("an empty list says which name or field no receipt has", async () => {
   for (const [q, hint] of [
     ["args.amuont>1", 'No receipt has the field args.amuont. Did you mean "args.amount"?'],
     ["capability:safe_repyl", 'No receipt has capability:safe_repyl. Did you mean "safe_reply"?'],
+    ["stauts=blocked", expect.stringContaining('Did you mean "status:blocked"?')],
+    ["amount=40", expect.stringContaining("args.amount:40")],
+    ["status :blocked", expect.stringContaining("no space")],
     ["capability:safe_reply status:blocked", undefined],
   ])
     expect((await ask("receipts", { q })).body).toEqual({ items: [], next_cursor: null, hint });
@@ -182,6 +194,42 @@ test("days are those of the time zone, and a wrong clock doesn't reorder the lis
   expect((await ask("receipts/histogram", {})).body.total).toBe(4);
 });
 
+test("a clock that was never set doesn't stretch the chart", async () => {
+  const hourAgo = Date.now() - 3_600_000;
+  await write([5_000, Date.UTC(2000, 0), hourAgo].map((at) => ({ at: new Date(at).toISOString() })));
+  const drawn = ({ buckets }) => buckets.reduce((sum, { count }) => sum + count, 0);
+  const { body } = await ask("receipts/histogram", {});
+  expect([body.total, drawn(body)]).toEqual([3, 1]);
+  expect(hourAgo - Date.parse(body.buckets[0].start)).toBeLessThan(300_000);
+  expect(drawn((await ask("receipts/histogram", { q: "before:2001" })).body)).toBe(2);
+});
+
+test("a phrase is found only where all of its words stand together", async () => {
+  const { pawly } = cloudAgent(world.project);
+  const said = [
+    { to: "mia@example.org", cc: "bob@example.com" },
+    { text: "do not refund, and refund twice if not paid" },
+    { text: "请退款。付款给他" },
+    { to: "mia@example.com", text: "not now, so do not refund twice", note: "请退款给他" },
+  ];
+  const ids = [];
+  for (const args of said) ids.push((await pawly.execute({ capability: "safe_reply", args })).actionId);
+  for (const q of ["mia@example.com", '"not refund twice"', '"do not refund tw"*', "退款给他"]) {
+    expect(
+      (await world.project.search(q)).map(({ action_id }) => ids.indexOf(action_id)),
+      q,
+    ).toEqual([3]);
+    expect((await ask("receipts/histogram", { q: `-${q}` })).body.total, q).toBe(3);
+  }
+});
+
+test("a number is found however many zeros end it", async () => {
+  await write(["100.00", 100, "100", "100.01", 1000, "-2.50", -2.5, 2.5].map((n) => ({ args: { n } })));
+  const find = async (q) => (await world.project.search(q)).map(({ action_id }) => action_id.at(-1)).join("");
+  const expected = { ":100": "210", ":100.0": "210", ":-2.5": "65", "<-2": "65", "!=100": "76543" };
+  for (const [q, found] of Object.entries(expected)) expect(await find(`args.n${q}`), q).toBe(found);
+});
+
 test("any value is found by the filter that names it, and by no other", async () => {
   const long = "长".repeat(900);
   const values = ["", "a\0b", "\uffff", "𐐀", "tab\tline\n", '\\0009"', "a,b*", `${long}1`, `${long}2`];
@@ -201,7 +249,7 @@ test("any value is found by the filter that names it, and by no other", async ()
 });
 
 test("an export has every match once, and no cell that is a formula", async () => {
-  const goals = ["=1+1", " @SUM(A1)", "a;-2+3", 'say "hi",\n+4', "plain"];
+  const goals = ["=1+1", " @SUM(A1)", "a;-2+3", 'say "hi",\n+4', "plain", "\0=5", `b;${" ".repeat(70)}=6`];
   await write([
     ...goals.map((objective) => ({ call: { capability: "sheet", objective, args: { a: "b;=c" } } })),
     ...Array.from({ length: 600 }, (_, n) => ({ args: { n } })),
@@ -212,13 +260,15 @@ test("an export has every match once, and no cell that is a formula", async () =
   );
 
   const csv = await (await download({ q: "capability:sheet" })).text();
-  expect(csv.split("\r\n")).toHaveLength(7);
+  expect(csv.split("\r\n")).toHaveLength(9);
   for (const cell of [
     "'=1+1",
     "' @SUM(A1)",
     "a;'-2+3",
     `"say ""hi"",\n'+4"`,
     "plain",
+    "'\0=5",
+    `b;'${" ".repeat(70)}=6`,
     '"{""a"":""b\\u003b=c""}"',
   ])
     expect(csv).toContain(`,${cell},`);
@@ -272,6 +322,30 @@ test.each(["", "hello"])("paging through %j is stable while receipts arrive", as
     await pawly.execute(REPLY);
   }
   expect(seen).toEqual(made.map(({ actionId }) => actionId).reverse());
+});
+
+test("a status that changes between pages repeats nothing, and erased content is in no answer", async () => {
+  const { project } = world;
+  const { pawly } = cloudAgent(project);
+  const ids = [];
+  for (const patient of ["Ada", "Bodil", "Cyrus", "Dara"])
+    ids.push((await pawly.execute({ capability: "issue_refund", args: { patient } })).actionId);
+  const page = async (more) => (await ask("receipts", { q: "status:pending", limit: 2, ...more })).body;
+  const first = await page({});
+  for (const id of [ids[1], ids[3]]) await project.reject(id, "No");
+  const { items } = await page({ cursor: first.next_cursor });
+  expect([...first.items, ...items].map(({ args }) => args.patient)).toEqual(["Dara", "Cyrus", "Ada"]);
+
+  const told = async () => [
+    JSON.stringify((await ask("receipts/values", { filter: "args.patient" })).body),
+    JSON.stringify((await ask("receipts", { q: "args.patient:bodi" })).body),
+    JSON.stringify((await ask("receipts", { q: "bod*" })).body),
+    await (await download({ format: "csv" })).text(),
+    await (await download({ format: "jsonl" })).text(),
+  ];
+  for (const text of await told()) expect(text).toMatch(/bodil/i);
+  await project.api.ok("DELETE", `${project.path}/receipts/${ids[1]}/content`);
+  for (const text of await told()) expect(text).not.toMatch(/bodil/i);
 });
 
 test("the stream of changes names a project when an agent asks in it", async () => {

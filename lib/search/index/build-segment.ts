@@ -2,6 +2,7 @@ import { onlyRow, type Sql } from "@/lib/db/database.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { Draft } from "./draft.ts";
 import { columnPrefix, TIME } from "./keys.ts";
+import { pacer } from "./pace.ts";
 import { insertPages, paginate } from "./pages.ts";
 import { deleteSegments, encodeSeqs, lockIndex, type Segment } from "./segments.ts";
 
@@ -33,10 +34,12 @@ export async function buildSegment(
   const seqs = draft.seqs();
   const times = draft.rangeOf(columnPrefix(TIME));
   let length = 0;
+  const pace = pacer();
   for (const pages of paginate(draft.seal())) {
+    await pace();
+    if (pages.length === 0) continue;
     if (stopping.aborted || !(await insertPages(db.sql, id, pages))) return deleteSegments(db.sql, [{ id }]);
     for (const { data } of pages) length += data.length;
-    await new Promise(setImmediate);
   }
 
   await db.transaction(async ({ sql }) => {

@@ -17,7 +17,7 @@ export function shortBucket(bucket: string): string {
 function describeOutline(to: Describer, outline: Outline): void {
   for (const field of OUTLINE) to.name(field, outline[field]);
   to.number(TIME, Date.parse(outline.at) || 0);
-  to.text(outline.action_id);
+  to.ownText(outline.action_id);
 }
 
 export function describeErased(to: Describer, erasure: ErasureEvent): void {

@@ -1,21 +1,22 @@
 import type { Json } from "@/sdk/src/core/json.ts";
-import { indexTerms } from "@/sdk/src/core/text/search-terms.ts";
+import { memoise } from "@/sdk/src/core/text/memo.ts";
 import type { Draft } from "./draft.ts";
-import { columnPrefix, escapeKey, LONGEST_PATH, pathKey, splitPath, termKey, valueKey } from "./keys.ts";
+import { columnPrefix, escapeKey, LONGEST_PATH, pathKey, splitPath, valueKey } from "./keys.ts";
+import { Words, type Said } from "./words.ts";
 
 type Scalar = string | number | boolean | null;
-type Lists = number[];
 
 /** Ids never come again, so remembering more of a field's values would only cost memory. */
 const MOST_REMEMBERED = 2_000;
 const NUMBER_IN_TEXT = /^-?\d{1,15}(\.\d{1,15})?$/;
+const columnOfFilter = memoise(columnPrefix);
 
 /** One path into the arguments or the like, with the lists that it and its values lead to. */
 interface Place {
   /** Unset when the path is too long to filter by. */
   at?: { path: string; field: string; detail: string; columns: string[] };
-  lists: Lists;
-  values: Map<Scalar, Lists>;
+  said: Said;
+  values: Map<Scalar, Said>;
   inner: Map<string | number, Place>;
 }
 
@@ -23,12 +24,14 @@ interface Place {
 export class Describer {
   readonly #draft: Draft;
   readonly #roots = new Map<string, Place>();
-  readonly #names = new Map<string, Map<Scalar, Lists>>();
-  readonly #texts = new Map<Scalar, Lists>();
+  readonly #names = new Map<string, Map<string, Said>>();
+  readonly #texts = new Map<string, Said>();
+  readonly #words: Words;
   #doc = -1;
 
   constructor(draft: Draft) {
     this.#draft = draft;
+    this.#words = new Words(draft);
   }
 
   begin(seq: number): void {
@@ -37,7 +40,12 @@ export class Describer {
 
   /** Found by its words. */
   text(text: string | undefined): void {
-    if (text) this.#post(this.#texts.get(text) ?? remember(this.#texts, text, this.#wordLists(text)));
+    if (text) this.#post(this.#texts.get(text) ?? remember(this.#texts, text, this.#words.read(text)));
+  }
+
+  /** The same, for a text that no other receipt has, and that would only crowd out those that are remembered. */
+  ownText(text: string): void {
+    this.#post(this.#words.read(text));
   }
 
   /** Found by `filter:name`. */
@@ -45,25 +53,28 @@ export class Describer {
     if (name === undefined) return;
     let known = this.#names.get(filter);
     if (!known) this.#names.set(filter, (known = new Map()));
-    this.#post(known.get(name) ?? remember(known, name, [this.#draft.list(valueKey(filter, name, name))]));
+    this.#post(
+      known.get(name) ?? remember(known, name, { lists: [this.#draft.list(valueKey(filter, name, name))] }),
+    );
   }
 
   /** Found by `filter>number`. */
   number(filter: string, value: number | undefined): void {
-    if (Number.isFinite(value)) this.#post([this.#draft.numberList(columnPrefix(filter), value as number)]);
+    if (Number.isFinite(value))
+      this.#draft.postings.add(this.#draft.numberList(columnOfFilter(filter), value as number), this.#doc);
   }
 
   /** Found by its words, and by filters on the paths under `root`. */
   fields(root: string, value: Json | undefined): void {
     if (value === undefined) return;
     let place = this.#roots.get(root);
-    if (!place) this.#roots.set(root, (place = this.#newPlace(root, [])));
+    if (!place) this.#roots.set(root, (place = this.#newPlace(root, "")));
     this.#walk(place, value);
   }
 
   #walk(place: Place, value: Json): void {
     if (value === null || typeof value !== "object") {
-      this.#post(place.values.get(value) ?? remember(place.values, value, this.#valueLists(place, value)));
+      this.#post(place.values.get(value) ?? remember(place.values, value, this.#readValue(place, value)));
     } else if (Array.isArray(value)) {
       value.forEach((item, index) => this.#enter(place, index, item));
     } else {
@@ -76,39 +87,36 @@ export class Describer {
     if (!place) {
       // A filter's name can't hold these characters.
       const path = outer.at && `${outer.at.path}.${String(step).replace(/[\s:<>=!"“”]/g, "_")}`;
-      place = this.#newPlace(path, typeof step === "string" ? this.#wordLists(step) : []);
+      place = this.#newPlace(path, typeof step === "string" ? step : "");
       remember(outer.inner, step, place);
     }
-    this.#post(place.lists);
+    this.#post(place.said);
     this.#walk(place, value);
   }
 
-  #newPlace(path: string | undefined, lists: Lists): Place {
-    const place: Place = { lists, values: new Map(), inner: new Map() };
+  #newPlace(path: string | undefined, name: string): Place {
+    const place: Place = { said: this.#words.read(name), values: new Map(), inner: new Map() };
     if (path === undefined || escapeKey(path).length > LONGEST_PATH) return place;
     const { field, places } = splitPath(path);
     const columns = [...new Set([field, path])].map(columnPrefix);
     place.at = { path, field, detail: places.join(""), columns };
-    lists.push(this.#draft.list(pathKey(field)));
+    place.said.lists.push(this.#draft.list(pathKey(field)));
     return place;
   }
 
-  #valueLists({ at }: Place, value: Scalar): Lists {
+  #readValue({ at }: Place, value: Scalar): Said {
     const text = String(value);
-    const lists = value === null ? [] : this.#wordLists(text);
-    if (!at) return lists;
-    lists.push(this.#draft.list(valueKey(at.field, text, at.detail)));
+    const said = this.#words.read(value === null ? "" : text);
+    if (!at) return said;
+    said.lists.push(this.#draft.list(valueKey(at.field, text, at.detail)));
     if (typeof value === "number" || NUMBER_IN_TEXT.test(text))
-      for (const column of at.columns) lists.push(this.#draft.numberList(column, Number(value)));
-    return lists;
+      for (const column of at.columns) said.lists.push(this.#draft.numberList(column, Number(value)));
+    return said;
   }
 
-  #wordLists(text: string): Lists {
-    return indexTerms(text).map((term) => this.#draft.list(termKey(term)));
-  }
-
-  #post(lists: Lists): void {
+  #post({ lists, long }: Said): void {
     for (const list of lists) this.#draft.postings.add(list, this.#doc);
+    if (long) this.#words.postPairs(long, this.#doc);
   }
 }
 

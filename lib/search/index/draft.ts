@@ -76,7 +76,7 @@ export class Draft {
   *seal(): Generator<Entry[]> {
     const final = new Int32Array(this.#added).fill(-1);
     this.seqs().forEach((seq, doc) => (final[this.#docs.get(seq) as number] = doc));
-    const docsIn = this.postings.gather(final);
+    const docsIn = yield* this.postings.gather(final);
 
     for (const prefix of [...this.#columns.keys()].sort()) {
       const column = new Map<number, number[]>();

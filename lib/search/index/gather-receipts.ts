@@ -6,6 +6,7 @@ import { describeErased, describeReceipt } from "./describe-receipt.ts";
 import { Describer } from "./describer.ts";
 import { MOST_DOCS } from "./doc-set.ts";
 import type { Draft } from "./draft.ts";
+import { pacer } from "./pace.ts";
 import { PIECE_EVENTS, readHistories, readPiece, type LedgerRow } from "./read-ledger.ts";
 import type { Deaths } from "./segments.ts";
 
@@ -35,6 +36,7 @@ export async function gatherReceipts(
   { from, to }: { from: number; to: number },
 ): Promise<Gathered> {
   const describer = new Describer(draft);
+  const pace = pacer();
   const deaths: Deaths = new Map();
   // Most open actions end within the next piece, and are then described once.
   const histories = new Map<string, LedgerRow[]>();
@@ -66,6 +68,14 @@ export async function gatherReceipts(
       logFault(`Only part of the receipt ${id} can be searched for`, error);
     }
   };
+  const describeAll = async (ids: string[]): Promise<void> => {
+    for (const id of ids) {
+      const pause = pace();
+      if (pause) await pause;
+      describe(id);
+    }
+  };
+  const hasEnded = (id: string): boolean => !isOpen(histories.get(id)?.at(-1)?.event?.status ?? "completed");
   const hasRoom = (): boolean =>
     draft.size + histories.size + PIECE_EVENTS <= MOST_DOCS && draft.keys < MOST_KEYS && length < MOST_LENGTH;
 
@@ -73,18 +83,18 @@ export async function gatherReceipts(
     const piece = await readPiece(sql, projectId, reached);
     const begun = actionsIn(piece.filter(({ event }) => event?.version === 1));
     const resumed = [...actionsIn(piece)].filter((id) => !histories.has(id) && !begun.has(id));
-    while (resumed.length > 0 && length < MOST_LENGTH)
+    while (resumed.length > 0 && length < MOST_LENGTH) {
+      await pace();
       keep(await readHistories(sql, projectId, resumed.splice(0, HISTORIES_AT_ONCE), reached));
+    }
     // What there was no room for is left to the next draft.
     if (resumed.length > 0) piece.splice(piece.findIndex(({ actionId }) => actionId === resumed[0]));
     keep(piece);
     // Only a ledger that was tampered with has a gap, and what follows it must still be found.
     reached = piece.at(-1)?.seq ?? Math.min(reached + PIECE_EVENTS, to);
-    for (const id of actionsIn(piece))
-      if (!isOpen(histories.get(id)?.at(-1)?.event?.status ?? "completed")) describe(id);
-    await new Promise(setImmediate);
+    await describeAll([...actionsIn(piece)].filter(hasEnded));
+    await pace();
   }
-  for (const open = [...histories.keys()]; open.length > 0; await new Promise(setImmediate))
-    open.splice(0, PIECE_EVENTS).forEach(describe);
+  await describeAll([...histories.keys()]);
   return { reached, deaths };
 }

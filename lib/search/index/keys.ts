@@ -2,7 +2,8 @@
 //   #  column, highest value   a bin of numbers
 //   f  field, value, detail    the receipts with that value
 //   p  path                    the receipts that have that field
-//   w  term                    the receipts with that word, or pair of words
+//   s  term, term, turns       the receipts where the one word follows the other
+//   w  term                    the receipts with that word
 //   ~  the start of a key      all the receipts of the many entries whose keys start so
 import { sha256 } from "@/lib/platform/ids.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
@@ -36,6 +37,27 @@ export function unescapeKey(text: string): string {
 
 export function termKey(term: string): string {
   return `w${escapeKey(term)}`;
+}
+
+/** What the keys of a pair start with or, with `isPrefix`, those of any pair whose second term starts so. */
+export function pairPrefix(first: string, second: string, isPrefix = false): string {
+  return `s${escapeKey(first)} ${escapeKey(second)}${isPrefix ? "" : APART}`;
+}
+
+/**
+ * A word's turn tells its occurrences in one receipt apart, so that two pairs are known to share the very same one.
+ * It is 0 at either end of a text, where no phrase can go on.
+ */
+export function pairKey(first: string, second: string, firstTurn: number, secondTurn: number): string {
+  // Joined, since a draft would keep all the pieces of a concatenation.
+  return [pairPrefix(first, second), firstTurn, ",", secondTurn].join("");
+}
+
+export function turnsOf(key: string): number[] {
+  return key
+    .slice(key.indexOf(APART) + 1)
+    .split(",")
+    .map(Number);
 }
 
 export function pathKey(path: string): string {

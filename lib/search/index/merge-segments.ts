@@ -1,6 +1,7 @@
 import type { Platform } from "@/lib/platform/platform.ts";
 import { buildSegment } from "./build-segment.ts";
 import { docsOf, encodeDocs, MOST_DOCS, subtract } from "./doc-set.ts";
+import { pacer } from "./pace.ts";
 import { allPages, entriesOf } from "./pages.ts";
 import { deleteSegments, liveSegments, livingDocs, readSeqs, type Segment } from "./segments.ts";
 
@@ -45,12 +46,17 @@ export function mergeInto(platform: Platform, projectId: string, ids: number[]):
     const sources = (await liveSegments(db.sql, projectId)).filter(({ id }) => ids.includes(id));
     const seqs = await readSeqs(db.sql, sources);
     if (seqs.some(({ length }) => length === 0)) return () => Promise.resolve(false);
+    const pace = pacer();
     const seqOf = (source: number, doc: number): number => seqs[source]?.[doc] as number;
     for (const [at, source] of sources.entries()) {
       const docs = new Int32Array(source.size).fill(-1);
       for (const doc of docsOf(livingDocs(source))) docs[doc] = draft.add(seqOf(at, doc));
-      for await (const pages of allPages(db.sql, source.id))
-        for (const { data } of pages) draft.absorb(entriesOf(data), docs);
+      for await (const pages of allPages(db.sql, source.id)) {
+        for (const { data } of pages) {
+          await pace();
+          draft.absorb(entriesOf(data), docs);
+        }
+      }
     }
 
     return async (sql) => {

@@ -42,7 +42,7 @@ export function entriesOf(data: string, prefix = ""): Entry[] {
   return entries;
 }
 
-/** Sorted entries as pages, as many at a time as one statement should write. */
+/** Sorted entries as pages, as many at a time as one statement should write. None is a chance to pause. */
 export function* paginate(sorted: Iterable<Entry[]>): Generator<StoredPage[]> {
   let pages: StoredPage[] = [];
   let page: Entry[] = [];
@@ -62,6 +62,7 @@ export function* paginate(sorted: Iterable<Entry[]>): Generator<StoredPage[]> {
       page.push(entry);
       pageLength += entryLength;
     }
+    yield [];
   }
   if (page.length > 0) yield [...pages, pageOfEntries(page)];
 }
@@ -77,6 +78,5 @@ export async function* allPages(sql: Sql, segmentId: number): AsyncGenerator<Sto
     const pages: StoredPage[] = await sql<StoredPage>(NEXT, [String(segmentId), after]);
     after = pages[PAGES_AT_ONCE - 1]?.last;
     yield pages;
-    await new Promise(setImmediate);
   }
 }

@@ -1,4 +1,5 @@
 import type { Sql } from "@/lib/db/database.ts";
+import { joinedEvents, readJoined } from "@/lib/ledger/joined-events.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 
@@ -15,31 +16,27 @@ export interface LedgerRow {
   length: number;
 }
 
-const COLUMNS = "e.seq::float8 AS seq, e.action_id, e.content";
+const COLUMNS = joinedEvents("action_id", "content");
 
 const PIECE = `
   SELECT ${COLUMNS} FROM (
     SELECT seq, action_id, content,
       sum(octet_length(content)) OVER (ORDER BY seq ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
     FROM ledger_events WHERE project_id = $1 AND seq > $2::text::bigint AND seq <= $2::text::bigint + ${PIECE_EVENTS}
-  ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES} ORDER BY e.seq`;
+  ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES}`;
 
 const HISTORIES = `
   SELECT ${COLUMNS} FROM json_array_elements_text($2::text::json) AS given (id),
     LATERAL (SELECT * FROM ledger_events WHERE action_id = given.id OFFSET 0) e
-  WHERE e.project_id = $1 AND e.seq <= $3::text::bigint ORDER BY e.seq`;
+  WHERE e.project_id = $1 AND e.seq <= $3::text::bigint`;
 
-async function read(sql: Sql, statement: string, parameters: string[]): Promise<LedgerRow[]> {
-  const rows = await sql<{ seq: number; action_id: string | null; content: string | null }>(
-    statement,
-    parameters,
-  );
-  return rows.map(({ seq, action_id, content }) => ({
-    seq,
-    actionId: action_id,
-    event: content === null ? null : eventIn(content),
-    length: content?.length ?? 0,
-  }));
+function rowOf([seq, actionId, content = ""]: string[]): LedgerRow {
+  return {
+    seq: Number(seq),
+    actionId: actionId || null,
+    event: content === "" ? null : eventIn(content),
+    length: content.length,
+  };
 }
 
 /** It is for the proofs to report a record that was ruined. It must not keep all the others from being found. */
@@ -52,7 +49,7 @@ function eventIn(content: string): LedgerRow["event"] {
 }
 
 export function readPiece(sql: Sql, projectId: string, after: number): Promise<LedgerRow[]> {
-  return read(sql, PIECE, [projectId, String(after)]);
+  return readJoined(sql, PIECE, [projectId, String(after)], rowOf);
 }
 
 /** The events of these actions, up to a ledger position. */
@@ -62,5 +59,5 @@ export function readHistories(
   actionIds: string[],
   upTo: number,
 ): Promise<LedgerRow[]> {
-  return read(sql, HISTORIES, [projectId, JSON.stringify(actionIds), String(upTo)]);
+  return readJoined(sql, HISTORIES, [projectId, JSON.stringify(actionIds), String(upTo)], rowOf);
 }

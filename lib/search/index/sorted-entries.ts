@@ -26,23 +26,34 @@ export function* sortedEntries(
       return yield entries;
     }
 
-    const first = keys[group[0] as number] as string;
-    let shared = first.length;
-    for (let member = 1; member < group.length && shared > agreed; member++) {
-      const key = keys[group[member] as number] as string;
-      let at = agreed;
-      while (at < shared && key.charCodeAt(at) === first.charCodeAt(at)) at++;
-      shared = at;
-    }
-    const parts: number[][] = [];
-    for (const key of group) (parts[(keys[key] as string).charCodeAt(shared) || 0] ??= []).push(key);
+    const { start, parts } = splitGroup(keys, group, agreed);
+    yield [];
     const own = noDocs(size);
-    for (const part of Object.values(parts)) yield* sort(part, shared + 1, own);
+    for (const part of parts) yield* sort(part, start.length + 1, own);
     const summary = encodeSet(own, size);
-    if (summary !== "") summaries.push([SUMMARY + first.slice(0, shared), summary]);
+    if (summary !== "") summaries.push([SUMMARY + start, summary]);
     unite(seen, own);
   }
 
   yield* sort([...keys.keys()], 0, noDocs(size));
   yield summaries.sort(([one], [other]) => (one < other ? -1 : 1));
+}
+
+/** The start that these keys share, known to be `agreed` characters or more, and the keys by their next one. */
+function splitGroup(
+  keys: readonly string[],
+  group: number[],
+  agreed: number,
+): { start: string; parts: number[][] } {
+  const first = keys[group[0] as number] as string;
+  let shared = first.length;
+  for (let member = 1; member < group.length && shared > agreed; member++) {
+    const key = keys[group[member] as number] as string;
+    let at = agreed;
+    while (at < shared && key.charCodeAt(at) === first.charCodeAt(at)) at++;
+    shared = at;
+  }
+  const parts: number[][] = [];
+  for (const key of group) (parts[(keys[key] as string).charCodeAt(shared) || 0] ??= []).push(key);
+  return { start: first.slice(0, shared), parts: Object.values(parts) };
 }

@@ -2,12 +2,13 @@
 import { refuse } from "@/lib/platform/errors.ts";
 import { parseDuration } from "@/sdk/src/core/pawprint/duration.ts";
 import { didYouMean, nearest, suggestFrom } from "@/sdk/src/core/pawprint/suggest.ts";
-import { phraseTerms } from "@/sdk/src/core/text/search-terms.ts";
+import { readingsOf, type Phrase } from "@/sdk/src/core/text/search-terms.ts";
 import {
   comparable,
   escapeKey,
   LONGEST_PATH,
   LONGEST_PREFIX,
+  pairPrefix,
   pathKey,
   readValueKey,
   splitPath,
@@ -22,6 +23,7 @@ import type { Operator, Part, Value } from "./syntax.ts";
 import { periodOf, type Clock } from "./times.ts";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/i;
+const DECIMAL = /^-?(?=\.?\d)\d{0,15}(\.\d{1,15})?$/;
 const RECEIPT_LINK = /^https?:\/\/\S+\/p\/[\w-]+\/(?:receipts|reviews)\/([\w-]+)/;
 /** What the SDK, the pages or a Pawprint call a value. */
 const ALSO_CALLED = new Map([
@@ -42,23 +44,23 @@ export function invalid(message: string): never {
 
 /** Undefined for mere punctuation. */
 export function wordsCondition({ text, isPrefix, isQuoted }: Value): Condition | undefined {
-  const readings = phraseTerms(text);
+  const readings = readingsOf(text);
   if (readings.length === 0) return undefined;
   const linked = RECEIPT_LINK.exec(text)?.[1];
-  if (linked && !isQuoted) readings.push(...phraseTerms(linked));
+  if (linked && !isQuoted) readings.push(...readingsOf(linked));
   else if (!isQuoted && /^\*+[\p{L}\p{N}]/u.test(text))
     invalid(`A star can only end a word, as in refund*. Put ${text} in quotes to search for its words.`);
-  return any(
-    readings.map((terms) =>
-      all(
-        terms
-          .map(termKey)
-          .map((key, at) =>
-            isPrefix && at === terms.length - 1 ? { kind: "prefix", prefix: key } : { kind: "key", key },
-          ),
-      ),
-    ),
+  return any(readings.map((phrases) => all(phrases.map((phrase) => phraseCondition(phrase, isPrefix)))));
+}
+
+function phraseCondition(terms: Phrase, isPrefix: boolean): Condition {
+  const [first = "", ...rest] = terms;
+  const pairs = rest.map((term, at) =>
+    pairPrefix(terms[at] as string, term, isPrefix && at === rest.length - 1),
   );
+  if (pairs.length > 1) return { kind: "chain", pairs };
+  if (isPrefix) return { kind: "prefix", prefix: pairs[0] ?? termKey(first) };
+  return pairs[0] ? { kind: "scan", prefix: pairs[0] } : { kind: "key", key: termKey(first) };
 }
 
 export function filterCondition(part: Part & { name: string }, clock: Clock): Condition {
@@ -143,22 +145,33 @@ function valueCondition(
   if (isPrefix && comparable(field, text).length > LONGEST_PREFIX)
     invalid(`What comes before a star can have at most ${LONGEST_PREFIX} characters.`);
   const prefix = isPrefix ? valuesFrom(field, text) : valueKey(field, text);
-  if (places.length === 0) return { kind: isPrefix ? "prefix" : "scan", prefix };
-  return {
-    kind: "scan",
-    prefix,
-    accepts: (key) => places.every((place) => readValueKey(key).detail.includes(place)),
+  return isPrefix && places.length === 0 ? { kind: "prefix", prefix } : valuesAt(prefix, places);
+}
+
+function valuesAt(prefix: string, places: string[], equalTo?: number): Condition {
+  const accepts = (key: string): boolean => {
+    const { value, detail } = readValueKey(key);
+    return (
+      places.every((place) => detail.includes(place)) && (equalTo === undefined || Number(value) === equalTo)
+    );
   };
+  return { kind: "scan", prefix, accepts };
 }
 
 function fieldCondition(path: string, operator: Operator, value: Value): Condition {
   if (operator !== ":") return comparison(path, operator, amountIn(value, path, "number"));
   const { field, places } = splitPath(path);
   if (value.isPrefix && value.text === "" && places.length === 0) return hasField(field);
-  // 12.50 is stored as 12.5, unless it came as text.
-  const isDecimal = !value.isPrefix && value.text.includes(".") && NUMBER.test(value.text);
-  const spellings = new Set([value.text, isDecimal ? String(Number(value.text)) : value.text]);
-  return any([...spellings].map((text) => valueCondition(field, { ...value, text }, places)));
+  if (value.isPrefix || !DECIMAL.test(value.text)) return valueCondition(field, value, places);
+  // Money often comes as text, with zeros at its end: 12.5 is also "12.50", and 12 is "12.00".
+  const hasPoint = value.text.includes(".");
+  const text = hasPoint ? String(Number(value.text)) : value.text;
+  const padded = valuesFrom(field, text.includes(".") ? `${text}0` : `${text}.0`);
+  const spellings = [...new Set([value.text, text])];
+  return any([
+    ...spellings.map((text) => valueCondition(field, { ...value, text }, places)),
+    valuesAt(padded, places, Number(text)),
+  ]);
 }
 
 function amountIn({ text, isPrefix }: Value, name: string, takes: "number" | "duration"): number {

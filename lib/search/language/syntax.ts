@@ -31,9 +31,11 @@ export interface Clause {
 const QUOTED = String.raw`"(?:\\["\\]|[^"])*"?`;
 const TOKEN = new RegExp(String.raw`(?:${QUOTED}|[^\s"])*`, "y");
 const ALTERNATIVE = new RegExp(`(?:${QUOTED}|[^,"])+`, "g");
-const NEGATION = /NOT\s+(?=\S)|-(?=[^\s\d-])/y;
+/** The dash of `-5` and of `--force` is part of the word. */
+const NEGATION = /NOT\s+(?=\S)|-(?=[^\s-])(?![\d.,]+(?!\S))/y;
 /** Slashes after the colon make it an address. */
 const NAME = /([a-z][a-z_]*(?:[.[][^\s:<>=!"]*)?)(:(?!\/\/)(?:[<>]=?)?|\s*(?:[<>!=]=|[<>=])\s*)/iy;
+const AMOUNT = /[-+$€£]?\.?\d/y;
 
 function at(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
@@ -73,7 +75,7 @@ function readPart(query: string, start: number): { part: Part; end: number } {
   const name = nameOf(given);
   const isKnown = filterNamed(name) !== undefined || isFieldPath(name);
   // `amount>100` was meant as a filter, but `LANG=C` and `cat a > b` are words.
-  const meantToCompare = /^[<>]=?$/.test(sign) && /\d/.test(query.charAt(from + opening.length));
+  const meantToCompare = /^[<>]=?$/.test(sign) && at(AMOUNT, query, from + opening.length) !== null;
   if (!(sign.startsWith(":") || isKnown || meantToCompare)) {
     const written = at(TOKEN, query, from)?.[0] ?? "";
     const part: Part = { isNegated: negation !== "", operator: ":", values: [valueOf(written)], written };

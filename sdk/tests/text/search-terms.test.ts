@@ -1,13 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { indexTerms, phraseTerms } from "../../src/core/text/search-terms.ts";
-
-function termsOf(text: string) {
-  return new Set(indexTerms(text));
-}
+import { hasPhrase, readingsOf, tokensOf } from "../../src/core/text/search-terms.ts";
 
 function finds(query: string, text: string) {
-  return phraseTerms(query).some((terms) => terms.every((term) => termsOf(text).has(term)));
+  return readingsOf(query).some((all) => all.every((phrase) => hasPhrase(tokensOf(text), phrase, false)));
 }
 
 test.each([
@@ -42,24 +38,24 @@ test.each([
   ["refund order", "refund"],
   ["refund order", "order refund"],
   ["mia@example.com", "mia and bob@example.com"],
+  ["mia@example.com", "mia@example.org and bob@example.com"],
   ["退款", "款退"],
   ["🐾", "🐕"],
 ])("%s does not find %s", (query, text) => {
   expect(finds(query, text)).toBe(false);
 });
 
-test("any text has all of its own query's terms, and each can be stored", () => {
+test("any text finds itself, and each of its terms can be stored", () => {
   const unit = fc.oneof(
     fc.string({ unit: "binary", maxLength: 1 }),
     fc.constantFrom("\0", "\ud800", "𐐀".repeat(33), "a", "B", "Σ"),
   );
   fc.assert(
     fc.property(fc.string({ unit }), (text) => {
-      const terms = [...termsOf(text)];
-      expect(terms).toEqual(expect.arrayContaining(phraseTerms(text).flat()));
-      for (const term of terms) {
+      expect(finds(text, text)).toBe(readingsOf(text).length > 0);
+      for (const { term } of tokensOf(text)) {
         expect(term).toMatch(/^[^\0\p{Surrogate}]+$/u);
-        expect(term.length).toBeLessThanOrEqual(129);
+        expect(term.length).toBeLessThanOrEqual(64);
       }
     }),
     { seed: 1, numRuns: 1000 },

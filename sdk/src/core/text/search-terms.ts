@@ -23,39 +23,56 @@ function emojiOf(text: string): string[] {
   return isAscii(text) ? [] : (text.match(EMOJI) ?? []);
 }
 
-/** The terms under which a text can be found, some maybe twice: its words, and each two that are neighbours. */
-export function indexTerms(text: string): string[] {
-  const terms = emojiOf(text);
-  let before: string[] = [];
+/** One word of a text, or one part of a word. */
+export interface Token {
+  term: string;
+  /** The earlier tokens that it directly follows: `call` in `issueRefund call` follows a part and the whole. */
+  after: number[];
+}
+
+/** Terms that must follow one another. */
+export type Phrase = string[];
+
+export function tokensOf(text: string): Token[] {
+  const tokens = emojiOf(text).map((term): Token => ({ term, after: [] }));
+  const add = (lower: string, after: number[]): number => tokens.push({ term: plain(lower), after }) - 1;
+  let before: number[] = [];
   for (const word of wordsOf(text)) {
     const lower = word.toLowerCase();
-    const whole = plain(lower);
-    const parts = lower === word ? [] : camelParts(word).map(plain);
-    terms.push(whole);
-    for (const last of before) terms.push(`${last} ${whole}`);
+    const whole = add(lower, before);
+    const parts = lower === word ? [] : camelParts(word);
     if (parts.length > 1) {
-      for (const part of parts) {
-        terms.push(part);
-        for (const last of before) terms.push(`${last} ${part}`);
-        before = [part];
-      }
-      before.push(whole);
+      for (const part of parts) before = [add(part, before)];
+      before = [...before, whole];
     } else before = [whole];
   }
-  return terms;
+  return tokens;
 }
 
 /**
- * The ways to match a phrase, each a list of terms that a text must all have: with the words whole, so that
+ * The ways to match what was typed, each a list of phrases that must all be there: with the words whole, so that
  * `GitHub` finds `github`, and in parts, so that `issueRefund` finds `issue_refund`. None for mere punctuation.
  */
-export function phraseTerms(phrase: string): string[][] {
-  const words = wordsOf(phrase);
+export function readingsOf(typed: string): Phrase[][] {
+  const words = wordsOf(typed);
   const whole = words.map((word) => word.toLowerCase());
   const parts = words.flatMap(camelParts);
   return (parts.length > whole.length ? [whole, parts] : [whole])
-    .map((reading) => reading.map(plain))
-    .map((all) => (all.length === 1 ? all : all.slice(1).map((word, index) => `${all[index]} ${word}`)))
-    .map((terms) => [...emojiOf(phrase), ...terms])
-    .filter((terms) => terms.length > 0);
+    .map((reading) => [...emojiOf(typed).map((emoji) => [emoji]), reading.map(plain)])
+    .map((phrases) => phrases.filter((phrase) => phrase.length > 0))
+    .filter((phrases) => phrases.length > 0);
+}
+
+/** With `isPrefix`, the phrase's last term need only begin a token. */
+export function hasPhrase(tokens: readonly Token[], phrase: Phrase, isPrefix: boolean): boolean {
+  let reached: boolean[] = [];
+  for (const [at, wanted] of phrase.entries()) {
+    const isOpen = isPrefix && at === phrase.length - 1;
+    const before = reached;
+    reached = tokens.map(
+      ({ term, after }) =>
+        (isOpen ? term.startsWith(wanted) : term === wanted) && (at === 0 || after.some((n) => before[n])),
+    );
+  }
+  return reached.includes(true);
 }
