@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { PrismaPGlite } from "pglite-prisma-adapter";
+import { log } from "@/lib/platform/log.ts";
 import { moveIntoPlace } from "./data-folder.ts";
 import { inTransaction, SESSION_SETTINGS, type Database } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
@@ -19,7 +20,11 @@ const START_PARAMETERS = [
 export async function openEmbedded(dataFolder: string): Promise<Database> {
   const folder = join(dataFolder, "database");
   if (!existsSync(folder)) await initialise(folder);
-  const pglite = await PGlite.create({ fs: new SyncedNodeFS(folder), startParams: START_PARAMETERS });
+  const pglite = await PGlite.create({
+    fs: new SyncedNodeFS(folder),
+    startParams: START_PARAMETERS,
+    onStderr: exitIfBroken,
+  });
   await pglite.exec(SESSION_SETTINGS);
   const prisma = new PrismaClient({ adapter: new PrismaPGlite(pglite) });
   return {
@@ -39,6 +44,17 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
       await pglite.close();
     },
   };
+}
+
+/**
+ * When its log can't be written or synced, PostgreSQL must end, and recover at its next start. PGlite would
+ * carry on in the broken session, and soon spin for ever.
+ */
+function exitIfBroken(line: string): boolean {
+  const cause = /^\S+ \S+ \S+ \[\d+\] (?:PANIC|FATAL): +(.*)/.exec(line)?.[1];
+  if (cause === undefined) return false;
+  log("error", "The embedded database can't go on. Check its disk, then start Pawly again", { error: cause });
+  process.exit(1);
 }
 
 /** In a folder of its own, since one that was killed halfway through this can't be opened again. */
