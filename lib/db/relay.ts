@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { clientConfig } from "./server.ts";
 import type { Signals } from "./signals.ts";
+import { watchConnection } from "./watch-connection.ts";
 
 const CHANNEL = "pawly";
 /** A notification holds under 8,000 bytes, and a topic about 110. */
@@ -9,6 +10,8 @@ const TOPICS_PER_NOTIFICATION = 60;
 /** Notifying commits are serialised across the server, so a busy instance sends few and full ones. */
 const SPACING_MS = 5;
 const RECONNECT_MS = 500;
+/** A connection that only listens would never find out that it has died. */
+const HEARTBEAT_MS = 2_000;
 
 /** Carries signals between the instances on one PostgreSQL server. */
 export class Relay {
@@ -36,6 +39,7 @@ export class Relay {
     client.on("error", () => {});
     try {
       await client.connect();
+      await watchConnection(client, clientConfig(this.#url));
       const { rows } = await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid");
       client.on("notification", ({ processId, payload }) => {
         if (processId !== rows[0]?.pid && payload) this.#signals.wake(payload.split(" "));
@@ -46,7 +50,11 @@ export class Relay {
       return this.#reconnectSoon();
     }
     if (this.#closed) return client.end();
-    client.once("end", () => this.#reconnectSoon());
+    const heartbeat = setInterval(() => void this.#send(true), HEARTBEAT_MS).unref();
+    client.once("end", () => {
+      clearInterval(heartbeat);
+      this.#reconnectSoon();
+    });
     this.#client = client;
     this.#signals.wake();
     void this.#send();
@@ -62,9 +70,10 @@ export class Relay {
     if (!this.#closed) setTimeout(() => void this.connect(), RECONNECT_MS).unref();
   }
 
-  async #send(): Promise<void> {
+  async #send(heartbeat = false): Promise<void> {
     if (this.#sending) return;
     this.#sending = true;
+    if (heartbeat) await this.#client?.query("SELECT").catch(() => {});
     while (this.#client && !this.#closed && this.#unsent.size > 0) {
       const topics = [...this.#unsent];
       this.#unsent.clear();

@@ -7,6 +7,7 @@ import { inTransaction, onlyRow, SESSION_SETTINGS, type Database, type Sql } fro
 import { PrismaClient } from "./generated/client.ts";
 import { SerialClient } from "./serial-client.ts";
 import { statementNames } from "./statement-names.ts";
+import { watchConnection } from "./watch-connection.ts";
 
 const OLDEST_VERSION = 15;
 
@@ -29,8 +30,10 @@ export async function openServer(url: string): Promise<Database> {
   const pool = new pg.Pool({
     ...clientConfig(url),
     Client: SerialClient,
-    query_timeout: 60_000,
-    onConnect: async (client) => void (await client.query(SERVER_SETTINGS)),
+    onConnect: async (client) => {
+      await watchConnection(client, clientConfig(url));
+      await client.query(SERVER_SETTINGS);
+    },
   });
   pool.on("error", (error) => logFault("A database connection was lost", error));
 

@@ -1,0 +1,63 @@
+import type { Socket } from "node:net";
+import pg from "pg";
+
+/** Seconds with no word from the server, while an answer is owed. */
+const ASK_EVERY = 3;
+const LIMIT = 60;
+const LIMIT_AT_START = 10;
+
+const IDENTITY = "pid || ' ' || extract(epoch FROM backend_start)";
+const WHO_AM_I = `SELECT ${IDENTITY} AS session FROM pg_stat_activity WHERE pid = pg_backend_pid()`;
+
+// A session that rests while we wait has not heard us, or we have not heard it. It may hold a project's head.
+const AT_WORK = `
+  SELECT FROM pg_stat_activity WHERE ${IDENTITY} = $1
+    AND CASE WHEN state LIKE 'idle%' AND state_change < now() - interval '1 second'
+      THEN NOT pg_terminate_backend(pid) ELSE true END`;
+
+/** One at a time, since a slow server makes every connection ask. */
+let inquiries: Promise<unknown> = Promise.resolve();
+
+/**
+ * Cuts a connection whose answers have stopped coming, as after a failover, and so fails its queries. A slow
+ * query looks the same from here, so a new connection asks the server which it is. pg's own time limit would
+ * leave the connection in use, perhaps in the middle of a transaction.
+ */
+export async function watchConnection(client: pg.ClientBase, config: pg.ClientConfig): Promise<void> {
+  const watched = client as pg.Client & { readyForQuery: boolean };
+  const socket = watched.connection.stream as Socket;
+  const cut = (): void => void socket.destroy(new Error("Connection terminated: no answer came on it."));
+  let session: string | undefined = undefined;
+  let [heard, silence, asking] = [0, 0, false];
+  const isSilent = (): boolean => !watched.readyForQuery && socket.bytesRead === heard;
+
+  const timer = setInterval(() => {
+    silence = isSilent() ? silence + 1 : 0;
+    heard = socket.bytesRead;
+    if (silence >= (session ? LIMIT : LIMIT_AT_START)) return cut();
+    if (!session || asking || silence === 0 || silence % ASK_EVERY !== 0 || socket.writableLength > 0) return;
+    asking = true;
+    const [suspect, since] = [session, heard];
+    inquiries = inquiries.then(async () => {
+      if (await isLost(config, suspect, () => !socket.destroyed && socket.bytesRead === since)) cut();
+      asking = false;
+    });
+  }, 1_000).unref();
+  socket.once("close", () => clearInterval(timer));
+  session = (await client.query<{ session: string }>(WHO_AM_I)).rows[0]?.session;
+}
+
+/** False too if the server can't be asked. */
+async function isLost(config: pg.ClientConfig, session: string, stillWaits: () => boolean): Promise<boolean> {
+  if (!stillWaits()) return false;
+  const asker = new pg.Client({ ...config, query_timeout: 5_000 });
+  asker.on("error", () => {});
+  try {
+    await asker.connect();
+    return stillWaits() && (await asker.query(AT_WORK, [session])).rowCount === 0;
+  } catch {
+    return false;
+  } finally {
+    void asker.end();
+  }
+}
