@@ -1,4 +1,4 @@
-import type { Queryable } from "@/lib/db/database.ts";
+import { isLostConnection, type Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { noteCommit } from "@/lib/jobs/rush.ts";
 import { lockLedger, type Head } from "@/lib/ledger/head.ts";
@@ -9,7 +9,7 @@ import { CALLER_FIRST_MS } from "@/sdk/src/core/action/untold.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { BatchBook } from "./batch-book.ts";
 import { LazyReads } from "./lazy-reads.ts";
-import { loadBatch, type Loaded, type Needs } from "./load-batch.ts";
+import { loadBatch, needed, type Loaded, type Needs } from "./load-batch.ts";
 import { recall, remember } from "./recall.ts";
 import { writeBatch } from "./write-batch.ts";
 
@@ -81,6 +81,7 @@ async function commitTogether(platform: Platform, projectId: string, jobs: Queue
     announce(platform, projectId, book);
     for (const answer of answers) answer();
   } catch (error) {
+    if (isLostConnection(error)) return leaveUnknown(platform, projectId, jobs, error);
     // They may be too much together, and one that the database won't take must not sink the others.
     if (jobs.length === 1) return jobs[0]?.reject(error);
     const half = Math.ceil(jobs.length / 2);
@@ -88,6 +89,13 @@ async function commitTogether(platform: Platform, projectId: string, jobs: Queue
     await new Promise(setImmediate);
     await commitTogether(platform, projectId, jobs.slice(half));
   }
+}
+
+/** The write may have landed. Run again, a job could be refused for its own change, or make it twice. */
+function leaveUnknown({ signals }: Platform, projectId: string, jobs: Queued[], error: unknown): void {
+  const actions = needed(needsOf(jobs), "ids").map(topics.action);
+  signals.send([...actions, topics.work(projectId), topics.project(projectId)]);
+  for (const job of jobs) job.reject(error);
 }
 
 function needsOf(jobs: Queued[]): Needs[] {

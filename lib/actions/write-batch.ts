@@ -46,7 +46,10 @@ const NONE_EXISTS = [
       LATERAL (SELECT project_id FROM ${table} WHERE ${column} = wanted OFFSET 0) found WHERE found.project_id = $1)`,
 );
 
-const WITH_ACTIONS = `${withAppend(NONE_EXISTS.join(" AND "))}, saved AS (
+// The time was guessed too, by a clock that misses a late answer and a machine's sleep.
+const ON_TIME = "(NOT $10::text::boolean OR clock_timestamp() < $4::text::timestamptz + interval '1 second')";
+
+const WITH_ACTIONS = `${withAppend([...NONE_EXISTS, ON_TIME].join(" AND "))}, saved AS (
     INSERT INTO actions (project_id, id, seq, agent, source, status, version, deadline, twin, run, due, state)
     SELECT head.project_id, given.* FROM head, ${ACTIONS.from(6)} given
     ON CONFLICT (id, project_id) DO UPDATE SET status = excluded.status, version = excluded.version,
@@ -147,6 +150,7 @@ export async function writeBatch(sql: Sql, book: BatchBook): Promise<Head | unde
     ...appendParameters(projectId, loaded.head, book.events),
     ACTIONS.pack([...book.changed.values()], projectId),
     ...[ids, keys, twins].map((absent) => absent.join(" ")),
+    String(loaded.absent !== undefined),
   ];
   let statement = WITH_ACTIONS;
   for (const part of PARTS) {

@@ -36,6 +36,15 @@ export function inTransaction<Result>(
   );
 }
 
+/** Whether a write that failed with this error may have been committed all the same. */
+export function isLostConnection(error: unknown): boolean {
+  const { code, message } = Object(error) as NodeJS.ErrnoException;
+  // PostgreSQL's codes, the system's, and Prisma's. pg's own error has none.
+  return (
+    /^(08|57P0|ECONNRESET|EPIPE|ETIMEDOUT|P1017)/.test(code ?? "") || /^Connection terminated/.test(message)
+  );
+}
+
 /** For a query that always gives one row. */
 export function onlyRow<Row>([row]: Row[]): Row {
   if (!row) throw new Error("A query that must give one row gave none.");
