@@ -32,6 +32,16 @@ test("a record that a proxy refuses is kept, and holds up nothing else", async (
   expect(await world.project.status(large.actionId)).toBe("blocked");
 });
 
+test("a backlog that the line can't carry in time goes in smaller batches", async () => {
+  const { proxy, pawly } = await behindProxy({ cloud: { timeoutMs: 600 } });
+  await expect.poll(async () => (await pawly.execute(REPLY)).status).toBe("completed");
+  proxy.fault = () => "reset";
+  const blocked = await Promise.all(Array.from({ length: 60 }, () => pawly.execute(REPLY)));
+  proxy.fault = (body) => (JSON.parse(body).commands?.length > 100 ? "hang" : undefined);
+  await expect.poll(() => pawly.flush()).toBe(true);
+  expect(await world.project.status(blocked.at(-1).actionId)).toBe("blocked");
+});
+
 test("a stream of new waiters on a slow link doesn't keep an approval from its agent", async () => {
   const { proxy, pawly } = await behindProxy();
   proxy.delayMs = 120;

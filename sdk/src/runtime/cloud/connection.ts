@@ -16,6 +16,7 @@ const LONGEST_BACKOFF_MS = 5_000;
 const BATCH_CHARACTERS = MAX_BODY_BYTES / 8;
 /** From this many callers on, they go in two groups: this process works for one while the console answers the other. */
 const CROWD = 100;
+const FEWEST_WHEN_SLOW = 32;
 
 export interface Heard extends Reply {
   /** With an error: some try got no answer, so the console may have acted on it. */
@@ -133,7 +134,11 @@ export class Connection {
     const group = waitingAtStart >= CROWD && !this.#overlapping ? waitingAtStart / 2 : waitingAtStart;
     const asked = oversized ? [] : fitting(this.#asked, Math.min(group, this.#mostCommands - parcels.length));
     const lines = [...parcels, ...asked].map(({ line }) => line).filter((line) => line !== "");
+    const began = Date.now();
     const result = await this.#deliver(lines, asked.length > 0);
+    // A batch that the line or the console can't take in time would otherwise be sent again for ever.
+    const slow = Date.now() - began > this.#options.settings.timeoutMs / 2;
+    if (slow) this.#mostCommands = Math.max(Math.ceil(lines.length / 2), FEWEST_WHEN_SLOW);
     if (result instanceof Refusal) {
       if (result.code === BODY_REFUSED && lines.length > 0)
         return this.#isolate(result.problem, parcels.length, asked.length);
@@ -141,7 +146,7 @@ export class Connection {
     }
 
     this.#asked.splice(0, asked.length);
-    this.#mostCommands = Math.min(this.#mostCommands * 2, MAX_COMMANDS);
+    if (!slow) this.#mostCommands = Math.min(this.#mostCommands * 2, MAX_COMMANDS);
     this.#failures = 0;
     this.#publicUrl = result.public_url ?? this.#publicUrl;
     this.#options.known?.confirm(result.policy);
