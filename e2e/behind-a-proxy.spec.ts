@@ -1,7 +1,6 @@
 // The sign-in routes as a proxy that ends TLS reaches them: over plain HTTP, under an https PAWLY_URL.
-import { once } from "node:events";
-import { createServer, type AddressInfo } from "node:net";
 import { expect, test } from "@playwright/test";
+import { freePorts } from "../tests/support/free-ports.ts";
 import { OWNER, ownConsole, startConsole } from "./support/console.ts";
 
 const PAWLY_URL = "https://pawly.example";
@@ -9,10 +8,7 @@ const PAWLY_URL = "https://pawly.example";
 let running;
 test.beforeAll(async () => {
   // The console prints only its public address, so it can't choose the port.
-  const spare = createServer().listen(0, "127.0.0.1");
-  await once(spare, "listening");
-  const PORT = String((spare.address() as AddressInfo).port);
-  await once(spare.close(), "close");
+  const [PORT] = (await freePorts(1)).map(String);
   const started = await startConsole({ PAWLY_URL, PORT, PAWLY_TRUSTED_PROXIES: "127.0.0.1" });
   running = await ownConsole({ ...started, url: `http://127.0.0.1:${PORT}` });
 });

@@ -1,13 +1,25 @@
 import { join } from "node:path";
+import { freePorts } from "../../tests/support/free-ports.ts";
+import { roundRobin } from "../../tests/support/round-robin.ts";
+import { freshDatabase, onPostgres, SECRET } from "../../tests/support/storage.ts";
 import { scratchFolder, startProcess } from "./processes.ts";
 
 export const OWNER = { email: "owner@example.com", password: "a long test password" };
 
-/** The built console, on a free port and a new data folder. */
+/**
+ * The built console, on a free port and a new database. With TEST_DATABASE_URL there are two, started together
+ * and taking turns at the requests, unless `settings` names the port.
+ */
 export async function startConsole(settings: Record<string, string> = {}) {
   const folder = scratchFolder();
   const dataDir = join(folder.path, "data");
   const spoolDir = join(folder.path, "spool");
+  const balancer = onPostgres && !settings.PORT ? await roundRobin() : undefined;
+  const shared = balancer && {
+    DATABASE_URL: await freshDatabase(),
+    PAWLY_SECRET: SECRET,
+    PAWLY_URL: balancer.url,
+  };
   const launch = (port: string) =>
     startProcess(process.execPath, ["dist/server.js"], {
       cwd: join(import.meta.dirname, "../.."),
@@ -24,24 +36,33 @@ export async function startConsole(settings: Record<string, string> = {}) {
         PAWLY_OIDC_ISSUER: "",
         PAWLY_OIDC_CLIENT_ID: "",
         PAWLY_OIDC_CLIENT_SECRET: "",
+        ...shared,
         ...settings,
       },
     });
-  let running = launch("0");
-  const setUpLink = new URL(await running.printed(/https?:\S+setup\?token=\S+(?=\n)/));
+  // Behind a balancer, a console doesn't print its own port.
+  const ports = balancer ? await freePorts(2) : [0];
+  balancer?.targets.push(...ports.map((port) => `http://127.0.0.1:${port}`));
+  let running = ports.map((port) => launch(String(port)));
+  const printed = async (pattern: RegExp) =>
+    (await Promise.all(running.map((each) => each.printed(pattern))))[0];
+  const kill = async (signal?: NodeJS.Signals) =>
+    (await Promise.all(running.map((each) => each.kill(signal))))[0];
+  const setUpLink = new URL(await printed(/https?:\S+setup\?token=\S+(?=\n)/));
   return {
     url: setUpLink.origin,
     setUpLink,
     dataDir,
     spoolDir,
-    output: () => running.output(),
-    kill: (signal?: NodeJS.Signals) => running.kill(signal),
+    output: () => running.map((each) => each.output()).join(""),
+    kill,
     startAgain: async () => {
-      running = launch(setUpLink.port);
-      await running.printed(/Pawly is ready/);
+      running = ports.map((port) => launch(String(port || setUpLink.port)));
+      await printed(/Pawly is ready/);
     },
     dispose: async () => {
-      await running.kill();
+      await kill();
+      balancer?.close();
       folder.remove();
     },
   };

@@ -63,7 +63,7 @@ describe("roles", () => {
     // The last read before the body's.
     const entered = vi.spyOn(platform.db.prisma.project, "findFirst");
     onTestFinished(() => entered.mockRestore());
-    const held = request(`${project.url}${project.path}/keys`, {
+    const held = request(`${platform.localUrl}${project.path}/keys`, {
       method: "POST",
       headers: { authorization: `Bearer ${developer.token}` },
     });

@@ -126,6 +126,38 @@ describe.skipIf(onPostgres)("the embedded database", () => {
     expect(fs.statSync(join(folder, "secret")).mode & 0o077).toBe(0);
   });
 
+  test("refuses writes while its disk is full, and goes on when there is room", async () => {
+    const { db } = (await start()).platform;
+    await db.script("CREATE TABLE numbers (n int)");
+    const { writeSync } = fs;
+    const full = vi.spyOn(fs, "writeSync").mockImplementation((file, bytes, offset, length, position) => {
+      if (position + length > fs.fstatSync(file).size) throw Object.assign(new Error(), { code: "ENOSPC" });
+      return writeSync(file, bytes, offset, length, position);
+    });
+    const insert = () => db.sql("INSERT INTO numbers SELECT generate_series(1, 1000)");
+    await expect(insert().finally(() => full.mockRestore())).rejects.toThrow("No space left");
+    await insert();
+    expect(await db.sql("SELECT count(*)::int FROM numbers")).toEqual([{ count: 1000 }]);
+  });
+
+  test("ends its process when its log can't be synced, and has lost nothing at the next start", async () => {
+    const settings = await freshSettings();
+    const failSyncs = `import fs from "node:fs"; process.stdin.on("data", () => {
+      fs.fsyncSync = () => { throw Object.assign(new Error(), { code: "EIO" }) }; console.log("failing") })`;
+    const preload = `--import=data:text/javascript,${encodeURIComponent(failSyncs)}`;
+    const failing = startProcess([preload, "dist/tests/console-process.js"], settings);
+    const project = await setUpConsole(await failing.nextLine());
+    const { pawly, runs } = cloudAgent(project);
+    const { actionId } = await pawly.execute(REFUND);
+    failing.send("");
+    await failing.nextLine();
+    expect([(await pawly.execute(REPLY)).status, runs]).toEqual(["blocked", []]);
+    expect(await failing.exited).toBe(1);
+    expect(failing.output()).toMatch(/can't go on.*could not fsync/);
+    await start({ ...settings, PORT: new URL(project.url).port });
+    expect(await project.status(actionId)).toBe("pending");
+  });
+
   test("reports a commit that fails", async () => {
     const { db } = (await start()).platform;
     await db.script("CREATE TABLE twice (n int UNIQUE DEFERRABLE INITIALLY DEFERRED)");

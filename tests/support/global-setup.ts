@@ -1,9 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { build } from "esbuild";
 import { openEmbedded } from "@/lib/db/embedded.ts";
-import { WITH_REQUIRE } from "@/scripts/steps.mjs";
+import { bundle } from "./bundle.ts";
 
 /** One scratch folder for the whole run, with an initialised database that each test copies. */
 export default async function setup() {
@@ -11,15 +10,10 @@ export default async function setup() {
   process.env.PAWLY_SPOOL_DIR = join(scratch, "spool");
   mkdirSync(join(scratch, "template"));
   await (await openEmbedded(join(scratch, "template"))).close();
-  // Processes that tests kill start from bundles, which load several times faster than TypeScript does.
-  await build({
-    entryPoints: ["tests/support/console-process.ts", "tests/support/agent-process.ts"],
-    outdir: "dist/tests",
-    bundle: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    banner: WITH_REQUIRE,
+  await bundle({
+    "console-process": "tests/support/console-process.ts",
+    "agent-process": "tests/support/agent-process.ts",
+    "fault-agent": "tests/faults/fault-agent.ts",
   });
   return () => rmSync(scratch, { recursive: true, force: true });
 }

@@ -26,16 +26,31 @@ export function startProcess(parameters: string[], env: object, cwd = ROOT) {
     if (value === undefined) throw new Error(`The process ended with ${await exited}:\n${output}`);
     return value;
   };
-  return { nextLine, kill, exited, output: () => output };
+  // A process that was killed takes no more input.
+  child.stdin.on("error", () => {});
+  const send = (line: string) => child.stdin.write(`${line}\n`);
+  return { pid: child.pid!, lines, nextLine, send, kill, exited, output: () => output };
 }
 
 /** `restart` kills it with SIGKILL, if it is alive, and starts it again on the same port and data. */
-export async function consoleProcess(settings: Record<string, string>) {
-  const start = (env: object) => startProcess(["dist/tests/console-process.js"], env);
+export async function consoleProcess(
+  settings: Record<string, string>,
+  script = "dist/tests/console-process.js",
+) {
+  let ended = false;
+  const start = (env: object) => {
+    const started = startProcess([script], env);
+    ended = false;
+    void started.exited.then(() => (ended = true));
+    return started;
+  };
   let running = start(settings);
   const url = await running.nextLine();
   return {
     url,
+    pid: () => running.pid,
+    output: () => running.output(),
+    hasEnded: () => ended,
     kill: () => running.kill(),
     restart: async () => {
       await running.kill();

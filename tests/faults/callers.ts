@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AgentSlot } from "./agents.ts";
+import { chance, type Chance } from "./chance.ts";
+import type { Call, Evidence, Told } from "./evidence.ts";
+
+const MIX = Object.entries({
+  send_note: 5,
+  lookup_order: 3,
+  give_credit: 5,
+  issue_refund: 6,
+  delete_customer: 1,
+}).flatMap(([capability, share]) => Array<string>(share).fill(capability));
+
+const CALLS_TO_A_CUSTOMER = 25;
+const [FIRST_REST_MS, LONGEST_REST_MS] = [200, 3_000];
+
+const gotNoDecision = (told: Told | undefined) => !told || told.code === "console_unreachable";
+
+/** Makes one call after another, as an application would, until `signal` aborts. */
+export async function keepCalling(
+  seed: number,
+  agents: AgentSlot[],
+  { calls }: Evidence,
+  signal: AbortSignal,
+) {
+  while (!signal.aborted) {
+    const number = calls.length;
+    const luck = chance(seed, "call", number);
+    const capability = luck.oneOf(MIX);
+    const call: Call = {
+      capability,
+      args: {
+        call: number,
+        amount: luck.between(1, 100),
+        customer: Math.floor(number / CALLS_TO_A_CUSTOMER),
+      },
+      idempotencyKey: capability !== "lookup_order" && luck.odds(0.8) ? `call-${number}` : undefined,
+    };
+    calls.push(call);
+    const senders = call.idempotencyKey && luck.odds(0.25) ? [1, 2] : [1];
+    await Promise.all(senders.map((sender) => pursue(call, agents, chance(seed, number, sender), signal)));
+  }
+}
+
+/** A call with a key is sent again, to any agent, until it has a decision. */
+async function pursue(call: Call, agents: AgentSlot[], luck: Chance, signal: AbortSignal) {
+  const send = async (order: object) => (await luck.oneOf(agents).order(order)).told;
+  const afterReview = luck.oneOf(["wait", "resume", "leave to a worker"]);
+  const order = { ...call, waitMs: afterReview === "wait" ? 1_000 : 0 };
+  let told = await send(order);
+  for (let rest = FIRST_REST_MS; gotNoDecision(told); rest = Math.min(rest * 2, LONGEST_REST_MS)) {
+    await sleep(rest);
+    if (!call.idempotencyKey || signal.aborted) return;
+    told = await send(order);
+  }
+  if (told?.status === "needs_review" && afterReview === "resume")
+    await send({ resume: told.actionId, waitMs: 1_000 });
+  else if (call.idempotencyKey && luck.odds(0.1)) await send(order);
+}
