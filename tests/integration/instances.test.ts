@@ -142,7 +142,7 @@ describe.runIf(onPostgres)("on a rough way to PostgreSQL", () => {
   test("a late answer doesn't set back the clock of the next commit", async () => {
     const { wire, project } = await rough();
     const { pawly } = cloudAgent(project);
-    for (const _ of [1, 2, 3]) await pawly.execute(REPLY);
+    for (let n = 0; n < 3; n++) await pawly.execute(REPLY);
     await pawly.flush();
     let commits = 0;
     wire.losesAnswer = () => ++commits === 1 && sleep(1_500, false);

@@ -15,6 +15,9 @@ import { freshSettings, onPostgres } from "../support/storage.ts";
 
 const world = useConsole(() => LOOPBACK_ALLOWED);
 
+/** Sixteen by each instance. */
+const SENT_AT_ONCE = onPostgres ? 32 : 16;
+
 const idsSent = ({ receiver }) => receiver.requests.map(({ headers }) => headers["webhook-id"]);
 const retry = ({ id }) => world.project.api.send("POST", `${world.project.path}/deliveries/${id}/retry`);
 
@@ -91,7 +94,7 @@ test("a receiver that hangs holds up no other channel", async () => {
   slow.receiver.answer = () => {};
   await ask(40);
   await expect.poll(quick.events).toHaveLength(40);
-  await expect.poll(slow.events).toHaveLength(16);
+  await expect.poll(slow.events).toHaveLength(SENT_AT_ONCE);
   const [sending] = await deliveriesOf(world.project, `channel_id=${slow.id}&status=sending`);
   expect((await retry(sending)).body.error.code).toBe("delivery_under_way");
 });
@@ -104,7 +107,7 @@ test("a channel that falls behind leaves its backlog in the ledger, and loses no
   await ask(1_300);
   const rows = () => platform.db.prisma.delivery.count({ where: { channelId: channel.id } });
   await expect.poll(rows).toBeGreaterThanOrEqual(1_000);
-  expect(await rows()).toBeLessThan(1_120);
+  expect(await rows()).toBeLessThan(1_100 + SENT_AT_ONCE);
   channel.receiver.answerWith(200);
   for (const response of held) response.end();
   await expect.poll(() => new Set(idsSent(channel)).size, { timeout: 50_000 }).toBe(1_300);

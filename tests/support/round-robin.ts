@@ -8,7 +8,7 @@ export async function roundRobin() {
   const targets: string[] = [];
   const agent = new Agent({ keepAlive: true });
   let turn = 0;
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
     const { method, headers, url } = request;
     const upstream = forward(
       targets[turn++ % targets.length] + url!,
@@ -19,7 +19,11 @@ export async function roundRobin() {
       },
     );
     request.pipe(upstream).on("error", () => response.destroy());
-    response.on("close", () => response.writableFinished || upstream.destroy());
+    response.on("close", () => {
+      if (!response.writableFinished || !upstream.writableEnded) upstream.destroy();
+      // After an early answer, the rest of the body would block the client's next request.
+      request.unpipe().resume();
+    });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {
