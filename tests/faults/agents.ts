@@ -3,7 +3,7 @@ import type { Evidence, Told } from "./evidence.ts";
 
 type Answer = { told?: Told; flushed?: boolean };
 
-/** One place for an agent process, which is filled again whenever its process is killed. */
+/** One place for an agent process, which is filled again whenever its process ends. */
 export function agentSlot(env: object, evidence: Evidence) {
   let orders = 0;
   const waiting = new Map<number, (answer: Answer) => void>();
@@ -19,8 +19,10 @@ export function agentSlot(env: object, evidence: Evidence) {
         waiting.get(order)?.(answer);
         waiting.delete(order);
       }
-      if ((await agent.exited) !== null)
-        evidence.breakdowns.push(`An agent crashed: ${agent.output().slice(-1_500)}`);
+      if ((await agent.exited) === null) return;
+      evidence.breakdowns.push(`An agent crashed: ${agent.output().slice(-1_500)}`);
+      // Or its callers would wait for ever, and the checker would never tell of it.
+      void slot.restart();
     })();
     return { ...agent, listening };
   };
