@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { z } from "zod";
 import { operation, personOf, type UserScope } from "@/lib/access/scope.ts";
 import { parseStored, STORED_ACTION } from "@/lib/actions/stored-action.ts";
-import type { Queryable } from "@/lib/db/database.ts";
+import { onlyRow, type Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { issueKey } from "@/lib/keys/issue-key.ts";
-import { newId } from "@/lib/platform/ids.ts";
+import { lockLedger } from "@/lib/ledger/head.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { foundProject } from "@/lib/projects/projects.ts";
 
@@ -19,6 +19,10 @@ export const demoSchema = z.object({ project_id: z.string() });
 
 const UNFINISHED = `SELECT ${STORED_ACTION} AS stored FROM actions a
   WHERE a.project_id = $1 AND a.status IN ('pending', 'approved') AND a.agent = '${AGENT}' LIMIT 1`;
+
+// The same on every instance until a request is answered, so that two agents that start together share their calls.
+const NEXT_RUN = `SELECT 'run_' || left(md5($1 || count(*)), 14) AS id FROM ledger_events
+  WHERE project_id = $1 AND type IN ('approved', 'rejected', 'expired', 'cancelled')`;
 
 const runs = perConsole("demo runs", () => new Map<string, Promise<string>>());
 
@@ -54,7 +58,9 @@ async function start(scope: UserScope, onExit: () => void): Promise<string> {
 
   // After a restart, the same run picks up the requests that the last agent left waiting.
   const [unfinished] = await platform.db.sql<{ stored: string }>(UNFINISHED, [projectId]);
-  const runId = (unfinished && parseStored(unfinished.stored).record.request.run_id) ?? newId("run");
+  const runId =
+    (unfinished && parseStored(unfinished.stored).record.request.run_id) ??
+    onlyRow(await platform.db.sql<{ id: string }>(NEXT_RUN, [projectId])).id;
   const agent = spawnAgent(platform, apiKey, runId);
   agent.once("exit", onExit);
   await Promise.race([
@@ -67,6 +73,8 @@ async function start(scope: UserScope, onExit: () => void): Promise<string> {
 }
 
 async function demoProject(tx: Queryable, scope: UserScope): Promise<string> {
+  // Instances take turns, so that the second finds the first one's project.
+  await lockLedger(tx, scope.organisationId);
   const where = { organisationId: scope.organisationId, isDemo: true };
   const project =
     (await tx.prisma.project.findFirst({ where })) ??

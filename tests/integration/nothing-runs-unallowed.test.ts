@@ -23,7 +23,8 @@ describe("while the console gives no answer", () => {
       proxy.fault = () => fault;
       const blocked = await pawly.execute({ ...REPLY, idempotencyKey: "k" });
       expect(blocked).toMatchObject({ status: "blocked", error: { code: "console_unreachable" } });
-      expect(blocked.actionReceipt.policy.alerts[0].action).toContain(proxy.url);
+      const { publicUrl = proxy.url } = world.platform.config;
+      expect(blocked.actionReceipt.policy.alerts[0].action).toContain(publicUrl);
       expect(runs).toHaveLength(1);
 
       proxy.fault = () => undefined;
