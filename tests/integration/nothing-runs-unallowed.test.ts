@@ -19,7 +19,8 @@ describe("while the console gives no answer", () => {
     "%s: an auto call is blocked, and its key is not used up",
     async (fault) => {
       const { proxy, pawly, runs } = await behindProxy();
-      await pawly.execute(REPLY);
+      // On a busy machine, the first call can outlast this agent's short time limit.
+      await expect.poll(async () => (await pawly.execute(REPLY)).status).toBe("completed");
       proxy.fault = () => fault;
       const blocked = await pawly.execute({ ...REPLY, idempotencyKey: "k" });
       expect(blocked).toMatchObject({ status: "blocked", error: { code: "console_unreachable" } });
