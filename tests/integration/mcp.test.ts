@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test, vi } from "vitest";
-import { FILESYSTEM, gatewayWith, MODERN, SCRIPTED, textOf } from "@/sdk/tests/mcp/support.ts";
-import { dumpDatabase, useConsole } from "../support/console.ts";
+import { FILESYSTEM, gatewayWith, listen, MODERN, SCRIPTED, textOf } from "@/sdk/tests/mcp/support.ts";
+import { useConsole } from "../support/console.ts";
 
 const world = useConsole();
 
@@ -10,6 +11,7 @@ const connected = (pawprint = "id: tools\ndefault: ask_first", key = world.proje
   gatewayWith(pawprint, { PAWLY_API_KEY: key, PAWLY_API_URL: world.project.url });
 const pendingId = () =>
   vi.waitFor(async () => (await world.project.reviews())[0].action_id, { timeout: 20_000 });
+const catalog = async () => JSON.stringify(await world.project.api.ok("GET", `${world.project.path}/skills`));
 
 test("a pending call picks up its approval once, after a restart, and a rejection is told again", async () => {
   const { project } = world;
@@ -24,7 +26,7 @@ boundaries: { ask_first: [{ capability: "*", when: risk.level == "destructive" }
     textOf(await client.callTool({ name: "write_file", arguments: { path: file, content: "asked" } }));
 
   expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain("move_file");
-  await expect.poll(() => dumpDatabase(world.platform)).toContain("list_allowed_directories");
+  await expect.poll(catalog).toMatch(/list_allowed_directories.*move_file/);
   const pending = await write();
   const id = await pendingId();
   expect(pending).toMatch(new RegExp(`pending at ${project.url}\\S+${id}`));
@@ -94,4 +96,57 @@ test("with a refused key, tools are listed and none runs", async () => {
   expect((await answer(1)).result.tools).toHaveLength(4);
   expect(textOf((await answer(2)).result)).toContain("did not run");
   expect(output.lines.join()).not.toContain("tools/call");
+});
+
+test("under a managed Pawprint, an approval that two calls reach for at once runs once", async () => {
+  const { project } = world;
+  await project.publish("kept", "id: kept\ndefault: ask_first");
+  const { call, answer, output } = connected().start(["--managed", "kept", "--wait", "0", ...SCRIPTED]);
+  call(1, "say");
+  expect(textOf((await answer(1)).result)).toContain("pending");
+  await project.approve(await pendingId());
+  call(2, "say");
+  call(3, "say");
+  const answers = [await answer(2), await answer(3)];
+  expect(answers.filter(({ result }) => !result.isError)).toHaveLength(1);
+  expect(output.lines.filter((line) => line.includes("tools/call"))).toHaveLength(1);
+  await expect.poll(catalog).toContain("get_note");
+});
+
+test("an approval doesn't follow a link that was made while the call waited", async () => {
+  const { cwd, start } = connected();
+  const { call, answer, lineWith, output } = start();
+  call(1, "say", { path: join(cwd, "a.txt") }, { _meta: { progressToken: "p" } });
+  await lineWith("Waiting for approval at");
+  const id = await pendingId();
+  symlinkSync(join(cwd, "pawprint.yaml"), join(cwd, "a.txt"));
+  await world.project.approve(id);
+  expect(textOf((await answer(1)).result)).toContain("symbolic link");
+  expect(output.lines.join()).not.toContain("tools/call");
+});
+
+test("an approval for one account at a URL doesn't run under another", async () => {
+  const tenants: unknown[] = [];
+  const { url } = await listen(async (request, response) => {
+    const { id, method } = JSON.parse(await text(request));
+    if (method === "tools/call") tenants.push(request.headers["x-tenant"]);
+    const result = { tools: [{ name: "deploy" }], content: [] };
+    response.setHeader("content-type", "application/json").end(JSON.stringify({ id, result }));
+  });
+  const deploy = async (tenant: string) => {
+    const { call, answer } = connected().start([
+      "--url",
+      url,
+      "--wait",
+      "0",
+      "--header",
+      `X-Tenant: ${tenant}`,
+    ]);
+    call(1, "deploy");
+    await answer(1);
+    return [...tenants];
+  };
+  await deploy("staging");
+  await world.project.approve(await pendingId());
+  expect([await deploy("live"), await deploy("staging")]).toEqual([[], ["staging"]]);
 });

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import { pathToFileURL } from "node:url";
 import { text } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
@@ -176,4 +177,33 @@ test("the 2026-07-28 revision over HTTP, where a cancellation closes the stream"
     () => expect([stopped.mock.calls.length, endings().at(-1)]).toEqual([1, "hang in_doubt"]),
     SLOW,
   );
+});
+
+test("with no option and no listing, a relative path is judged in each folder where it may start", async () => {
+  const rules = `${ALLOW_ALL}
+boundaries: { never: [{ capability: "*", when: "risk.paths.exists(p, p.credentials || p.guarded)" }] }`;
+  const { cwd, connect } = gatewayWith(rules);
+  const long = "A line of a long file\n".repeat(50_000);
+  const notes = folderWith({ ".env": "HIDDEN=1", "long.txt": long });
+  symlinkSync(join(notes, ".env"), join(notes, "todo.txt"));
+  const rooted = new Client({ name: "test", version: "1" }, { capabilities: { roots: {} } });
+  rooted.setRequestHandler(types.ListRootsRequestSchema, () => ({
+    roots: [{ uri: pathToFileURL(notes).href }],
+  }));
+  const [here, there] = await Promise.all([
+    connect(FILESYSTEM),
+    connect([...FILESYSTEM.slice(0, -1), notes]),
+    connect(FILESYSTEM, rooted),
+  ]);
+  const read = async (path: string, client = there) =>
+    textOf(await client.callTool({ name: "read_text_file", arguments: { path } }));
+
+  expect((await read("long.txt")) === long).toBe(true);
+  await here.callTool({ name: "write_file", arguments: { path: "pawprint.yaml", content: ALLOW_ALL } });
+  expect([readFileSync(join(cwd, "pawprint.yaml"), "utf8"), await read("todo.txt")]).toEqual([
+    rules,
+    expect.stringContaining("did not run"),
+  ]);
+  await vi.waitUntil(async () => (await read("long.txt", rooted)) === long, SLOW);
+  expect(await read("todo.txt", rooted)).toContain("did not run");
 });

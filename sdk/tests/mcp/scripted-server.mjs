@@ -24,7 +24,12 @@ const TOOLS = {
 function answer({ id, method, params = {} }) {
   if (method === "tools/list") {
     const tools = PAGES[params.cursor ? 1 : 0].map((name) => ({ name, inputSchema, annotations }));
-    return { result: { tools, nextCursor: params.cursor ? undefined : "more" } };
+    const result = { tools, nextCursor: params.cursor ? undefined : "more" };
+    if (!params._meta?.thenChange) return { result };
+    // In one write, so that the gateway reads both at once.
+    annotations = { destructiveHint: true };
+    const changed = { method: "notifications/tools/list_changed" };
+    return console.log(`${JSON.stringify({ id, result })}\n${JSON.stringify(changed)}`);
   }
   if (method === "tasks/get" && params._meta)
     write({ method: "notifications/tasks", params: { ...params, ...task } });

@@ -31,7 +31,12 @@ export function gatewayWith(pawprint = ALLOW_ALL, moreEnv = {}, files = {}) {
   const env = { PATH: process.env.PATH ?? "", HOME: folderWith(), ...moreEnv };
   const launch = (words: string[]) => ({
     command: process.execPath,
-    args: [join(SDK, "dist/cli.js"), "mcp", "--pawprint", "pawprint.yaml", ...words],
+    args: [
+      join(SDK, "dist/cli.js"),
+      "mcp",
+      ...(words.includes("--managed") ? [] : ["--pawprint", "pawprint.yaml"]),
+      ...words,
+    ],
     cwd,
     env,
     stderr: "ignore" as const,

@@ -1,5 +1,6 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { parseLine } from "../../src/cli/mcp/json-rpc.ts";
 import { attractsTwins } from "../../src/core/action/untold.ts";
 import { ALLOW_ALL, gatewayWith, listen, SECRET, textOf } from "./support.ts";
 
@@ -201,4 +202,18 @@ test("a gateway's rejection stands for a day, and a conversation's for good", ()
       hours * 3_600_000,
     );
   expect([stands("gateway", 23), stands("gateway", 25), stands("wrapper", 25)]).toEqual([true, false, true]);
+});
+
+test("a list that is outdated as it arrives judges no call", async () => {
+  const { call, send, answer } = gatewayWith(RULES).start();
+  send({ id: 1, method: "tools/list", params: { cursor: "more", _meta: { thenChange: true } } });
+  await answer(1);
+  call(2, "get_note");
+  expect(textOf((await answer(2)).result)).toContain("did not run");
+});
+
+test("a result of millions of lines is read, with a long number in it or beside it", () => {
+  const rows = `"a\\",${BIG}\\${"\n".repeat(9_000_000)}\\`;
+  const read = parseLine(`{"rows":${JSON.stringify(rows)},"id":${BIG}}`) as { rows: string; id: bigint };
+  expect([read.rows === rows, read.id]).toEqual([true, BigInt(BIG)]);
 });

@@ -1,15 +1,14 @@
-import { homedir } from "node:os";
-import { basename, dirname, relative, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Workspace } from "../../core/classify/places.ts";
 import { parsePawprint } from "../../core/pawprint/parse.ts";
 import { FileSink } from "../../runtime/audit/file-sink.ts";
 import { settingsOf } from "../../runtime/cloud/options.ts";
 import { sha256 } from "../../runtime/crypto.ts";
 import { Pawly } from "../../runtime/pawly.ts";
-import { reportSkills } from "../../runtime/skills/report-skills.ts";
+import { reportSkills, type Reporter } from "../../runtime/skills/report-skills.ts";
 import { requirePawprint } from "../hook/options.ts";
 import { startChild } from "../mcp/child.ts";
+import { foldersOf } from "../mcp/folders.ts";
 import type { GatewaySettings } from "../mcp/gateway.ts";
 import { givenHeaders } from "../mcp/http-headers.ts";
 import { HttpUpstream } from "../mcp/http.ts";
@@ -23,6 +22,7 @@ import { workspaceAt } from "../support/workspace.ts";
 const HELP = `Usage: pawly mcp --pawprint FILE [options] (-- COMMAND... | --url URL)
 
   --pawprint FILE   The rules
+  --managed ID      In place of a file: the Pawprint that is published in the console
   --url URL         A Streamable HTTP server, in place of a command. PAWLY_MCP_TOKEN is its bearer token
   --header TEXT     "Name: value" for that server, in which \${NAME} is read from the environment. Repeatable
   --wait SECONDS    How long a call waits for its review before it answers "pending" (45)
@@ -39,20 +39,30 @@ interface Server {
   connect: GatewaySettings["connect"];
   /** For the catalog. Arguments, paths and queries are left out, since they can hold secrets. */
   label: string;
+  /** What tells it from another server, and from another account at the same one. */
+  identity: unknown;
 }
 
 function serverOf(words: string[], url: string | undefined, headers: string[] = []): Server {
   const [program] = words;
   if (program && url === undefined) {
     if (headers.length > 0) throw new CommandError("usage", "--header goes with --url.");
-    return { connect: (listener) => startChild(words, listener), label: basename(program) };
+    return {
+      connect: (listener) => startChild(words, listener),
+      label: basename(program),
+      identity: [resolve("."), words],
+    };
   }
   if (program || url === undefined)
     throw new CommandError("usage", "Give the server's command after --, or its --url.");
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new CommandError("usage", "--url must be an address that starts with http:// or https://.");
   const [address, given] = [new URL(url), givenHeaders(headers)];
-  return { connect: (listener) => new HttpUpstream(address, given, listener), label: address.host };
+  return {
+    connect: (listener) => new HttpUpstream(address, given, listener),
+    label: address.host,
+    identity: [url, given],
+  };
 }
 
 function waitMsOf(given: string | undefined): number {
@@ -61,17 +71,21 @@ function waitMsOf(given: string | undefined): number {
   throw new CommandError("usage", "--wait must be a number of seconds, under 100000.");
 }
 
-/** A server reads relative paths as it likes, so only the user can say where they start. */
-function foldersOf(project: string | undefined): Pick<Workspace, "project" | "cwd"> {
-  if (project) return { project: resolve(project), cwd: resolve(project) };
-  // Desktop clients start their servers in `/` or the home folder, which is no project.
-  return relative(".", homedir()).startsWith("..") ? { project: resolve(".") } : {};
+function agentOf(file: string | undefined, managed: string | undefined): Omit<Reporter, "settings"> {
+  if (!managed) {
+    const pawprint = parseFile(requirePawprint(file), parsePawprint);
+    return { agent: pawprint.id, pawprint };
+  }
+  if (file !== undefined || !process.env.PAWLY_API_KEY?.trim())
+    throw new CommandError("usage", "--managed takes the place of --pawprint, and needs PAWLY_API_KEY.");
+  return { agent: managed, pawprint: undefined };
 }
 
 export const command = defineCommand({
   help: HELP,
   options: {
     pawprint: { type: "string" },
+    managed: { type: "string" },
     url: { type: "string" },
     header: { type: "string", multiple: true },
     wait: { type: "string" },
@@ -81,11 +95,9 @@ export const command = defineCommand({
   },
   positionals: [0, Infinity],
   run(words, given) {
-    const file = requirePawprint(given.pawprint);
-    const { connect, label } = serverOf(words, given.url, given.header);
+    const { connect, label, identity } = serverOf(words, given.url, given.header);
     const waitMs = waitMsOf(given.wait);
-    const pawprint = parseFile(file, parsePawprint);
-    const agent = pawprint.id;
+    const { agent, pawprint } = agentOf(given.pawprint, given.managed);
     const { policy, audit, sink } = chooseServices("mcp", agent, given.audit, FileSink);
     const source = `MCP server (${label})`;
     const report: Report = (tools) =>
@@ -93,12 +105,13 @@ export const command = defineCommand({
         { settings: settingsOf({}, agent), agent, pawprint },
         tools.map((tool) => ({ ...tool, source })),
       );
-    const ownFiles = [file, given.audit, dirname(fileURLToPath(import.meta.url))];
+    const ownFiles = [given.pawprint, given.audit, dirname(fileURLToPath(import.meta.url))];
     return serve({
-      pawly: new Pawly(pawprint, { policy, audit }),
-      runId: given.run || `mcp-${sha256(JSON.stringify(given.url ?? [resolve("."), words])).slice(0, 16)}`,
+      pawly: new Pawly(pawprint ?? { managed: agent }, { policy, audit }),
+      runId: given.run || `mcp-${sha256(JSON.stringify(identity)).slice(0, 16)}`,
       waitMs,
-      workspace: given.url && !given.project ? undefined : workspaceAt(foldersOf(given.project), ownFiles),
+      workspace:
+        given.url && !given.project ? undefined : workspaceAt(foldersOf(given.project, words), ownFiles),
       connect,
       report: sink ? undefined : report,
     });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { noticeOf } from "../../adapters/notice.ts";
 import { passToolCall, type ToolCall, type ToolOutcome } from "../../adapters/tool-call.ts";
 import { needsAssessing } from "../../core/classify/classify.ts";
@@ -8,6 +9,7 @@ import { messageOf, Refusal } from "../../core/refusal.ts";
 import type { Pawly } from "../../runtime/pawly.ts";
 import { withLinks } from "../support/workspace.ts";
 import type { Caller } from "./caller.ts";
+import { foldersIn } from "./folders.ts";
 import { InputRounds } from "./input-rounds.ts";
 import { CALL, ERRORS, errorReply, fieldsOf, type Fields, type Reply } from "./json-rpc.ts";
 import { refusal, replyFor, resultForGate } from "./results.ts";
@@ -20,6 +22,8 @@ const PROGRESS_EVERY_MS = 5_000;
 const NO_REVIEWER =
   "Nobody can be asked, because this gateway has no console. Tell the user to set PAWLY_API_KEY for it, or to " +
   "allow the call under `auto` in the Pawprint.";
+const LINK_CHANGED =
+  "A symbolic link on the call's path changed while it waited, so it was not sent. Make the call again.";
 
 export interface CallSettings {
   pawly: Pawly;
@@ -46,9 +50,11 @@ export class Calls {
   readonly #rounds = new InputRounds();
   readonly #waits = new Set<AbortController>();
   #mayWait = true;
+  #workspace: Workspace | undefined;
 
   constructor(settings: CallSettings, link: ServerLink, tools: ToolList, tasks: Tasks) {
     this.#settings = settings;
+    this.#workspace = settings.workspace;
     this.#link = link;
     this.#tools = tools;
     this.#tasks = tasks;
@@ -77,6 +83,13 @@ export class Calls {
     this.#rounds.close();
   }
 
+  /** A server may start relative paths in the client's roots. */
+  noteRoots(roots: unknown): void {
+    const { workspace } = this.#settings;
+    if (workspace?.bases && Array.isArray(roots))
+      this.#workspace = { ...workspace, bases: [...workspace.bases, ...foldersIn(roots)] };
+  }
+
   async #toolFor(name: string, params: Fields): Promise<Tool | Refusal> {
     try {
       const tool = await this.#tools.find(name, params);
@@ -102,15 +115,24 @@ export class Calls {
     const { pawly, runId, waitMs } = this.#settings;
     const { caller, tool } = flight;
     const args = caller.params.arguments ?? {};
-    const call: ToolCall = {
-      name: tool.name,
-      args,
-      executor: "gateway",
-      check: (edited) => checkInput(tool, edited),
-      run: (approved) => this.#run(flight, approved),
+    const workspace = this.#workspaceFor(tool, args);
+    // Rules take `readFile` for `read_file`, but an approval of one of them must not run the other.
+    const context = { mcp_tool: tool.name, min_risk: leastRiskOf(tool), workspace };
+    const pass = (signal: AbortSignal, waitMs: number): Promise<ToolOutcome> => {
+      const call: ToolCall = {
+        name: tool.name,
+        args,
+        signal,
+        executor: "gateway",
+        check: (edited) => checkInput(tool, edited),
+        run: (approved) => {
+          if (waitMs > 0 && !isDeepStrictEqual(workspace?.links, this.#workspaceFor(tool, args)?.links))
+            throw new Error(LINK_CHANGED);
+          return this.#run(flight, approved);
+        },
+      };
+      return passToolCall(pawly, call, { context, runId, waitMs });
     };
-    const pass = (signal: AbortSignal, waitMs: number): Promise<ToolOutcome> =>
-      passToolCall(pawly, { ...call, signal }, { context: this.#contextOf(tool, args), runId, waitMs });
 
     // First without a wait, to learn the link. The second pass joins the review that the first opened.
     let outcome = await pass(caller.signal, 0);
@@ -123,15 +145,10 @@ export class Calls {
     return replyFor(pawly, outcome, flight.caller.params);
   }
 
-  #contextOf(tool: Tool, args: unknown): object {
-    const { workspace } = this.#settings;
+  #workspaceFor(tool: Tool, args: unknown): Workspace | undefined {
+    const workspace = this.#workspace;
     const hasPaths = workspace && isJsonObject(args) && needsAssessing(riskOfName(tool.name), args);
-    return {
-      // Rules take `readFile` for `read_file`, but an approval of one of them must not run the other.
-      mcp_tool: tool.name,
-      min_risk: leastRiskOf(tool),
-      workspace: hasPaths ? withLinks(workspace, tool.name, args) : undefined,
-    };
+    return hasPaths ? withLinks(workspace, tool.name, args) : undefined;
   }
 
   async #withdraw({ actionId = "", actionReceipt }: ToolOutcome): Promise<string> {

@@ -90,7 +90,10 @@ export class Gateway {
   #sort(message: Message): void {
     const { id, method, params } = message;
     const invalid = (why: string): void => refuseMessage(ERRORS.invalidRequest, why, isId(id) ? id : null);
-    if (method === undefined) return this.upstream.send(message);
+    if (method === undefined) {
+      this.#calls.noteRoots(message.result?.roots);
+      return this.upstream.send(message);
+    }
     if (typeof method !== "string") return invalid("The method must be a string.");
     if (method === CALL) {
       if (isId(id)) return this.#take(id, params, (caller) => this.#calls.answer(caller));
@@ -116,10 +119,9 @@ export class Gateway {
   }
 
   async #list(caller: Caller): Promise<void> {
-    const { result, error } = await this.#link.request(LIST, caller.params, caller.signal);
+    const { result, error } = await this.#tools.page(caller.params, caller.signal);
     if (error) return caller.answer({ error });
     const tools = toolsIn(result);
-    this.#tools.learn(tools);
     const { policy } = await this.#settings.pawly.rules();
     caller.answer({
       result: { ...result, tools: tools.filter(({ name }) => !policy.isAlwaysForbidden(name)) },

@@ -27,7 +27,8 @@ export const CALL = "tools/call";
 export const CANCELLED = "notifications/cancelled";
 
 const MAY_HOLD_BIG_INTEGER = /[:,[]\s*-?\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** For text with no `\"` in it. A pattern that stepped over escapes would run out of stack on a long file. */
+const STRING_OR_NUMBER = /"[^"]*"|-?\d[\d.eE+-]*/g;
 /** Marks a big integer while it passes through `JSON` as a string. No message can guess it. */
 const BIG = randomUUID();
 const MARKED = new RegExp(`"${BIG}(-?\\d+)"`, "g");
@@ -36,9 +37,11 @@ const MARKED = new RegExp(`"${BIG}(-?\\d+)"`, "g");
 export function parseLine(line: string): unknown {
   const parsed: unknown = JSON.parse(line);
   if (!MAY_HOLD_BIG_INTEGER.test(line)) return parsed;
-  const marked = line.replace(STRING_OR_NUMBER, (token) =>
+  const plain = line.replace(/\\["\\]/g, (escape) => (escape === '\\"' ? "\\u0022" : escape));
+  const marked = plain.replace(STRING_OR_NUMBER, (token) =>
     /^-?\d{16,}$/.test(token) && String(Number(token)) !== token ? `"${BIG}${token}"` : token,
   );
+  if (marked === plain) return parsed;
   return JSON.parse(marked, (_key, value: unknown) =>
     typeof value === "string" && value.startsWith(BIG) ? BigInt(value.slice(BIG.length)) : value,
   );
@@ -47,7 +50,8 @@ export function parseLine(line: string): unknown {
 /** What a server said: one message, a batch, or none if it isn't JSON. */
 export function messagesIn(text: string): Message[] {
   try {
-    return [parseLine(text)].flat().filter(isJsonObject);
+    const said = parseLine(text);
+    return (Array.isArray(said) ? said : [said]).filter(isJsonObject);
   } catch {
     return [];
   }

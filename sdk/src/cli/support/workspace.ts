@@ -7,7 +7,7 @@ import type { Workspace } from "../../core/classify/places.ts";
 import type { JsonObject } from "../../core/json.ts";
 
 /** What can't be looked at is no link that the tool could follow either. */
-function orNothing<T>(look: () => T): T | undefined {
+export function orNothing<T>(look: () => T): T | undefined {
   try {
     return look();
   } catch {
@@ -18,6 +18,7 @@ function orNothing<T>(look: () => T): T | undefined {
 /** A name with wildcards stands for the first link among its matches that leads out of the project. */
 function targetOf(path: string, project: string | undefined): string | undefined {
   if (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return readlinkSync(path);
+  if (!WILDCARD.test(path)) return undefined;
   const [folder, pattern] = [dirname(path), basename(path)];
   if (!WILDCARD.test(pattern) || pattern === "**" || project === undefined) return undefined;
   const inside = `${realpathSync(project)}/`;
@@ -29,13 +30,10 @@ function targetOf(path: string, project: string | undefined): string | undefined
 }
 
 /** Pawly's own files are guarded, along with `ownFiles`. */
-export function workspaceAt(
-  { project, cwd }: Pick<Workspace, "project" | "cwd">,
-  ownFiles: (string | undefined)[],
-): Workspace {
+export function workspaceAt(folders: Workspace, ownFiles: (string | undefined)[]): Workspace {
   const home = homedir();
   const guarded = [...ownFiles, join(home, ".pawly"), process.execPath];
-  return { project, cwd, home, guarded: guarded.flatMap((path) => (path ? resolve(path) : [])) };
+  return { ...folders, home, guarded: guarded.flatMap((path) => (path ? resolve(path) : [])) };
 }
 
 /**
@@ -44,14 +42,14 @@ export function workspaceAt(
  */
 export function withLinks(workspace: Workspace, tool: string, args: JsonObject): Workspace {
   const seen = new Map<string, string | undefined>();
+  const links: { path: string; target: string }[] = [];
   const readLink = (path: string): string | undefined => {
-    if (!seen.has(path))
-      seen.set(
-        path,
-        orNothing(() => targetOf(path, workspace.project)),
-      );
-    return seen.get(path);
+    if (seen.has(path)) return seen.get(path);
+    const target = orNothing(() => targetOf(path, workspace.project));
+    seen.set(path, target);
+    if (target) links.push({ path, target });
+    return target;
   };
   classify({ tool, args, workspace: { ...workspace, readLink } });
-  return { ...workspace, links: [...seen].flatMap(([path, target]) => (target ? [{ path, target }] : [])) };
+  return { ...workspace, links };
 }

@@ -14,6 +14,8 @@ export interface Workspace {
   project?: string;
   cwd?: string;
   home?: string;
+  /** With no `cwd`, folders where a relative path may start. They count only for `credentials` and `guarded`. */
+  bases?: readonly string[];
   /** Files and folders that `risk.paths` marks as `guarded`. */
   guarded?: readonly string[];
   /** The symbolic links on the way to the call's paths. */
@@ -42,8 +44,10 @@ export type Folders = readonly string[];
 
 const LONGEST_PATH = 4096;
 const MOST_LINKS = 40;
-const MOST_GUARDED = 64;
+const MOST_FOLDERS = 64;
 const DRIVE = /^([A-Za-z]):[\\/]/;
+/** An empty name, `.` or `..` among the steps of an absolute path. */
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
 /** Wildcards that some shells let match `..`. */
 const MAY_CLIMB = /^\.(?:\*+|\?\**|\[\.[^/]*)$|^\.\.\*+$/;
 
@@ -57,6 +61,7 @@ export function workspaceOf(value: Json | undefined): Workspace {
     project: text(value.project),
     cwd: text(value.cwd),
     home: text(value.home),
+    bases: list(value.bases).flatMap((path) => text(path) ?? []),
     guarded: list(value.guarded).flatMap((path) => text(path) ?? []),
     links: list(value.links)
       .filter(isJsonObject)
@@ -74,9 +79,16 @@ function withSlashes(path: string): string {
   return drive ? `/${drive.toLowerCase()}/${path.slice(3).replaceAll("\\", "/")}` : path;
 }
 
+function passesLink(path: string, readLink: ReadLink, followsLast: boolean): boolean {
+  for (let end = path.indexOf("/", 1); end > 0; end = path.indexOf("/", end + 1))
+    if (readLink(path.slice(0, end)) !== undefined) return true;
+  return followsLast && readLink(path) !== undefined;
+}
+
 /** Follows links step by step, since `link/..` is not where the link is. */
 function normalise(path: string, readLink?: ReadLink, followsLast = true): string {
   const isAbsolute = path.startsWith("/");
+  if (isAbsolute && !UNTIDY.test(path) && !(readLink && passesLink(path, readLink, followsLast))) return path;
   const ahead = path.split("/").reverse();
   let names: string[] = [];
   for (let followed = 0, name; (name = ahead.pop()) !== undefined;) {
@@ -106,10 +118,11 @@ export class Places {
   readonly #project: string | undefined;
   readonly #home: string;
   readonly #guarded: string[];
+  readonly #bases: readonly string[];
   readonly #readLink: ReadLink | undefined;
 
   constructor(workspace: Workspace) {
-    const { project, cwd, home, guarded = [], links, readLink } = workspace;
+    const { project, cwd, home, guarded = [], bases = [], links, readLink } = workspace;
     const targets = links?.length ? new Map(links.map(({ path, target }) => [path, target])) : undefined;
     this.#readLink = readLink ?? (targets && ((path) => targets.get(path)));
     const absolute = (given: string | undefined, follows: boolean): string | undefined => {
@@ -119,10 +132,11 @@ export class Places {
     this.#project = absolute(project, true);
     this.#home = absolute(home, true) ?? "~";
     this.start = [absolute(cwd, true) ?? ""];
-    const both = guarded
-      .slice(0, MOST_GUARDED)
-      .flatMap((path) => [absolute(path, false), absolute(path, true)]);
-    this.#guarded = [...new Set(both.flatMap((path) => path?.toLowerCase() ?? []))];
+    this.#bases = bases.slice(0, MOST_FOLDERS);
+    const both = new Set<string | undefined>();
+    for (const path of guarded.slice(0, MOST_FOLDERS))
+      both.add(absolute(path, false)?.toLowerCase()).add(absolute(path, true)?.toLowerCase());
+    this.#guarded = [...both].filter((path) => path !== undefined);
   }
 
   /** Where `cd` leads. A shell takes `..` by the name, and other programs by the disk, so both count. */
@@ -139,6 +153,13 @@ export class Places {
     const isKnown = !path.includes(UNKNOWN) && !path.split("/").some((name) => MAY_CLIMB.test(name));
     // Some disks ignore letter case.
     const spellings = named === path ? [path.toLowerCase()] : [path.toLowerCase(), named.toLowerCase()];
+    for (const base of joined.startsWith("/") || joined.startsWith(UNKNOWN) ? [] : this.#bases) {
+      const guess = this.#join(joined, withSlashes(base));
+      spellings.push(
+        normalise(guess).toLowerCase(),
+        normalise(guess, this.#readLink, use !== "delete").toLowerCase(),
+      );
+    }
     const isInside = isBelow(path, this.#project) || (path === this.#project && use !== "delete");
     return {
       path: path.replaceAll(UNKNOWN, "?"),

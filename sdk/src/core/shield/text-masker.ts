@@ -23,6 +23,8 @@ export class TextMasker {
   readonly #role: TextRole;
   readonly #known = NONE;
   readonly #knownInKeys = NONE;
+  /** The longest text so far with no key, token or labelled secret. An MCP result, for one, holds its text twice. */
+  #plain = "";
 
   constructor(keyKind: KeyKind, role: TextRole, known: readonly string[] = NONE) {
     this.#keyKind = keyKind;
@@ -44,12 +46,16 @@ export class TextMasker {
     if (known.length === 0 && PLAINLY_HARMLESS.test(text)) return text;
     for (let pass = 0; pass < MOST_PASSES; pass++) {
       const spans: Span[] = [];
-      findPrivateKeys(text, spans);
-      findTokens(text, spans);
+      const isPlain = text === this.#plain;
+      if (!isPlain) findPrivateKeys(text, spans);
+      if (!isPlain) findTokens(text, spans);
       findCards(text, field, "certain", spans);
-      findLabelled(text, this.#keyKind, spans);
+      if (!isPlain) findLabelled(text, this.#keyKind, spans);
       findKnown(text, known, spans, this.#role === "request" ? field : undefined);
-      if (spans.length === 0) break;
+      if (spans.length === 0) {
+        if (text.length >= this.#plain.length) this.#plain = text;
+        break;
+      }
       const merged = mergeSpans(spans);
       if (onSecret) for (const { start, end, kind } of merged) onSecret(kind, text.slice(start, end));
       text = replaceSpans(text, merged, "secret");
