@@ -1,6 +1,7 @@
 // The floor for ingest: inserts a project's receipts again, with nothing to parse, mask, hash or check.
 //   npx tsx bench/insert-directly.ts PROJECT RECEIPTS PER_STATEMENT CALLERS
-// with the console's DATABASE_URL or PAWLY_DATA_DIR. It prints how many went in a second.
+// with the console's DATABASE_URL or PAWLY_DATA_DIR. It prints how many went in a second: with a
+// parameter for each value, as programs ordinarily do it, and packed into one parameter, as the console does.
 import { openEmbedded } from "@/lib/db/embedded.ts";
 import { PackedRows } from "@/lib/db/packed-rows.ts";
 import { openServer } from "@/lib/db/server.ts";
@@ -17,7 +18,7 @@ const ROWS = new PackedRows<Record<string, string>>({
 const READ = `SELECT a.seq::text, a.id, agent, a.source, status, state, type, content_hash, salt, content
   FROM actions a JOIN ledger_events e USING (project_id, seq) WHERE project_id = $1 ORDER BY a.seq DESC LIMIT $2::text::int`;
 
-const INSERT = `WITH given AS ${ROWS.from(2)}, events AS (
+const insertFrom = (given: string): string => `WITH given AS ${given}, events AS (
     INSERT INTO ledger_events (project_id, seq, action_id, type, source, recorded_at, content_hash, salt, content)
     SELECT $1, seq, id, type, source, now(), content_hash, salt, content FROM given
   ) INSERT INTO actions (project_id, id, seq, agent, source, status, version, state)
@@ -28,7 +29,23 @@ const [receipts, size, callers] = numbers.map(Number);
 const { databaseUrl, dataDir } = readConfig(process.env);
 const db = await (databaseUrl ? openServer(databaseUrl) : openEmbedded(dataDir));
 const rows = (await db.sql<Record<string, string>>(READ, [projectId, String(receipts)])).reverse();
-const copy = newId("prj");
-const insert = (n: number) => db.sql(INSERT, [copy, ROWS.pack(rows.slice(n * size, (n + 1) * size))]);
-console.log(size * (await rate(receipts / size, callers, insert)));
+
+const COLUMNS = ["seq", ...TEXTS];
+const tuples = Array.from({ length: size }, (_, row) => {
+  const [seq, ...texts] = COLUMNS.map((_, column) => `$${2 + row * COLUMNS.length + column}::text`);
+  return `(${seq}::bigint, ${texts.join()})`;
+});
+const ways: [given: string, parametersOf: (some: typeof rows) => string[]][] = [
+  [
+    `(SELECT * FROM (VALUES ${tuples.join()}) AS v (${COLUMNS.join()}))`,
+    (some) => some.flatMap((row) => COLUMNS.map((name) => row[name])),
+  ],
+  [ROWS.from(2), (some) => [ROWS.pack(some)]],
+];
+for (const [given, parametersOf] of ways) {
+  const [copy, statement] = [newId("prj"), insertFrom(given)];
+  const insert = (n: number) =>
+    db.sql(statement, [copy, ...parametersOf(rows.slice(n * size, (n + 1) * size))]);
+  console.log(size * (await rate(receipts / size, callers, insert)));
+}
 await db.close();

@@ -1,18 +1,24 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { limitArrival } from "@/lib/http/arrival.ts";
 import { StartupError, type Config } from "@/lib/platform/config.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 
 /** Longer than a proxy's or a client's own, so that they close an idle connection first. */
 const KEEP_ALIVE_MS = 75_000;
+const HEADERS_MS = 60_000;
 const DRAIN_MS = 5_000;
 
 export async function listen(
   { port, host }: Config,
   listener: RequestListener,
 ): Promise<{ server: Server; url: string }> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE_MS, headersTimeout: HEADERS_MS, requestTimeout: 0 },
+    listener,
+  );
+  server.on("request", limitArrival);
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {

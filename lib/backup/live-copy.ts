@@ -3,6 +3,7 @@
 // checkpoint before them all, so opening the copy replays it to one moment, as after a crash.
 import fs from "node:fs";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { FolderInUse, lockDataFolder } from "@/lib/db/data-folder.ts";
 import { StartupError } from "@/lib/platform/config.ts";
 
@@ -10,6 +11,7 @@ const LOG = "pg_wal";
 /** What is left for the console's own writes. */
 const SPARE_BYTES = 256 * 2 ** 20;
 const ATTEMPTS = 3;
+const CHUNK_BYTES = 2 ** 20;
 
 function placesIn(dataDir: string): { locked: string; copying: string; copied: string } {
   const locked = join(dataDir, "backup");
@@ -45,7 +47,7 @@ export async function withLiveCopy(dataDir: string, use: (copy: string) => Promi
     discard();
     const [from, to] = [join(dataDir, "database"), join(copying, "database")];
     requireRoom(from);
-    for (let attempt = 1; !copyDatabase(from, to); attempt++) {
+    for (let attempt = 1; !(await copyDatabase(from, to)); attempt++) {
       if (attempt === ATTEMPTS)
         throw new StartupError("The console keeps dropping its database's log. Try again.");
     }
@@ -70,28 +72,35 @@ function tryToLock(folder: string): (() => void) | undefined {
 }
 
 /** False if a checkpoint came between, as one that had already begun or a stop of the console can. */
-function copyDatabase(from: string, to: string): boolean {
+async function copyDatabase(from: string, to: string): Promise<boolean> {
   const control = (): Buffer => fs.readFileSync(join(from, "global", "pg_control"));
   remove(to);
   fs.mkdirSync(to, { recursive: true });
   const before = control();
-  copyTree(from, to);
-  copyTree(join(from, LOG), join(to, LOG));
+  await copyTree(from, to);
+  await copyTree(join(from, LOG), join(to, LOG));
   return before.equals(control());
 }
 
-function copyTree(from: string, to: string): void {
+async function copyTree(from: string, to: string): Promise<void> {
   fs.mkdirSync(to, { recursive: true, mode: 0o700 });
   for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
     const paths = [join(from, entry.name), join(to, entry.name)] as const;
     try {
-      if (!entry.isDirectory()) fs.copyFileSync(...paths, fs.constants.COPYFILE_FICLONE);
-      else if (entry.name !== LOG) copyTree(...paths);
+      if (!entry.isDirectory()) await copyFile(...paths);
+      else if (entry.name !== LOG) await copyTree(...paths);
     } catch (error) {
       // The database removes files as it works, and its log says so too.
       if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
     }
   }
+}
+
+/** Node's own copy never ends if the file shrinks meanwhile, as a vacuum makes it do. */
+async function copyFile(from: string, to: string): Promise<void> {
+  // Opened first, so that a file that has gone leaves no empty copy.
+  const source = await fs.promises.open(from);
+  await pipeline(source.createReadStream({ highWaterMark: CHUNK_BYTES }), fs.createWriteStream(to));
 }
 
 /** A full disk would stop the console itself. */

@@ -5,6 +5,7 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { agentId, describeIssues, id } from "@/lib/platform/fields.ts";
 import { isJsonObject } from "@/sdk/src/core/json.ts";
 import { MAX_BODY_BYTES } from "@/sdk/src/core/protocol/limits.ts";
+import { streamOf } from "./arrival.ts";
 import { takesJsonBody, type Endpoint } from "./endpoint.ts";
 
 // Fatal, so that a damaged body is refused rather than stored with other characters than were sent.
@@ -26,8 +27,7 @@ export async function readInput(
       refuse("not_found", `The path's ${name} is not a valid one.`);
   }
   const { input, upload } = endpoint;
-  // An operation that stops reading must leave the connection open for its answer.
-  const fixed = upload ? { ...parameters, body: request.iterator({ destroyOnReturn: false }) } : parameters;
+  const fixed = upload ? { ...parameters, body: streamOf(request) } : parameters;
   if (!input) return fixed;
   const given = takesJsonBody(endpoint)
     ? await readJson(request)

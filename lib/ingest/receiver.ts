@@ -4,6 +4,7 @@ import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Intake } from "@/sdk/src/core/audit/intake.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import { attempt, isRefusal, type Problem } from "@/sdk/src/core/refusal.ts";
+import { KnownSecrets } from "./known-secrets.ts";
 import { readEvent } from "./read-event.ts";
 import { storeEvents, type Destination } from "./store-events.ts";
 
@@ -35,6 +36,7 @@ export class Receiver {
   readonly intake: Intake = { accepted: 0, duplicates: 0, skipped: 0, problems: [] };
   readonly #to: Destination;
   readonly #admit: ((agent: string) => void) | undefined;
+  readonly #secrets = new KnownSecrets();
   #piece: { event: ActionEvent; place: Place }[] = [];
   #characters = 0;
 
@@ -47,7 +49,7 @@ export class Receiver {
   /** True once it is time to flush. */
   add(place: Place, value: Json | undefined, characters: number): boolean {
     const event = attempt(() => {
-      const read = readEvent(this.#to.platform.secret, this.#to.projectId, value);
+      const read = readEvent(this.#to.platform, this.#to.projectId, value);
       this.#admit?.(read.agent);
       return read;
     });
@@ -68,6 +70,7 @@ export class Receiver {
     const results = await storeEvents(
       this.#to,
       piece.map(({ event }) => event),
+      this.#secrets,
     );
     for (const [index, { place }] of piece.entries()) {
       const result = results[index];

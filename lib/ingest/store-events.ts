@@ -1,13 +1,16 @@
+import { LRUCache } from "lru-cache";
 import { commit, type Batch } from "@/lib/actions/commit.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
+import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import { report } from "@/sdk/src/core/action/report.ts";
 import { Rules } from "@/sdk/src/core/action/rules.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import { attempt, isRefusal, type Refusal } from "@/sdk/src/core/refusal.ts";
 import { dateEvent } from "./date-event.ts";
-import { maskEvent } from "./mask-event.ts";
+import type { KnownSecrets } from "./known-secrets.ts";
+import { maskEvent, withoutQuotes, type Masked } from "./mask-event.ts";
 
 export interface Destination {
   platform: Platform;
@@ -21,21 +24,39 @@ const builtInRules = perConsole(
   () => new Rules({ file: { pawprint: parsePawprint("id: unpublished"), hash: "" } }, sha256),
 );
 
+/** By project and agent. Only a guess, so that masking needn't hold up the project's commits. */
+const lastRules = perConsole("rules of the last ingest", () => new LRUCache<string, Rules>({ max: 100 }));
+
 /** For each event, whether it was new, or why it can't be taken. */
-export async function storeEvents(to: Destination, events: ActionEvent[]): Promise<(boolean | Refusal)[]> {
+export async function storeEvents(
+  to: Destination,
+  events: ActionEvent[],
+  secrets: KnownSecrets,
+): Promise<(boolean | Refusal)[]> {
   const { platform, projectId, source } = to;
   const agents = [...new Set(events.map(({ agent }) => agent))];
   const ids = events.map(({ action_id }) => action_id);
   const newIds = ids.filter((_, index) => events[index]?.version === 1);
+  const rules = new Map(agents.map((agent) => [agent, lastRules(platform).get(projectId + agent)]));
+  const maskAll = (): Masked[] =>
+    events.map((event) => maskEvent(rules.get(event.agent) ?? builtInRules(platform), event, secrets));
+  let masked: Masked[] | undefined = maskAll();
+
   const run = async ({ book, rulesFor }: Batch): Promise<(boolean | Refusal)[]> => {
-    const published = new Map<string, Rules>();
-    for (const agent of agents)
-      if (book.policyOf(agent).version > 0) published.set(agent, await rulesFor(agent, undefined));
-    const found = new Map<string, readonly string[]>();
-    return events.map((event) => {
-      const rules = published.get(event.agent) ?? builtInRules(platform);
-      const recorded = dateEvent(maskEvent(rules, event, found), source, book.now);
-      return attempt(() => report(book, event.agent, recorded, source));
+    for (const agent of agents) {
+      const published = book.policyOf(agent).version > 0 ? await rulesFor(agent, undefined) : undefined;
+      if (published === rules.get(agent)) continue;
+      rules.set(agent, published);
+      lastRules(platform).set(projectId + agent, published);
+      masked = undefined;
+    }
+    return (masked ??= maskAll()).map(({ event, secretsSince }) => {
+      const leaked = book.find(event.action_id)?.leaked;
+      const safe = leaked && leaked < (secretsSince ?? Infinity) ? withoutQuotes(event) : event;
+      const isNew = attempt(() => report(book, event.agent, dateEvent(safe, source, book.now), source));
+      if (isNew === true && secretsSince && !leaked)
+        book.save({ ...(book.find(event.action_id) as Action), leaked: event.version });
+      return isNew;
     });
   };
   try {
@@ -45,8 +66,8 @@ export async function storeEvents(to: Destination, events: ActionEvent[]): Promi
     if (!isRefusal(error) || error.code !== "body_too_large" || events.length === 1) throw error;
     const half = Math.ceil(events.length / 2);
     return [
-      ...(await storeEvents(to, events.slice(0, half))),
-      ...(await storeEvents(to, events.slice(half))),
+      ...(await storeEvents(to, events.slice(0, half), secrets)),
+      ...(await storeEvents(to, events.slice(half), secrets)),
     ];
   }
 }

@@ -10,7 +10,7 @@ export const command: Command = async (config, _root, given = ".") => {
   const isFolder = /[/\\]$/.test(given) || statSync(typed, { throwIfNoEntry: false })?.isDirectory();
   const path = isFolder ? join(typed, dated) : typed;
   // An exit, unlike a death by signal, removes the unfinished file.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(1));
   await backUp(config, path, showProgress);
   console.log(`
 Backed up to ${path} (${(statSync(path).size / 2 ** 20).toFixed(1)} MB).

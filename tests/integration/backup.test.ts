@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -29,6 +29,10 @@ const backUpTo = (settings, path) => backUp(readConfig(settings), path, () => {}
 const restoreTo = (settings, path, root = ROOT) =>
   restore({ config: readConfig(settings), root, path, onProgress() {} });
 
+const TOKEN = "t".repeat(16);
+const command = ({ url, apiKey }, one) =>
+  apiClient(url, apiKey).ok("POST", "/v1/agent/commands", { agent: AGENT, commands: [one] });
+
 async function inSession(settings, work) {
   const session = await openSession(readConfig(settings));
   return work(session).finally(session.close);
@@ -40,7 +44,7 @@ async function runCommand(settings, ...parameters) {
 }
 
 describe.each(KINDS)("a running console on the %s database", (kind) => {
-  let settings, running, project, ids, checkpoint, acknowledged;
+  let settings, running, project, ids, later, checkpoint, acknowledged;
   const file = newFile();
   beforeAll(async () => {
     running = await startTestConsole((settings = await fresh(kind)));
@@ -54,13 +58,17 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
     const ask = async (order_id) => (await pawly.execute({ ...REFUND, args: { order_id } })).actionId;
     const done = await pawly.execute({ ...REPLY, args: ODD, idempotencyKey: "once" });
     ids = { done: done.actionId, approved: await ask("A"), pending: await ask("B"), running: "act_running" };
+    later = { ran: await ask("C"), givenUp: await ask("D") };
+    await project.approve(later.givenUp);
+    await command(project, { op: "claim", action_id: later.givenUp, token: TOKEN, lease_ms: 600_000 });
     await project.approve(ids.approved, { grant: { condition: 'args.order_id == "A"' } });
     const request = { call: REPLY };
-    await apiClient(project.url, project.apiKey).ok("POST", "/v1/agent/commands", {
-      agent: AGENT,
-      commands: [
-        { op: "propose", action_id: ids.running, token: "t".repeat(16), request, lease_ms: 600_000 },
-      ],
+    await command(project, {
+      op: "propose",
+      action_id: ids.running,
+      token: TOKEN,
+      request,
+      lease_ms: 600_000,
     });
     await pawly.flush();
     checkpoint = saved(
@@ -84,8 +92,8 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
   test.each(KINDS)("is restored to the %s database, paused and proven", async (to) => {
     const target = await fresh(to);
     expect(await restoreTo(target, file)).toMatchObject({
-      inDoubt: 2,
-      pending: 1,
+      inDoubt: 3,
+      pending: 2,
       grants: 1,
       foreignTables: [],
     });
@@ -102,7 +110,7 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
     const [{ actions, events }] = await platform.db
       .sql(`SELECT (SELECT count(*)::int FROM actions) AS actions,
       (SELECT count(DISTINCT action_id)::int FROM ledger_events) AS events`);
-    expect([actions, actions > 4 && actions <= acknowledged + 4]).toEqual([events, true]);
+    expect([actions, actions > 6 && actions <= acknowledged + 6]).toEqual([events, true]);
 
     expect((await moved.search("退款")).map(({ action_id }) => action_id)).toEqual([ids.done]);
     const receipts = await Promise.all(Object.values(ids).map(moved.receipt));
@@ -115,10 +123,21 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
     ]);
     expect(receipts.map(({ proof }) => proof.state)).not.toContain("mismatch");
     expect(receipts[0].args).toEqual(ODD);
-    expect(await moved.reviews()).toHaveLength(3);
+    expect(await moved.reviews()).toHaveLength(5);
     expect((await moved.api.ok("GET", "/v1/activity")).items.map(({ type }) => type)).toContain(
       "backup_restored",
     );
+
+    // What an SDK's spool still held.
+    await command(moved, {
+      op: "finish",
+      action_id: later.ran,
+      token: TOKEN,
+      outcome: { status: "completed" },
+    });
+    const because = { code: "console_unreachable", message: "No reply came." };
+    await command(moved, { op: "abandon", action_id: later.givenUp, token: TOKEN, because });
+    expect(await Promise.all(Object.values(later).map(moved.status))).toEqual(["in_doubt", "in_doubt"]);
 
     const { pawly, runs } = cloudAgent(moved);
     expect((await pawly.execute(REPLY)).error.code).toBe("paused");
@@ -211,4 +230,20 @@ test("the console keeps its log only for a backup that is alive, and two don't o
   await expect(withLiveCopy(dataDir, async () => {})).rejects.toThrow("Another backup");
   unlock();
   expect([isBeingCopied(dataDir), readdirSync(join(dataDir, "backup"))]).toEqual([false, ["lock"]]);
+});
+
+test("a copy ends even if a vacuum shortens a file under it", async () => {
+  const dataDir = scratchFolder();
+  for (const name of ["global", "pg_wal"]) mkdirSync(join(dataDir, "database", name), { recursive: true });
+  writeFileSync(join(dataDir, "database", "global", "pg_control"), "");
+  const tableIn = (...folder) => join(...folder, "database", "table");
+  const sizeIn = (...folder) => statSync(tableIn(...folder), { throwIfNoEntry: false })?.size;
+  writeFileSync(tableIn(dataDir), "");
+  truncateSync(tableIn(dataDir), 2 ** 26);
+  let copied;
+  const copying = withLiveCopy(dataDir, async (copy) => void (copied = sizeIn(copy)));
+  while (!copied && !sizeIn(dataDir, "backup", "copying")) await new Promise(setImmediate);
+  truncateSync(tableIn(dataDir), 8_192);
+  await copying;
+  expect(copied).toBeLessThan(2 ** 26);
 });

@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { applyRetention } from "@/lib/erasure/apply-retention.ts";
+import { limitArrival, streamOf } from "@/lib/http/arrival.ts";
 import { command as importCommand } from "@/sdk/src/cli/commands/import.ts";
 import { command as reportCommand } from "@/sdk/src/cli/commands/report.ts";
 import { AuditService, PolicyService, ReviewService } from "@/sdk/src/index.ts";
@@ -217,6 +219,37 @@ describe("import", () => {
     });
   });
 
+  test("a secret that only the console masks is not kept from a later piece or upload", async () => {
+    const { project, platform } = world;
+    const path = auditPath();
+    const { pawly } = cloudAgent(project, { policy: PolicyService.local(), audit: AuditService.local(path) });
+    await project.publish(AGENT, `${PAWPRINT}redact_keys: [locker]`);
+    const ids = [];
+    for (const n of [0, 1, 2]) {
+      const args = n < 2 ? { locker: `combination-55${n}` } : {};
+      ids.push((await pawly.execute({ ...REPLY, args })).actionId);
+    }
+    const events = readFileSync(path, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    for (const n of [0, 1, 2]) events[2 * n + 1].data.outcome.result = `opened with combination-55${n}`;
+    const edit = { ...events[4], version: 2, data: { edits: { locker: "combination-552" } } };
+    events[5].version = 3;
+    const [first, firstEnd, second, secondEnd, third, thirdEnd] = events.map((event) =>
+      JSON.stringify(event),
+    );
+    const between = Array(500).fill("{}");
+    await importing([first, second, third, JSON.stringify(edit), ...between, firstEnd, thirdEnd].join("\n"));
+    await importing(secondEnd);
+
+    const receipts = await Promise.all(ids.map(project.receipt));
+    const masked = { status: "completed", result: "opened with [secret:repeated]" };
+    expect(receipts.map(({ outcome }) => outcome)).toMatchObject([masked, { withheld: true }, masked]);
+    expect(receipts.map(({ proof }) => proof.state)).not.toContain("mismatch");
+    expect(await dumpDatabase(platform)).not.toContain("combination-55");
+  });
+
   test.each(["local", "cloud"])("doubles nothing that came by cloud audit under %s policy", async (mode) => {
     const { project } = world;
     const [localPath, spoolDir] = [auditPath(), scratchFolder()];
@@ -272,4 +305,19 @@ describe("import", () => {
     });
     await expect(importCommand([saved("a,b\n1,2\n"), "--project", project.id])).rejects.toThrow("No line");
   });
+});
+
+test("an upload gets five minutes for each 8 MB", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const request = new PassThrough();
+  limitArrival(request);
+  const body = streamOf(request);
+  const openAfter = async (bytes) => {
+    request.write(Buffer.alloc(bytes));
+    await body.next();
+    vi.advanceTimersByTime(4 * 60_000);
+    return !request.destroyed;
+  };
+  expect([await openAfter(9e6), await openAfter(9e6), await openAfter(1e6)]).toEqual([true, true, false]);
 });

@@ -18,8 +18,8 @@ export function setField<T>(target: Record<string, T>, key: string, value: T): v
 export function canonicalJson(value: Json | undefined): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isJsonObject(value)) return JSON.stringify(value ?? null);
-  const fields = Object.keys(value)
-    .sort()
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
-  return `{${fields.join(",")}}`;
+  let fields = "";
+  for (const key of Object.keys(value).sort())
+    fields += `${fields && ","}${JSON.stringify(key)}:${canonicalJson(value[key])}`;
+  return `{${fields}}`;
 }

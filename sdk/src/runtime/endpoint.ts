@@ -101,8 +101,13 @@ export class Endpoint {
         timer = after(timeoutMs, () => reject(new Error(`no answer in ${timeoutMs} ms`)));
         request.on("error", reject);
         request.on("response", (response) => void this.#read(response).then(resolve, reject));
-        if (typeof body === "object") body.on("error", reject).pipe(request);
-        else request.end(body);
+        if (typeof body === "object") {
+          // A file that is still going out has had no time to be answered.
+          body
+            .on("error", reject)
+            .on("data", () => timer?.refresh())
+            .pipe(request);
+        } else request.end(body);
       });
     } catch (error) {
       throw new NoReply((error as NodeJS.ErrnoException).code ?? messageOf(error), connected);

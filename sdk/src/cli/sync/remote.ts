@@ -18,7 +18,7 @@ export interface Version {
   published_by: string;
 }
 
-/** Longer than the console gives a request to arrive. */
+/** For each part of a file. It is longer than the console gives one to arrive. */
 const UPLOAD_MS = 6 * 60_000;
 
 /** One project on the console. */

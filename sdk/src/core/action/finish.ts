@@ -6,6 +6,9 @@ import { advance, denial } from "./step.ts";
 
 /** Records what the claim's holder saw. Delivering the same outcome again changes nothing. */
 export function finish(book: Book, action: Action, token: string, outcome: Outcome): Action {
+  // Only a run has an outcome, so this was approved and claimed after the backup.
+  if (awaitsClaim(action.status) && wasRestored(action))
+    return advance(book, action, { type: "in_doubt", status: "in_doubt" });
   requireHolder(action, token);
   const { status } = outcome;
   if (action.status === "running" || (action.status === "in_doubt" && status !== "in_doubt")) {
@@ -18,6 +21,11 @@ export function finish(book: Book, action: Action, token: string, outcome: Outco
     status: action.status,
     data: { late_outcome: outcome },
   });
+}
+
+/** Whether it was open in a backup, so that its record may lack what came after. */
+function wasRestored({ source, record }: Action): boolean {
+  return source === "console" && (record.decision.alerts?.some(({ code }) => code === "restored") ?? false);
 }
 
 export function requireHolder(action: Action, token: string): void {
@@ -35,6 +43,8 @@ export function wasSettledByPerson({ status, record }: Action): boolean {
  * lost. An approval, a key and a share of a limit are then not used up.
  */
 export function abandon(book: Book, action: Action, token: string, because: Problem): Action {
+  // Another caller may have claimed and run it after this one gave up.
+  if (action.status === "in_doubt" && wasRestored(action)) return action;
   const started =
     action.claim?.token === token && (action.status === "running" || action.status === "in_doubt");
   // A caller that was told `blocked` must not leave a request behind for someone to approve.

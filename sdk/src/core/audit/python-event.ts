@@ -29,6 +29,11 @@ const MEANINGS = new Map<Json | undefined, Meaning>([
   ["simulate", ["simulated", "simulated", "allow", "Python Pawly simulated this."]],
 ]);
 
+/** Ours, so they hold no secret. */
+export const PYTHON_MESSAGES: ReadonlySet<string> = new Set(
+  [...MEANINGS.values()].map((meaning) => meaning[3]),
+);
+
 const MOST_REASONS = 100;
 const ISO_TIME = /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 
