@@ -1,5 +1,7 @@
 const ONE_BYTE_EACH = /^[ !#-[\]-~]*$/;
 const SHORT_ESCAPES = '"\\\b\f\n\r\t';
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 
 function characterBytes(character: string): number {
   if (character.length === 2) return 4;
@@ -13,7 +15,13 @@ function characterBytes(character: string): number {
 export function jsonBytes(text: string): number {
   if (ONE_BYTE_EACH.test(text)) return text.length;
   let bytes = 0;
-  for (const character of text) bytes += characterBytes(character);
+  for (let at = 0; at < text.length; at++) {
+    const code = text.codePointAt(at) ?? 0;
+    // Most characters need no string made of them.
+    const isPlain = code >= 0x20 && code < 0x80 && code !== QUOTE && code !== BACKSLASH;
+    bytes += isPlain ? 1 : characterBytes(String.fromCodePoint(code));
+    if (code > 0xffff) at++;
+  }
   return bytes;
 }
 
