@@ -64,16 +64,13 @@ async function measure({ cloud, projectId, settle, whileStopped }) {
     await overHttp(cloud, { ...way, callers: 32, events: WARM_UP });
     const http = await overHttp(cloud, way);
     await settle();
-    const printed = await whileStopped("bench/insert-directly.ts", projectId, events, size, callers);
-    const [direct, packed] = printed.split("\n").map(Number);
+    const direct = Number(await whileStopped("bench/insert-directly.ts", projectId, events, size, callers));
     rows.push({
       "events a request": size,
       callers,
       "HTTP, /s": http,
       "direct, /s": direct,
       share: http / direct,
-      "direct and packed, /s": packed,
-      "share of that": http / packed,
     });
   }
   return rows;

@@ -60,7 +60,14 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
     ids = { done: done.actionId, approved: await ask("A"), pending: await ask("B"), running: "act_running" };
     later = { ran: await ask("C"), givenUp: await ask("D") };
     await project.approve(later.givenUp);
-    await command(project, { op: "claim", action_id: later.givenUp, token: TOKEN, lease_ms: 600_000 });
+    await command(project, {
+      op: "claim",
+      action_id: later.givenUp,
+      revision: 1,
+      token: TOKEN,
+      lease_ms: 600_000,
+    });
+    expect(await project.status(later.givenUp)).toBe("running");
     await project.approve(ids.approved, { grant: { condition: 'args.order_id == "A"' } });
     const request = { call: REPLY };
     await command(project, {
