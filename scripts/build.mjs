@@ -1,3 +1,3 @@
 import { buildAll } from "./steps.mjs";
 
-await buildAll();
+await buildAll({ tools: true });

@@ -89,13 +89,19 @@ export const WITH_REQUIRE = {
 const LOCK = "package-lock.json";
 const ADAPTERS = ["ai", "openai-agents", "langchain", "langgraph", "claude-agent", "loop", "worker"];
 
-export async function install() {
+const INSTALLED = "node_modules/.pawly-stamp";
+
+/** Serving needs none of the test `tools`, which are larger than all the rest. Whoever has them keeps them. */
+export async function install({ tools = existsSync(join(root, "node_modules/vitest")) } = {}) {
+  if (tools && !existsSync(join(root, "node_modules/vitest"))) rmSync(join(root, INSTALLED), { force: true });
+  // The last flag leaves out the frameworks, which are the SDK's optional peers.
+  const only = tools ? [] : ["--include-workspace-root", "--workspace=sdk", "--legacy-peer-deps"];
   await step({
     label: "Installing packages (the first time, this takes a minute or so)",
     inputs: [LOCK],
-    stamp: "node_modules/.pawly-stamp",
+    stamp: INSTALLED,
     // The build needs the development packages, whatever NODE_ENV says. No package needs its install script.
-    work: () => runNpm(["ci", "--include=dev", "--ignore-scripts", "--no-audit"]),
+    work: () => runNpm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", ...only]),
   });
   await step({
     label: "Generating the database client",
@@ -168,8 +174,8 @@ export function installPeers() {
   });
 }
 
-export async function buildAll() {
-  await install();
+export async function buildAll(options) {
+  await install(options);
   await buildSdk();
   await buildServer();
   await buildPages();
