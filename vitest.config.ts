@@ -1,8 +1,15 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    // Loading the console and compiling its database anew for each file would take longer than the tests.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    // Much of a test's time is spent waiting, so two cores have room for two.
+    maxWorkers: Math.max(2, Math.min(availableParallelism() - 1, 6)),
     projects: [
       {
         extends: true,
