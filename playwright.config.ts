@@ -4,8 +4,8 @@ import { installedChromium } from "./e2e/support/chromium.ts";
 export default defineConfig({
   testDir: "e2e",
   globalSetup: "./e2e/support/chromium.ts",
-  // Each worker would start a console of its own, with half a gigabyte of embedded database.
-  workers: 1,
+  // Each starts a console of its own, with half a gigabyte of embedded database.
+  workers: 2,
   timeout: 60_000,
   expect: { timeout: 10_000 },
   forbidOnly: true,
