@@ -68,7 +68,15 @@ export class SkillService {
 
   /** The project's hosted skills. It also tells the catalog of this agent's own, those combined with it too. */
   static cloud(options: CloudSkillOptions = {}): SkillService {
-    refuseUnknownOptions(options, ["directory", "skills", "apiKey", "apiUrl", "timeoutMs", "spoolDir", "maxSpoolMb"]);
+    refuseUnknownOptions(options, [
+      "directory",
+      "skills",
+      "apiKey",
+      "apiUrl",
+      "timeoutMs",
+      "spoolDir",
+      "maxSpoolMb",
+    ]);
     const { directory, skills, ...cloud } = options;
     const folder = directory === undefined ? [] : [SkillService.fromDirectory(directory)];
     return SkillService.combine(new SkillService([], cloud), SkillService.local(skills), ...folder);
