@@ -11,7 +11,6 @@ const SUITES = [
   "reviews",
   "memory",
   "search",
-  "overview",
   "pages",
   "backtest",
   "proof",

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { parsePawprint, Pawly, PolicyService, SkillService } from "pawly";
 import { onEachDatabase } from "../console.mjs";
 import { mustComplete, percentile, printTable } from "../measure.mjs";
 import { fillQueue, refundAgent } from "../queue.mjs";
@@ -36,8 +37,25 @@ function crowded(sdks) {
   };
 }
 
+async function besideNoise(running) {
+  const { id } = await running.api("POST", "/v1/projects", { name: "Noisy" });
+  const { api_key: apiKey } = await running.api("POST", `/v1/projects/${id}/keys`, { name: "Noisy" });
+  const noisy = new Pawly(parsePawprint("id: noisy\ndefault: auto"), {
+    skills: SkillService.local({ reply: () => "sent" }),
+    policy: PolicyService.cloud({ ...running.cloud, apiKey, timeoutMs: 60_000 }),
+  });
+  let quiet = false;
+  const callers = Array.from({ length: 256 }, async (_, n) => {
+    while (!quiet) mustComplete(await noisy.execute({ capability: "reply", args: { n } }));
+  });
+  const [row] = await alone(running).finally(() => (quiet = true));
+  await Promise.all(callers).finally(() => noisy.close());
+  return [{ ...row, queue: "one request, while another project calls 256 at a time" }];
+}
+
 export default async function reviewsSuite() {
   const rows = [];
-  for (const measure of [alone, crowded(1_000), crowded(1)]) rows.push(...(await onEachDatabase(measure)));
+  for (const measure of [alone, crowded(1_000), crowded(1), besideNoise])
+    rows.push(...(await onEachDatabase(measure)));
   printTable("From an approval to the skill starting (target: a median under 25 ms, p99 under 100)", rows);
 }
