@@ -167,7 +167,7 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
       const text = gunzipSync(bytes).toString();
       const refusals = [
         [bytes.subarray(0, -10), "cut off or was changed"],
-        [gzipSync(text.replace(/[^\n]+\n$/, "")), "cut off or was changed"],
+        [gzipSync(text.slice(0, text.lastIndexOf("\n", text.length - 2) + 1)), "cut off or was changed"],
         [gzipSync(text.replace('"role":"owner"', '"role":"admin"')), "cut off or was changed"],
         [gzipSync(text.replace('"version":1', '"version":2')), "newer Pawly"],
         [gzipSync(text.replace('"migrations":[', '"migrations":["9999_later",')), "newer Pawly"],
