@@ -7,7 +7,6 @@ import { needed, type Loaded, type Needs } from "./load-batch.ts";
 /** How long this process's clock may stand in for the database's. */
 const CLOCK_TRUSTED_MS = 1_000;
 const MOST_AGENTS = 100;
-const MOST_RUNNING = 20_000;
 const MOST_CHARACTERS = 32 * 2 ** 20;
 
 interface Project {
@@ -25,7 +24,8 @@ type Running = NonNullable<ReturnType<Loaded["actions"]["get"]>> & { era: object
 
 const memory = perConsole("last commits", () => ({
   projects: new LRUCache<string, Project>({ max: 1_000 }),
-  running: new LRUCache<string, Running>({ max: MOST_RUNNING, maxSize: MOST_CHARACTERS }),
+  // With a `max`, the cache would wipe that many slots each time it became empty.
+  running: new LRUCache<string, Running>({ maxSize: MOST_CHARACTERS }),
 }));
 
 /**

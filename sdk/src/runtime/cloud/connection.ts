@@ -118,6 +118,7 @@ export class Connection {
       for (const tell of this.#afterBatch.splice(0)) tell(delivering);
     }
     for (const tell of this.#afterBatch.splice(0)) tell(delivering);
+    this.outbox.rest();
     this.#pumping = undefined;
     if (!delivering && !this.#closed) {
       const delay = Math.min(100 * 2 ** this.#failures, LONGEST_BACKOFF_MS);

@@ -111,6 +111,10 @@ export class Outbox {
     for (const parcel of this.#parcels) parcel.settle?.(failure);
   }
 
+  rest(): void {
+    this.#spool.rest();
+  }
+
   close(): void {
     this.#spool.close();
   }

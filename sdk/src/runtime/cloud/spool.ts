@@ -51,7 +51,12 @@ export class Spool {
   }
 
   delivered(file: SpoolFile): void {
-    if (--file.undelivered === 0) this.#release(file);
+    if (--file.undelivered === 0 && file !== this.#writing?.file) this.#release(file);
+  }
+
+  /** Removes the current file if all of it is delivered. Doing that after each call would add a tenth to its time. */
+  rest(): void {
+    if (this.#writing?.file.undelivered === 0) this.close();
   }
 
   /** What other processes left, oldest first. With `completeOnly`, nothing that a live one is still writing. */
@@ -75,9 +80,11 @@ export class Spool {
   }
 
   close(): void {
-    const descriptor = this.#writing?.descriptor;
+    if (!this.#writing) return;
+    const { file, descriptor } = this.#writing;
     this.#writing = undefined;
-    if (descriptor !== undefined) attempt(() => closeSync(descriptor));
+    attempt(() => closeSync(descriptor));
+    if (file.undelivered === 0) this.#release(file);
   }
 
   #create(): { file: SpoolFile; descriptor: number; began: number } {
@@ -94,7 +101,6 @@ export class Spool {
   }
 
   #release(file: SpoolFile): void {
-    if (file === this.#writing?.file) this.close();
     if (file.removable) attempt(() => rmSync(file.path));
     this.#held.delete(file.path);
   }
