@@ -4,15 +4,18 @@ import { basename, join } from "node:path";
 
 const ON_DEMAND = "sdk/src/core/on-demand";
 
+const RARELY_NEEDED = ["libraries", "ajv"];
+const ALL_ON_DEMAND = [...RARELY_NEEDED, "shell-parser", "unbash"];
+
 /** These stay files of their own, or they would be read before they are needed. */
-const keepOnDemandApart = {
+const keepApart = (names) => ({
   name: "on-demand",
   setup(build) {
-    build.onResolve({ filter: /\/(libraries|ajv)\.cjs$/ }, ({ path, kind }) =>
+    build.onResolve({ filter: new RegExp(`/(${names.join("|")})\\.cjs$`) }, ({ path, kind }) =>
       kind === "entry-point" ? undefined : { path: `./${basename(path)}`, external: true },
     );
   },
-};
+});
 
 const keepCommandsApart = {
   name: "commands",
@@ -37,14 +40,16 @@ export async function bundleSdk(root, bundle, entryPoints) {
     // Picks each library's ES modules, of which only the used parts are kept.
     platform: "neutral",
     mainFields: ["module", "main"],
-    plugins: [keepOnDemandApart],
+    plugins: [keepApart(ALL_ON_DEMAND)],
     metafile: true,
   };
   const builds = [
     await bundle({ ...common, entryPoints, splitting: true }),
+    // By itself, or what its commands share would cut the library into dozens of files.
+    await bundle({ ...common, entryPoints: { cli: "sdk/src/cli/main.ts" }, splitting: true }),
     await bundle({
       ...common,
-      entryPoints: [`${ON_DEMAND}/libraries.cjs`, `${ON_DEMAND}/ajv.cjs`],
+      entryPoints: ALL_ON_DEMAND.map((name) => `${ON_DEMAND}/${name}.cjs`),
       format: "cjs",
       outExtension: { ".js": ".cjs" },
     }),
@@ -52,7 +57,7 @@ export async function bundleSdk(root, bundle, entryPoints) {
     await bundle({
       ...common,
       entryPoints: { bin: "sdk/src/cli/bin.ts", hook: "sdk/src/cli/hook/answer.ts" },
-      plugins: [keepOnDemandApart, keepCommandsApart],
+      plugins: [keepApart(RARELY_NEEDED), keepCommandsApart],
       format: "cjs",
       outExtension: { ".js": ".cjs" },
       minify: true,

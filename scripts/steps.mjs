@@ -129,7 +129,6 @@ export function buildSdk() {
       const entryPoints = {
         index: "sdk/src/index.ts",
         agentwall: "sdk/src/agentwall/index.ts",
-        cli: "sdk/src/cli/main.ts",
       };
       for (const name of ADAPTERS) entryPoints[name] = `sdk/src/adapters/${name}.ts`;
       await bundleSdk(root, bundle, entryPoints);

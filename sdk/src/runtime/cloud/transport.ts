@@ -1,5 +1,4 @@
 import type http from "node:http";
-import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
@@ -113,6 +112,7 @@ export class Transport {
       request.on("error", reject);
       request.on("response", (response) => {
         const { statusCode: status = 0, headers } = response;
+        const { text } = process.getBuiltinModule("node:stream/consumers");
         text(response).then(
           (answer) => resolve({ status, body: answer, retryAfter: headers["retry-after"] }),
           reject,

@@ -1,4 +1,5 @@
-import { forEachChild, parse, type AndOr, type Command, type For, type SyntaxNode } from "unbash";
+import type { AndOr, Command, For, SyntaxNode } from "unbash";
+import { loadUnbash } from "../../on-demand/shell-parser.cjs";
 import { REPEATED_SECRET, UNKNOWN, withoutPlaceholders, type Folders } from "../places.ts";
 import type { Report } from "../report.ts";
 import { Budget } from "./budget.ts";
@@ -59,7 +60,7 @@ function siteOf(length: number, { report, folders, input }: Start): Site {
     script(text, site) {
       site.budget.parse(text);
       if (EVALUATED.test(text)) site.report.raise("cautious", "The shell may run text that is quoted in it.");
-      return visit(parse(text), site).any;
+      return visit(loadUnbash().parse(text), site).any;
     },
   };
 }
@@ -113,7 +114,7 @@ function visit(node: SyntaxNode, site: Site): After {
       return branches(node, site);
     default:
       // Subshells and substitutions run commands, but change nothing in this shell.
-      forEachChild(node, (child) => void visit(child, site));
+      loadUnbash().forEachChild(node, (child) => void visit(child, site));
       return unchanged(site);
   }
 }
@@ -157,7 +158,10 @@ function chain({ commands, operators }: AndOr, site: Site): After {
 /** Any of the node's parts may run, or not. */
 function branches(node: SyntaxNode, site: Site): After {
   let { state } = site;
-  forEachChild(node, (child) => void (state = either(state, visit(child, { ...site, state }).any)));
+  loadUnbash().forEachChild(
+    node,
+    (child) => void (state = either(state, visit(child, { ...site, state }).any)),
+  );
   return { success: state, any: state };
 }
 

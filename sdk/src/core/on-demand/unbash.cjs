@@ -1,0 +1,3 @@
+const { forEachChild, parse } = require("unbash");
+
+module.exports = { forEachChild, parse };
