@@ -9,7 +9,6 @@ import type { Session } from "./session.ts";
 
 export interface Precautions {
   inDoubt: number;
-  pending: number;
   grants: number;
 }
 
@@ -44,7 +43,7 @@ export async function makeSafe(session: Session, madeAt: string): Promise<Precau
   for (const { id, project_id, agent } of grants)
     await recordChange(session, project_id, { type: "grant_revoked", actor, data: { grant_id: id, agent } });
 
-  const precautions = { inDoubt: 0, pending: 0, grants: grants.length };
+  const precautions = { inDoubt: 0, grants: grants.length };
   for (const { project_id } of await sql<{ project_id: string }>(PAUSE)) {
     await recordChange(session, project_id, { type: "paused", actor, data: { agent: null } });
     for (const { id } of await sql<{ id: string }>(OPEN, [project_id])) {
@@ -56,23 +55,15 @@ export async function makeSafe(session: Session, madeAt: string): Promise<Precau
       const action = book.find(id) as Action;
       advance(book, action, doubt(action, madeAt));
       if (!(await writeBatch(sql, book))) throw new Error("The ledger's head moved during the restore.");
-      precautions[action.status === "pending" ? "pending" : "inDoubt"]++;
+      precautions.inDoubt++;
     }
   }
   return precautions;
 }
 
-/** A request stays in the queue, since it can't run without a person, who is told what to check first. */
+/** A pending request too: it may have been approved and run since, and a second approval would run it again. */
 function doubt({ status, record: { decision } }: Action, madeAt: string): Step {
-  const isPending = status === "pending";
-  const message =
-    `The console was restored from a backup of ${madeAt}, when this was ${status}. ` +
-    (isPending
-      ? "Before you approve it, check that it wasn't answered and run after that."
-      : "It may have run since.");
+  const message = `The console was restored from a backup of ${madeAt}, when this was ${status}. It may have run since.`;
   const alerts = [...(decision.alerts ?? []), { level: "warning", code: "restored", message } as const];
-  const data = { decision: { ...decision, alerts } };
-  return isPending
-    ? { type: "commented", status, actor: OPERATOR, data: { ...data, comment: message } }
-    : { type: "in_doubt", status: "in_doubt", data };
+  return { type: "in_doubt", status: "in_doubt", data: { decision: { ...decision, alerts } } };
 }

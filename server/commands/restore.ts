@@ -6,15 +6,14 @@ import { showProgress, typedPath, type Command } from "./command.ts";
 export const command: Command = async (config, root, given) => {
   if (!given) throw new StartupError("Give the backup: restore FILE");
   const restored = await restore({ config, root, path: typedPath(given), onProgress: showProgress });
-  const { madeAt, inDoubt, pending, grants, foreignTables } = restored;
+  const { madeAt, inDoubt, grants, foreignTables } = restored;
   if (foreignTables.length > 0)
     console.log(`Left out, since they are not Pawly's: ${foreignTables.join(", ")}.`);
   console.log(`
 Restored the backup of ${madeAt}. Every project is paused, and everyone is signed out.
 
-  Approved or running actions, now in doubt: ${inDoubt}
-  Pending requests, now with a warning:      ${pending}
-  Standing grants, now ended:                ${grants}
+  Open actions, now in doubt: ${inDoubt}
+  Standing grants, now ended: ${grants}
 
 Make sure that the old console is stopped, and start this one with the same secret (${secretPlace(config)}).
 Before you resume a project, do again what was done after the backup: revoke keys and tokens, remove people,

@@ -99,8 +99,7 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
   test.each(KINDS)("is restored to the %s database, paused and proven", async (to) => {
     const target = await fresh(to);
     expect(await restoreTo(target, file)).toMatchObject({
-      inDoubt: 3,
-      pending: 2,
+      inDoubt: 5,
       grants: 1,
       foreignTables: [],
     });
@@ -121,7 +120,7 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
 
     expect((await moved.search("退款")).map(({ action_id }) => action_id)).toEqual([ids.done]);
     const receipts = await Promise.all(Object.values(ids).map(moved.receipt));
-    expect(receipts.map(({ status }) => status)).toEqual(["completed", "in_doubt", "pending", "in_doubt"]);
+    expect(receipts.map(({ status }) => status)).toEqual(["completed", "in_doubt", "in_doubt", "in_doubt"]);
     expect(receipts.map(({ alerts }) => alerts[0]?.code)).toEqual([
       undefined,
       "restored",
@@ -149,14 +148,15 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
     const { pawly, runs } = cloudAgent(moved);
     expect((await pawly.execute(REPLY)).error.code).toBe("paused");
     await moved.api.ok("PUT", `${moved.path}/pauses`, { paused: false });
-    await moved.approve(ids.pending);
+    // It may have been approved and run after the backup.
+    expect((await moved.decide(ids.pending, { decision: "approve" })).status).toBe(409);
     const again = cloudAgent(moved);
     expect((await again.pawly.resume(ids.approved)).status).toBe("in_doubt");
     expect((await again.pawly.execute({ ...REPLY, args: ODD, idempotencyKey: "once" })).actionId).toBe(
       ids.done,
     );
-    expect((await again.pawly.resume(ids.pending)).status).toBe("completed");
-    expect([...runs, ...again.runs].map(({ args }) => args)).toEqual([{ order_id: "B" }]);
+    expect((await again.pawly.resume(ids.pending)).status).toBe("in_doubt");
+    expect([...runs, ...again.runs]).toEqual([]);
   });
 
   test.runIf(kind === KINDS.at(-1))(

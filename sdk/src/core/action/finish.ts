@@ -6,9 +6,6 @@ import { advance, denial } from "./step.ts";
 
 /** Records what the claim's holder saw. Delivering the same outcome again changes nothing. */
 export function finish(book: Book, action: Action, token: string, outcome: Outcome): Action {
-  // Only a run has an outcome, so this was approved and claimed after the backup.
-  if (awaitsClaim(action.status) && wasRestored(action))
-    return advance(book, action, { type: "in_doubt", status: "in_doubt" });
   requireHolder(action, token);
   const { status } = outcome;
   if (action.status === "running" || (action.status === "in_doubt" && status !== "in_doubt")) {
