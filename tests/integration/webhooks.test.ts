@@ -71,6 +71,30 @@ test("a serverless app resumes on action.decided, and the skill runs once howeve
   });
 });
 
+test("an approval that a pause held is announced again when that pause is lifted", async () => {
+  const { project, platform } = world;
+  const channel = await addChannel(project, "webhook", { events: ["action.decided"] });
+  const { pawly, runs } = cloudAgent(project);
+  const { actionId } = await pawly.execute(REFUND);
+  channel.receiver.answer = async (response) => void (await pawly.resume(actionId), response.end());
+  const pause = async (paused, agent?) => {
+    await project.api.ok("PUT", `${project.path}/pauses`, { paused, agent });
+    await outboxAtRest(platform, project);
+  };
+  await pause(true);
+  await pause(true, AGENT);
+  await project.approve(actionId);
+  await pause(true, "another");
+  await pause(false, "another");
+  await pause(false);
+  expect([channel.events().length, runs.length]).toEqual([1, 0]);
+  await pause(false, AGENT);
+  expect([channel.events().length, runs.length]).toEqual([2, 1]);
+  const [first, second] = channel.receiver.requests;
+  expect(second.body).toBe(first.body);
+  expect(second.headers["webhook-id"]).not.toBe(first.headers["webhook-id"]);
+});
+
 test("rejection, cancellation and expiry are decisions too", async () => {
   const { project } = world;
   const channel = await addChannel(project, "webhook", { events: ["action.decided"] });

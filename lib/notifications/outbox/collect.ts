@@ -6,6 +6,7 @@ import { concerns, statusAwaited } from "../audience.ts";
 import { loadEscalationSteps } from "../escalations.ts";
 import { loadActions } from "../load-actions.ts";
 import { TOPIC_OF } from "../topics.ts";
+import { tellAgain } from "./after-pause.ts";
 import { enqueue, enqueueForPeople, type Notification } from "./enqueue.ts";
 
 /** Short pieces, since the embedded database does nothing else meanwhile. */
@@ -47,46 +48,48 @@ export async function collect(db: Database, channel: NotificationChannel): Promi
   if (from >= size || due >= MOST_DUE) return false;
 
   const pieceEnd = Math.min(size, from + PIECE_EVENTS);
-  const events = await readPiece(db, channel, pieceEnd);
-  const to = events[PIECE_NOTIFICATIONS - 1]?.seq ?? pieceEnd;
+  const rows = await readPiece(db, channel, pieceEnd);
+  const to = rows[PIECE_NOTIFICATIONS - 1]?.seq ?? pieceEnd;
+  const resumptions = rows.flatMap(({ type, seq }) => (type === "resumed" ? seq : []));
+  const events = rows.flatMap(({ seq, type, action_id: actionId }): Notification[] => {
+    const topic = type !== "resumed" && TOPIC_OF[type];
+    return topic ? [{ seq, topic, actionId, recipient: null }] : [];
+  });
   const moveCursor = async ({ sql }: Queryable): Promise<boolean> =>
     (await sql(MOVE_CURSOR, [channel.id, String(from), String(to)])).length > 0;
   const notifications =
     channel.kind === "email" && events.length > 0 ? await addressed(db, channel, events) : events;
 
-  if (notifications.length === 0) await moveCursor(db);
+  if (notifications.length + resumptions.length === 0) await moveCursor(db);
   else {
     // One transaction, so that neither a crash nor a second instance can drop an event or take it twice.
     await db.transaction(async (tx) => {
       if (!(await moveCursor(tx))) return;
+      if (resumptions.length > 0) notifications.push(...(await tellAgain(tx, channel, resumptions)));
       await (channel.kind === "webhook" ? enqueue : enqueueForPeople)(tx, channel, notifications);
     });
   }
   return to < size;
 }
 
-async function readPiece(
-  { sql }: Queryable,
-  channel: NotificationChannel,
-  end: number,
-): Promise<Notification[]> {
+interface Row {
+  seq: number;
+  type: EventType | "resumed";
+  action_id: string;
+}
+
+function readPiece({ sql }: Queryable, channel: NotificationChannel, end: number): Promise<Row[]> {
   const typesOf = (topics: string[]): string =>
-    Object.entries(TOPIC_OF)
+    Object.entries({ ...TOPIC_OF, resumed: "action.decided" })
       .flatMap(([type, topic]) => (topics.includes(topic) ? [type] : []))
       .join(" ");
-  const rows = await sql<{ seq: number; type: EventType; action_id: string }>(NEXT_PIECE, [
+  return sql<Row>(NEXT_PIECE, [
     channel.projectId,
     String(channel.position),
     String(end),
     typesOf(channel.events),
     typesOf(channel.allActions ? [] : ["action.finished"]),
   ]);
-  return rows.map(({ seq, type, action_id }) => ({
-    seq,
-    topic: TOPIC_OF[type] ?? type,
-    actionId: action_id,
-    recipient: null,
-  }));
 }
 
 /** One for each person who should hear of each event. */
