@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { ProjectScope } from "@/lib/access/scope.ts";
+import { digestFor } from "@/lib/actions/batch-book.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { loadUsage, windowKey, windowOf } from "@/lib/actions/load-usage.ts";
 import { listAgents } from "@/lib/pawprints/agents.ts";
 import { rulesAt, rulesThatDecided } from "@/lib/pawprints/rules.ts";
 import { shortBucket } from "@/lib/search/index/describe-receipt.ts";
+import { bucketOf } from "@/sdk/src/core/action/judge.ts";
 import { addDecimal } from "@/sdk/src/core/policy/decimal.ts";
 import type { Meter } from "@/sdk/src/core/policy/meters.ts";
 import { meterKey, nameCharges } from "./meters.ts";
@@ -24,7 +26,8 @@ type Limit = z.infer<typeof limitSchema>;
 const CANDIDATES = `
   SELECT bucket, action_id, CASE WHEN window_ms IS NULL OR window_ms >= $5::text::float8 THEN used ELSE total END AS most
   FROM limit_buckets WHERE project_id = $1 AND agent = $2 AND meter = $3 AND at > $4::text::float8
-  ORDER BY most DESC LIMIT $6::text::int`;
+    AND (bucket <> $6) = $7::text::boolean
+  ORDER BY most DESC LIMIT $8::text::int`;
 
 interface Candidate {
   bucket: string;
@@ -70,7 +73,17 @@ async function fullestOf(
   count: number,
 ): Promise<Gauged[]> {
   const { since } = windowOf("", meter.windowMs, Date.now());
-  const parameters = [project.id, agent, meterKey(meter), since, meter.windowMs ?? Infinity].map(String);
+  // The same name may have had a `per` under another Pawprint, or none. Those buckets are not this limit's.
+  const whole = bucketOf({ digest: digestFor(project.id) }, agent, JSON.stringify([meter.kind, meter.id]));
+  const parameters = [
+    project.id,
+    agent,
+    meterKey(meter),
+    since,
+    meter.windowMs ?? Infinity,
+    whole,
+    meter.per.length > 0,
+  ].map(String);
   for (let limit = count * 4; ; limit *= 8) {
     const candidates = await db.sql<Candidate>(CANDIDATES, [...parameters, String(limit)]);
     const usage = new Map<string, number>();

@@ -99,6 +99,15 @@ test("the fullest buckets lead to the receipts that fill them, under the cap now
   ]);
 });
 
+test("a limit that gains or loses its `per` is not measured by the buckets that it had before", async () => {
+  const agentWith = (limit) => cloudAgent(world.project, { pawprint: limited(limit) }).pawly;
+  await agentWith("{ name: each, sum: args.amount, max: 5000, window: 24h }").execute(refund("ana", 900));
+  await agentWith(PER_CUSTOMER).execute(refund("bo", 20));
+  expect(await fullest()).toEqual([[["bo"], 20, 100]]);
+  await agentWith("{ name: each, sum: args.amount, max: 1000, window: 24h }").execute(refund("cy", 1));
+  expect(await fullest()).toEqual([[[], 901, 1000]]);
+});
+
 test("buckets that were fuller once don't hide the one that is fullest now", async () => {
   const skills = { issue_refund: () => "ok" };
   const { pawly } = cloudAgent(world.project, { pawprint: limited(PER_CUSTOMER), skills });
