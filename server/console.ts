@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { readFile } from "node:fs/promises";
 import type { Server } from "node:http";
 import { join } from "node:path";
-import { lockDataFolder, secretOfFolder } from "@/lib/db/data-folder.ts";
+import { lockDataFolder, secretOfFolder, secretPlace } from "@/lib/db/data-folder.ts";
 import type { Database } from "@/lib/db/database.ts";
 import { migrate } from "@/lib/db/migrate.ts";
 import { Relay } from "@/lib/db/relay.ts";
@@ -12,9 +12,10 @@ import { sendError, sendFailure } from "@/lib/http/respond.ts";
 import { apiHandler, type Handler } from "@/lib/http/router.ts";
 import { traceRequest } from "@/lib/http/trace.ts";
 import { runJobs } from "@/lib/jobs/jobs.ts";
-import type { Config } from "@/lib/platform/config.ts";
+import { StartupError, type Config } from "@/lib/platform/config.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { SDK_PATH, SDK_TARBALL } from "@/lib/platform/release.ts";
+import { opensSigningKey } from "@/lib/proof/signing-key.ts";
 import { ENDPOINTS } from "./api/index.ts";
 import { drain, listen } from "./listen.ts";
 import { METRICS_PATH, serveMetrics } from "./metrics.ts";
@@ -70,6 +71,7 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
     }
 
     const secret = config.secret ?? secretOfFolder(config.dataDir);
+    await requireOwnSecret(config, db, secret);
     const platform: Platform = {
       config,
       db,
@@ -96,6 +98,15 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
 async function openDatabase({ databaseUrl, dataDir }: Config): Promise<Database> {
   // The embedded database's code is loaded only by those who use it.
   return databaseUrl ? openServer(databaseUrl) : (await import("@/lib/db/embedded.ts")).openEmbedded(dataDir);
+}
+
+/** Under another, it would sign no ledger, open no credential, and take every repeated call for a different one. */
+async function requireOwnSecret(config: Config, db: Database, secret: string): Promise<void> {
+  if (config.secretLost || (await opensSigningKey(db.sql, secret))) return;
+  throw new StartupError(
+    `The secret in ${secretPlace(config)} is not this console's: it doesn't open the ledger's signing key. ` +
+      "Put the original back. If it is lost for good, set PAWLY_SECRET_LOST=true; nothing will be signed again.",
+  );
 }
 
 /** The API is served here rather than by Next, whose route handlers cost more than a whole governed call. */

@@ -45,6 +45,7 @@ const environment = z.object({
     .regex(/^postgres(ql)?:\/\//, "must start with postgresql://")
     .optional(),
   PAWLY_SECRET: secret.optional(),
+  PAWLY_SECRET_LOST: z.stringbool("must be true or false").default(false),
   PAWLY_SETUP_TOKEN: z.string().optional(),
   PAWLY_OIDC_ISSUER: z
     .url({ protocol: /^https?$/, error: "must start with https://", abort: true })
@@ -84,6 +85,8 @@ export interface Config {
   dataDir: string;
   databaseUrl?: string;
   secret?: string;
+  /** Start although the secret is not the one that the data was stored under. */
+  secretLost: boolean;
   setupToken?: string;
   oidc?: OidcConfig;
   /** Where outgoing requests may go besides public https addresses. */
@@ -123,6 +126,7 @@ export function readConfig(env: Record<string, string | undefined>): Config {
     dataDir: resolve(data.PAWLY_DATA_DIR),
     databaseUrl: data.DATABASE_URL,
     secret: data.PAWLY_SECRET,
+    secretLost: data.PAWLY_SECRET_LOST,
     setupToken: data.PAWLY_SETUP_TOKEN,
     oidc: readOidc(data),
     rateLimit: data.PAWLY_RATE_LIMIT,

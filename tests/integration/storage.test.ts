@@ -27,6 +27,23 @@ test("a database that is newer than the console is refused", async () => {
   await expect(start(settings)).rejects.toThrow("newer than this console");
 });
 
+test("another secret is refused, unless the operator says that the first is lost", async () => {
+  const settings = await freshSettings();
+  const { platform, stop } = await start(settings);
+  const project = await setUpConsole(platform.localUrl);
+  await project.api.ok("GET", `${project.path}/ledger`);
+  await stop();
+  const changed = { ...settings, PAWLY_SECRET: "not the secret that it began with" };
+  await expect(start(changed)).rejects.toThrow("The secret in PAWLY_SECRET is not this console's");
+  vi.spyOn(console, "error").mockImplementation(() => {});
+  const { localUrl } = (await start({ ...changed, PAWLY_SECRET_LOST: "true" })).platform;
+  const { problem } = await projectClient(localUrl, project.token, "", "").api.ok(
+    "GET",
+    `${project.path}/ledger`,
+  );
+  expect(problem).toContain("nothing is being sealed");
+});
+
 test("Pawprints that were stored under migration 0005 open whole", async () => {
   const { DATABASE_URL, PAWLY_DATA_DIR } = await freshSettings();
   const db = await (DATABASE_URL ? openServer(DATABASE_URL) : openEmbedded(PAWLY_DATA_DIR));
