@@ -11,7 +11,7 @@ import type { Named } from "@/lib/teams/grants.ts";
 import type { InvitationView } from "@/lib/teams/invitations.ts";
 import type { MemberView } from "@/lib/teams/people.ts";
 import { EditMember, Invite } from "./people-dialogs.tsx";
-import { ROLE_WORDS } from "./roles.ts";
+import { handiworkOf, ROLE_WORDS } from "./roles.ts";
 
 interface Names {
   projects: Named[];
@@ -47,8 +47,7 @@ export function People({ me, members, invitations, ...names }: PeopleProps): Rea
                     <EditMember member={member} projects={names.projects} />
                     <RevokeDialog verb="Remove" noun="member" path={`/v1/people/${member.id}`}>
                       {member.email} will be signed out at once, and lose their user tokens and the
-                      invitations that they made. Receipts go on naming them. Project keys that they made go
-                      on working.
+                      invitations that they made. Receipts go on naming them. {handiworkOf(member)}
                     </RevokeDialog>
                   </>
                 )

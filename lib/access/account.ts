@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { topics } from "@/lib/db/signals.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { hashPassword, newPassword, verifyPassword } from "./passwords.ts";
 import { ROLES } from "./permissions.ts";
@@ -39,7 +40,7 @@ export const changePassword = operation(
     await forgiveAttempt(platform.db, allowances);
 
     const passwordHash = await hashPassword(input.password);
-    return changeTeamAs(scope, "account:manage", async ({ tx: { prisma }, record, affected }) => {
+    return changeTeamAs(scope, "account:manage", async ({ tx: { prisma }, record, wake }) => {
       const { count } = await prisma.user.updateMany({
         where: { id: user.id, passwordHash: oldHash },
         data: { passwordHash, credentialsChangedAt: new Date() },
@@ -47,7 +48,7 @@ export const changePassword = operation(
       if (count === 0) refusePassword();
       await prisma.session.deleteMany({ where: { userId: user.id, id: { not: sessionId ?? "" } } });
       await record("password_changed", {});
-      affected.add(user.id);
+      wake(topics.access(user.id));
       return {};
     });
   },

@@ -1,5 +1,6 @@
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Membership, Prisma, User } from "@/lib/db/generated/client.ts";
+import { topics } from "@/lib/db/signals.ts";
 import type { TeamChange } from "./team-change.ts";
 
 export type Member = Membership & { user: User };
@@ -10,7 +11,7 @@ export function findMember({ prisma }: Queryable, user: Prisma.UserWhereInput): 
 
 /** Ends the old password, every session and user token, and the reset links made up to `changedAt`. */
 export async function replaceCredentials(
-  { tx: { prisma }, affected }: TeamChange,
+  { tx: { prisma }, wake }: TeamChange,
   userId: string,
   passwordHash: string | null,
   changedAt = new Date(),
@@ -21,5 +22,5 @@ export async function replaceCredentials(
     where: { id: userId },
     data: { passwordHash, unproven: false, credentialsChangedAt: changedAt },
   });
-  affected.add(userId);
+  wake(topics.access(userId));
 }

@@ -1,5 +1,4 @@
 import type { Queryable } from "@/lib/db/database.ts";
-import { topics } from "@/lib/db/signals.ts";
 import { lockLedger } from "@/lib/ledger/head.ts";
 import { recordChange, type TeamChangeType } from "@/lib/ledger/record-change.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
@@ -15,8 +14,8 @@ export interface TeamChange {
   actor: Person;
   /** Appends to the organisation's ledger. */
   record(type: TeamChangeType, data: JsonObject): Promise<void>;
-  /** The ids of those whose open streams must check their access after the commit. */
-  affected: Set<string>;
+  /** Sends this signal after the commit. */
+  wake(topic: string): void;
 }
 
 /** A change by someone who is signed in. */
@@ -25,10 +24,15 @@ export interface MemberChange extends TeamChange {
   role: Role;
 }
 
-export function teamChange(tx: Queryable, organisationId: string, actor: Person): TeamChange {
+export function teamChange(
+  tx: Queryable,
+  organisationId: string,
+  actor: Person,
+  wakes: string[] = [],
+): TeamChange {
   const record: TeamChange["record"] = (type, data) =>
     recordChange(tx, organisationId, { type, actor, data });
-  return { tx, organisationId, actor, record, affected: new Set() };
+  return { tx, organisationId, actor, record, wake: (topic) => void wakes.push(topic) };
 }
 
 /** The lock on the organisation's ledger makes these take turns across instances, so what `work` reads holds. */
@@ -38,12 +42,12 @@ export async function changeTeam<Result>(
   actor: Person,
   work: (change: TeamChange) => Promise<Result>,
 ): Promise<Result> {
-  const { result, affected } = await db.transaction(async (tx) => {
+  const wakes: string[] = [];
+  const result = await db.transaction(async (tx) => {
     await lockLedger(tx, organisationId);
-    const change = teamChange(tx, organisationId, actor);
-    return { result: await work(change), affected: change.affected };
+    return work(teamChange(tx, organisationId, actor, wakes));
   });
-  signals.send([...affected].map(topics.access));
+  signals.send(wakes);
   return result;
 }
 

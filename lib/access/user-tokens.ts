@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { UserToken } from "@/lib/db/generated/client.ts";
+import { topics } from "@/lib/db/signals.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { instant, wholePage, type Page } from "@/lib/platform/fields.ts";
 import { newId, newSecret, sha256 } from "@/lib/platform/ids.ts";
@@ -55,16 +56,13 @@ export const listTokens = operation(
 
 export const revokeToken = teamOperation(
   "account:manage",
-  async (
-    { tx, actor, record, affected },
-    { token_id }: { token_id: string },
-  ): Promise<Record<string, never>> => {
+  async ({ tx, actor, record, wake }, { token_id }: { token_id: string }): Promise<Record<string, never>> => {
     const { name } =
       (await tx.prisma.userToken.findFirst({ where: { id: token_id, userId: actor.id } })) ??
       refuse("not_found", "You have no such token.");
     await tx.prisma.userToken.delete({ where: { id: token_id } });
     await record("token_revoked", { token_id, name });
-    affected.add(actor.id);
+    wake(topics.access(actor.id));
     return {};
   },
 );

@@ -8,6 +8,7 @@ import { lockLedger } from "@/lib/ledger/head.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { agentId, displayName, instant, wholePage, type Page } from "@/lib/platform/fields.ts";
+import { endKey } from "./end-key.ts";
 import { issueKey } from "./issue-key.ts";
 import { keyView, type KeyView } from "./key-view.ts";
 
@@ -79,17 +80,9 @@ export const rotateKey = operation(
 );
 
 export const revokeKey = operation("keys:manage", (scope: ProjectScope, { key_id }: { key_id: string }) =>
-  changeKey(scope, key_id, async (tx, key) => {
-    if (key.revokedAt) return keyView(key);
-    await recordChange(tx, key.projectId, {
-      type: "key_revoked",
-      actor: personOf(scope),
-      data: { key_id, name: key.name },
-    });
-    return keyView(
-      await tx.prisma.projectKey.update({ where: { id: key_id }, data: { revokedAt: new Date() } }),
-    );
-  }),
+  changeKey(scope, key_id, async (tx, key) =>
+    keyView(key.revokedAt ? key : await endKey(tx, personOf(scope), key)),
+  ),
 );
 
 async function changeKey<Result>(

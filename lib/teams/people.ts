@@ -5,6 +5,7 @@ import { operation, type UserScope } from "@/lib/access/scope.ts";
 import { teamOperation, type MemberChange } from "@/lib/access/team-change.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Prisma } from "@/lib/db/generated/client.ts";
+import { topics } from "@/lib/db/signals.ts";
 import { revokeGrantsOf } from "@/lib/grants/revoke.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { wholePage, type Page } from "@/lib/platform/fields.ts";
@@ -19,17 +20,29 @@ import {
   type Named,
   type Projects,
 } from "./grants.ts";
+import { endHandiwork, liveKeys } from "./handiwork.ts";
 import { withdrawInvitations } from "./invitations.ts";
 
 export const memberSchema = z
-  .object({ id: z.string(), email: z.string(), role, projects, groups: ids, uses_sso: z.boolean() })
+  .object({
+    id: z.string(),
+    email: z.string(),
+    role,
+    projects,
+    groups: ids,
+    uses_sso: z.boolean(),
+    keys: z
+      .array(z.object({ id: z.string(), name: z.string(), project_id: z.string() }))
+      .describe("The working project keys that they issued. These end with their right to issue them."),
+  })
   .meta({ id: "Member" });
 export type MemberView = z.infer<typeof memberSchema>;
 
 export const changeMemberInput = z.strictObject({ role: role.optional(), projects: projects.optional() });
 
-async function readMembers({ prisma }: Queryable, where: Prisma.MembershipWhereInput): Promise<MemberView[]> {
-  const members = await prisma.membership.findMany({
+async function readMembers(db: Queryable, where: Prisma.MembershipWhereInput): Promise<MemberView[]> {
+  const keys = await liveKeys(db);
+  const members = await db.prisma.membership.findMany({
     where,
     include: { user: { select: { email: true, identities: true } }, projects: true, groups: true },
     orderBy: { user: { email: "asc" } },
@@ -41,6 +54,9 @@ async function readMembers({ prisma }: Queryable, where: Prisma.MembershipWhereI
     projects: projectsOf({ allProjects, projectIds: projects.map(({ projectId }) => projectId).sort() }),
     groups: groups.map(({ groupId }) => groupId),
     uses_sso: user.identities.length > 0,
+    keys: keys
+      .filter(({ issuerId }) => issuerId === userId)
+      .map(({ id, name, projectId }) => ({ id, name, project_id: projectId })),
   }));
 }
 
@@ -55,11 +71,10 @@ export const changeMember = teamOperation(
   "people:manage",
   async (change, input: z.infer<typeof changeMemberInput> & { user_id: string }): Promise<MemberView> => {
     const member = await managedMember(change, input.user_id);
-    return {
-      ...member,
-      role: input.role ? await setRole(change, member, input.role) : member.role,
-      projects: input.projects ? await setProjects(change, member, input.projects) : member.projects,
-    };
+    if (input.role) await setRole(change, member, input.role);
+    if (input.projects) await setProjects(change, member, input.projects);
+    await endHandiwork(change, member.id);
+    return managedMember(change, member.id);
   },
 );
 
@@ -75,6 +90,7 @@ export const removeMember = teamOperation(
     await prisma.membership.delete({ where: { userId } });
     await prisma.ssoIdentity.deleteMany({ where: { userId } });
     await replaceCredentials(change, userId, null);
+    await endHandiwork(change, userId);
     return {};
   },
 );
@@ -97,23 +113,22 @@ async function keepAnOwner({ tx, organisationId }: MemberChange, leaving: Member
   }
 }
 
-async function setRole(change: MemberChange, member: MemberView, role: Role): Promise<Role> {
-  if (role === member.role) return role;
+async function setRole(change: MemberChange, member: MemberView, role: Role): Promise<void> {
+  if (role === member.role) return;
   requireRank(change, role);
   await keepAnOwner(change, member);
   await change.tx.prisma.membership.update({ where: { userId: member.id }, data: { role } });
   await change.record("member_role_changed", { person: named(member), role, was: member.role });
   const beyondThem = ROLES.filter((other) => !canManage(role, other));
   await withdrawInvitations(change, { inviterId: member.id, role: { in: beyondThem } }, "inviter_demoted");
-  change.affected.add(member.id);
-  return role;
+  change.wake(topics.access(member.id));
 }
 
-async function setProjects(change: MemberChange, member: MemberView, wanted: Projects): Promise<Projects> {
+async function setProjects(change: MemberChange, member: MemberView, wanted: Projects): Promise<void> {
   const given = await namedProjects(change, wanted);
   const { allProjects, projectIds } = projectColumns(given);
   const projects = projectsOf({ allProjects, projectIds: projectIds.sort() });
-  if (JSON.stringify(projects) === JSON.stringify(member.projects)) return projects;
+  if (JSON.stringify(projects) === JSON.stringify(member.projects)) return;
   await change.tx.prisma.membership.update({
     where: { userId: member.id },
     data: {
@@ -123,6 +138,5 @@ async function setProjects(change: MemberChange, member: MemberView, wanted: Pro
   });
   const was = await namedProjects(change, member.projects);
   await change.record("member_projects_changed", { person: named(member), projects: given, was });
-  change.affected.add(member.id);
-  return projects;
+  change.wake(topics.access(member.id));
 }

@@ -8,6 +8,7 @@ import { changeMember } from "@/lib/teams/people.ts";
 import { cloudAgent, REFUND } from "../support/agent.ts";
 import { addProject, setUpConsole } from "../support/api.ts";
 import { startTestConsole, useConsole } from "../support/console.ts";
+import { addChannel, LOOPBACK_ALLOWED, outboxAtRest } from "../support/notifications.ts";
 import { freshSettings, onPostgres } from "../support/storage.ts";
 import {
   browserOf,
@@ -20,7 +21,7 @@ import {
   trySignIn,
 } from "../support/team.ts";
 
-const world = useConsole();
+const world = useConsole(() => LOOPBACK_ALLOWED);
 
 describe("roles", () => {
   test("an admin manages those below, and nobody else, themselves included", async () => {
@@ -202,4 +203,30 @@ test("removal revokes their standing grants, which would otherwise come back wit
     "grant_revoked",
     "member_removed",
   ]);
+});
+
+test.each([
+  ["removal", "DELETE", undefined],
+  ["a role that can't make them", "PATCH", { role: "reviewer" }],
+  ["the loss of the project", "PATCH", { projects: [] }],
+])("%s ends the keys that they issued and the channels whose address they chose", async (_, method, body) => {
+  const { project } = world;
+  const developer = await member(world, "developer");
+  const issue = (name) => developer.api.ok("POST", `${project.path}/keys`, { name });
+  const [kept, handedOver] = [await issue("Kept"), await issue("Handed over")];
+  const rotation = `${project.path}/keys/${handedOver.id}/rotate`;
+  const rotated = await project.api.ok("POST", rotation, { overlap_seconds: 0 });
+  const theirs = await addChannel({ ...project, api: developer.api }, "webhook");
+  const [redirected, renamed] = [await addChannel(project, "webhook"), await addChannel(project, "webhook")];
+  await developer.api.ok("PATCH", redirected.path, { url: theirs.receiver.url });
+  await developer.api.ok("PATCH", renamed.path, { name: "Renamed" });
+  const narrowed = await project.api.ok("PATCH", developer.path, { projects: [project.id] });
+
+  await project.api.ok(method, developer.path, body);
+  const ask = ({ api_key }) => cloudAgent({ ...project, apiKey: api_key }).pawly.execute(REFUND);
+  expect((await ask(kept)).error.code).toBe("key_revoked");
+  expect((await ask(rotated)).status).toBe("needs_review");
+  await outboxAtRest(world.platform, project);
+  expect([theirs, redirected, renamed].map(({ receiver }) => receiver.requests.length)).toEqual([0, 0, 1]);
+  expect(narrowed.keys).toEqual([{ id: kept.id, name: "Kept", project_id: project.id }]);
 });

@@ -3,6 +3,7 @@ import type { NotificationChannel } from "@/lib/db/generated/client.ts";
 import { lockLedger } from "@/lib/ledger/head.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import type { Person } from "@/sdk/src/core/action/action.ts";
 
 const THE_CONSOLE = { id: "pawly", name: "Pawly" };
 const GONE = "Its receiver answered 410 Gone.";
@@ -28,6 +29,18 @@ export async function turnOff(
   });
 }
 
+/** For a reason that its page then shows. */
+export async function turnOffBecause(
+  tx: Queryable,
+  actor: Person,
+  channel: NotificationChannel,
+  because: string,
+): Promise<void> {
+  const data = { channel_id: channel.id, name: channel.name, enabled: false, because };
+  await recordChange(tx, channel.projectId, { type: "channel_changed", actor, data });
+  await turnOff(tx, channel, because);
+}
+
 /** A 410 asks for no more, under Standard Webhooks and from Slack alike. */
 export function turnOffAsGone(
   { db }: Platform,
@@ -39,9 +52,6 @@ export function turnOffAsGone(
     const channel = await tx.prisma.notificationChannel.findFirst({
       where: { id, sealedUrl, enabled: true },
     });
-    if (!channel) return;
-    await turnOff(tx, channel, GONE);
-    const data = { channel_id: id, name: channel.name, enabled: false, because: GONE };
-    await recordChange(tx, projectId, { type: "channel_changed", actor: THE_CONSOLE, data });
+    if (channel) await turnOffBecause(tx, THE_CONSOLE, channel, GONE);
   });
 }
