@@ -3,7 +3,7 @@
 // with the console's DATABASE_URL or PAWLY_DATA_DIR. Nothing else may write to the project meanwhile.
 import { parseArgs } from "node:util";
 import { loadBatch } from "@/lib/actions/load-batch.ts";
-import { writeBatch } from "@/lib/actions/write-batch.ts";
+import { prepareWrite } from "@/lib/actions/write-batch.ts";
 import { Tally } from "@/lib/backtest/tally.ts";
 import { lockDataFolder } from "@/lib/db/data-folder.ts";
 import type { Database } from "@/lib/db/database.ts";
@@ -57,7 +57,7 @@ export async function fillHistory(db: Database, options: HistoryOptions): Promis
     desk.book = book.next();
     if (isLast) book.restoreDeadlines();
     else book.dropDeadlines();
-    writing = writeBatch(db.sql, book);
+    writing = prepareWrite(book)(db.sql);
     writtenAt = book.now;
     await new Promise(setImmediate);
   };

@@ -25,6 +25,10 @@ export class LazyReads {
     return this.#usage.size + this.#queues.size > 0;
   }
 
+  get missing(): boolean {
+    return this.#wantedUsage.size + this.#wantedQueues.size > 0;
+  }
+
   usage(window: UsageWindow): number {
     const used = this.#usage.get(windowKey(window));
     if (used === undefined) this.#wantedUsage.set(windowKey(window), window);
@@ -37,8 +41,7 @@ export class LazyReads {
     return state ?? { pending: 0, grants: [] };
   }
 
-  /** False if nothing was missing. */
-  async fetchMissing(db: Queryable, projectId: string, now: number): Promise<boolean> {
+  async fetchMissing(db: Queryable, projectId: string, now: number): Promise<void> {
     const [windows, agents] = [[...this.#wantedUsage.values()], [...this.#wantedQueues]];
     this.#wantedUsage.clear();
     this.#wantedQueues.clear();
@@ -47,6 +50,5 @@ export class LazyReads {
       const { pending } = onlyRow(await db.sql<{ pending: number }>(COUNT_PENDING, [projectId, agent]));
       this.#queues.set(agent, { pending, grants: await liveGrants(db, projectId, agent, now) });
     }
-    return windows.length + agents.length > 0;
   }
 }

@@ -55,6 +55,22 @@ export function recall(platform: Platform, projectId: string, needs: readonly Ne
   };
 }
 
+/** The same for the batch that follows a write which is still on its way. It holds only if that write succeeds. */
+export function recallAfter(
+  platform: Platform,
+  ahead: BatchBook,
+  needs: readonly Needs[],
+): Loaded | undefined {
+  const guess = recall(platform, ahead.projectId, needs);
+  if (guess?.head.version !== ahead.loaded.head.version) return undefined;
+  if (needed(needs, "ids").some((id) => ahead.changed.has(id))) return undefined;
+  const { version, size, now } = guess.head;
+  return {
+    ...guess,
+    head: { version: version + 1, size: size + ahead.events.length, now: Math.max(now, ahead.now) },
+  };
+}
+
 /** `head` is the one after the book's commit. */
 export function remember(platform: Platform, book: BatchBook, head: Head): void {
   const { projects, running } = memory(platform);

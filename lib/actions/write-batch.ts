@@ -142,8 +142,10 @@ const PARTS: Part[] = [
   },
 ];
 
-/** Commits the batch in one statement, and gives the new head. If it rested on anything stale, nothing is written. */
-export async function writeBatch(sql: Sql, book: BatchBook): Promise<Head | undefined> {
+/** Commits a batch in one statement, and gives the new head. If it rested on anything stale, nothing is written. */
+export type Write = (sql: Sql) => Promise<Head | undefined>;
+
+export function prepareWrite(book: BatchBook): Write {
   const { projectId, loaded } = book;
   const { ids = [], keys = [], twins = [] } = loaded.absent ?? {};
   const parameters = [
@@ -161,5 +163,5 @@ export async function writeBatch(sql: Sql, book: BatchBook): Promise<Head | unde
       WITH given AS (SELECT head.project_id, given.* FROM head, json_to_recordset($${place}::text::json) AS given (${part.columns}))
       ${part.sql})`;
   }
-  return (await sql<Head>(`${statement} SELECT ${HEAD_COLUMNS} FROM head h`, parameters))[0];
+  return async (sql) => (await sql<Head>(`${statement} SELECT ${HEAD_COLUMNS} FROM head h`, parameters))[0];
 }

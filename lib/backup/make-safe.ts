@@ -1,7 +1,7 @@
 import { BatchBook } from "@/lib/actions/batch-book.ts";
 import { LazyReads } from "@/lib/actions/lazy-reads.ts";
 import { loadBatch } from "@/lib/actions/load-batch.ts";
-import { writeBatch } from "@/lib/actions/write-batch.ts";
+import { prepareWrite } from "@/lib/actions/write-batch.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import type { Action, Person } from "@/sdk/src/core/action/action.ts";
 import { advance, type Step } from "@/sdk/src/core/action/step.ts";
@@ -54,7 +54,7 @@ export async function makeSafe(session: Session, madeAt: string): Promise<Precau
       );
       const action = book.find(id) as Action;
       advance(book, action, doubt(action, madeAt));
-      if (!(await writeBatch(sql, book))) throw new Error("The ledger's head moved during the restore.");
+      if (!(await prepareWrite(book)(sql))) throw new Error("The ledger's head moved during the restore.");
       precautions.inDoubt++;
     }
   }

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { commit, type Batch } from "@/lib/actions/commit.ts";
+import { commit } from "@/lib/actions/commit.ts";
+import type { Batch } from "@/lib/actions/draft.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";

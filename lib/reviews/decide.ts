@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { reviewersOf, withStandingApprovals, type ProjectReviewers } from "@/lib/access/reviewers.ts";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
-import { commit, type Batch } from "@/lib/actions/commit.ts";
+import { commit } from "@/lib/actions/commit.ts";
+import type { Batch } from "@/lib/actions/draft.ts";
 import { checkGrant, grantInput, makeGrant } from "@/lib/grants/make-grant.ts";
 import { problemSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";

@@ -12,6 +12,8 @@ const MIX = Object.entries({
 }).flatMap(([capability, share]) => Array<string>(share).fill(capability));
 
 const CALLS_TO_A_CUSTOMER = 25;
+/** So many calls at once make an SDK send two requests side by side, and the console draft one during the other. */
+const [CROWD, CROWD_EVERY] = [140, 600];
 const [FIRST_REST_MS, LONGEST_REST_MS] = [200, 3_000];
 
 const gotNoDecision = (told: Told | undefined) => !told || told.code === "console_unreachable";
@@ -23,10 +25,10 @@ export async function keepCalling(
   { calls }: Evidence,
   signal: AbortSignal,
 ) {
-  while (!signal.aborted) {
+  const make = (to: AgentSlot[], only?: string) => {
     const number = calls.length;
     const luck = chance(seed, "call", number);
-    const capability = luck.oneOf(MIX);
+    const capability = only ?? luck.oneOf(MIX);
     const call: Call = {
       capability,
       args: {
@@ -37,8 +39,12 @@ export async function keepCalling(
       idempotencyKey: capability !== "lookup_order" && luck.odds(0.8) ? `call-${number}` : undefined,
     };
     calls.push(call);
-    const senders = call.idempotencyKey && luck.odds(0.25) ? [1, 2] : [1];
-    await Promise.all(senders.map((sender) => pursue(call, agents, chance(seed, number, sender), signal)));
+    const senders = call.idempotencyKey && luck.odds(only ? 0.01 : 0.25) ? [1, 2] : [1];
+    return Promise.all(senders.map((sender) => pursue(call, to, chance(seed, number, sender), signal)));
+  };
+  while (!signal.aborted) {
+    if (calls.length % CROWD_EVERY < CROWD_EVERY - 1) await make(agents);
+    else await Promise.all(Array.from({ length: CROWD }, () => make(agents.slice(0, 1), "send_note")));
   }
 }
 

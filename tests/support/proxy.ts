@@ -14,6 +14,8 @@ export async function faultyProxy(target: string) {
     delayMs: 0,
     bodies: [] as string[],
     fault: (_body: string, _path: string): Fault => undefined,
+    /** The request goes on once this has settled. */
+    hold: (_body: string): unknown => undefined,
     cut: () => server.closeAllConnections(),
   };
   const server = createServer(async (request, response) => {
@@ -26,6 +28,7 @@ export async function faultyProxy(target: string) {
     if (fault === "html") return void response.writeHead(200).end("<html>Welcome</html>");
     if (fault === "too_large") return void response.writeHead(413).end("<html>Too large</html>");
     await sleep(proxy.delayMs);
+    await proxy.hold(body.toString());
     if (fault === "busy") return void response.writeHead(429).end("Slow down");
     const upstream = forward(
       target + request.url,

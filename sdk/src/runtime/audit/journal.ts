@@ -39,7 +39,7 @@ export class AuditJournal implements Journal {
         }
       }
       if (outbox && event.source === "agent") {
-        const alert = await outbox.post({ op: "report", event }, later);
+        const alert = await outbox.post({ op: "report", event }, later, event.action_id);
         if (alert) alerts = [...alerts, alert];
       }
     }

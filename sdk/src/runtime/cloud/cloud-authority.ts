@@ -17,8 +17,9 @@ import type { AuditJournal } from "../audit/journal.ts";
 import { newActionId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
 import { newMemory } from "../local/memory.ts";
+import type { Heard } from "./batch.ts";
 import { Collector } from "./collector.ts";
-import type { Connection, Heard } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import { Leases } from "./leases.ts";
 import { seenEvent, toldEvent } from "./mirror.ts";
@@ -50,6 +51,8 @@ export class CloudAuthority implements Authority {
   readonly #leases: Leases;
   readonly #collector: Collector;
   readonly #here: LocalAuthority;
+  /** Of the actions that started with no review. */
+  readonly #subjects = new WeakMap<ActionView, string>();
   #closed = false;
   #refreshing: Promise<Rules> | undefined;
 
@@ -93,7 +96,9 @@ export class CloudAuthority implements Authority {
     const { connection } = this.#options;
     const full = "token" in question && connection.outbox.full;
     if (full) return { error: full };
-    const ruling: Ruling & Heard = await connection.ask(question);
+    const subject = question.op === "propose" ? (question.idempotency_key ?? question.action_id) : undefined;
+    const ruling: Ruling & Heard = await connection.ask(question, subject);
+    if (subject && ruling.granted && ruling.action) this.#subjects.set(ruling.action, subject);
     if (ruling.error && ruling.unanswered && "token" in question) {
       // The console may have granted the claim, and only its reply was lost.
       const { action_id, token } = question;
@@ -115,7 +120,13 @@ export class CloudAuthority implements Authority {
     const { agent, connection, journal, known } = this.#options;
     // The pause may be over by the time that this is delivered.
     if (word.op === "undo" && known.paused) word = { ...word, undo: { ...word.undo, during_pause: true } };
-    const undelivered = await connection.outbox.post(word, false);
+    // Only a repeat of its key can depend on a plain success. A failure may give back some of a limit.
+    const plain = word.op === "finish" && word.outcome.status === "completed";
+    const undelivered = await connection.outbox.post(
+      word,
+      false,
+      plain ? this.#subjects.get(action) : undefined,
+    );
     const alerts = journal.hasSinks ? await journal.record([toldEvent(agent, action, word)]) : [];
     return undelivered ? [undelivered, ...alerts] : alerts;
   }

@@ -1,9 +1,10 @@
 import { UNREACHABLE } from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
-import type { BatchRequest, BatchResponse, Command, Reply } from "../../core/protocol/commands.ts";
+import type { BatchRequest, BatchResponse, Command } from "../../core/protocol/commands.ts";
 import { projectOfKey } from "../../core/protocol/keys.ts";
-import { MAX_BODY_BYTES, MAX_COMMANDS } from "../../core/protocol/limits.ts";
+import { MAX_COMMANDS } from "../../core/protocol/limits.ts";
 import { Refusal, type Problem } from "../../core/refusal.ts";
+import { areIndependent, commandsOf, packBatch, type Asked, type Batch, type Heard } from "./batch.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
 import { Outbox } from "./outbox.ts";
@@ -12,21 +13,22 @@ import { BODY_REFUSED, Transport } from "./transport.ts";
 /** The first retry is at once, for a kept-alive connection that the other end has just closed. */
 const RETRY_PAUSES_MS = [0, 100, 300];
 const LONGEST_BACKOFF_MS = 5_000;
-/** A character takes up to three bytes, and a Pawprint may go along. */
-const BATCH_CHARACTERS = MAX_BODY_BYTES / 8;
 /** From this many callers on, they go in two groups: this process works for one while the console answers the other. */
 const CROWD = 100;
 const FEWEST_WHEN_SLOW = 32;
 
-export interface Heard extends Reply {
-  /** With an error: some try got no answer, so the console may have acted on it. */
-  unanswered?: boolean;
+interface Delivery {
+  result: BatchResponse | Refusal;
+  /** Whether a try got no answer. */
+  unanswered: boolean;
+  slow: boolean;
 }
 
-interface Asked {
-  /** Empty to ask only for the published policy. */
-  line: string;
-  answer(reply: Heard): void;
+interface Sent extends Batch {
+  size: number;
+  /** The last of those who were left waiting. */
+  waitingUpTo: Asked | undefined;
+  delivery: Promise<Delivery>;
 }
 
 export interface ConnectionOptions {
@@ -37,7 +39,7 @@ export interface ConnectionOptions {
   known?: KnownPolicy;
 }
 
-/** Sends commands to the console in order, one request at a time, with all that are ready in each. */
+/** Sends commands to the console in order, with all that are ready in each request. */
 export class Connection {
   readonly outbox: Outbox;
   readonly #options: ConnectionOptions;
@@ -47,8 +49,6 @@ export class Connection {
   #pumping: Promise<void> | undefined;
   #backoff: NodeJS.Timeout | undefined;
   #failures = 0;
-  /** Whether a try of the latest batch got no answer. */
-  #unanswered = false;
   #mostCommands = MAX_COMMANDS;
   #closed = false;
   /** Set from a reply until its callers hear it, when others are waiting: their request goes out first. */
@@ -71,9 +71,9 @@ export class Connection {
   }
 
   /** Without a command, it only brings the known policy up to date. */
-  ask(command?: Command): Promise<Heard> {
+  ask(command?: Command, subject?: string): Promise<Heard> {
     return new Promise((answer) => {
-      this.#asked.push({ line: command ? JSON.stringify(command) : "", answer });
+      this.#asked.push({ line: command ? JSON.stringify(command) : "", subject, answer });
       void this.#pump();
     });
   }
@@ -108,13 +108,19 @@ export class Connection {
     clearTimeout(this.#backoff);
     this.#backoff = undefined;
     let delivering = true;
+    let sent: Sent | undefined;
     for (;;) {
-      // Callers that were just answered get to add their outcomes and next calls to this batch.
-      if (!this.#overlapping) await new Promise(setImmediate);
-      this.outbox.adopt();
-      const tries = delivering || this.#afterBatch.length > 0;
-      if (this.#asked.length === 0 && !(tries && this.outbox.parcels.length > 0)) break;
-      delivering = await this.#sendBatch();
+      if (!sent) {
+        // Callers that were just answered get to add their outcomes and next calls to this batch.
+        if (!this.#overlapping) await new Promise(setImmediate);
+        this.outbox.adopt();
+        const tries = delivering || this.#afterBatch.length > 0;
+        if (this.#asked.length === 0 && !(tries && this.outbox.parcels.length > 0)) break;
+        sent = this.#sendFirst();
+      }
+      const beside: Sent | undefined = await this.#sendBeside(sent);
+      delivering = this.#settle(sent, await sent.delivery, beside);
+      sent = beside;
       for (const tell of this.#afterBatch.splice(0)) tell(delivering);
     }
     for (const tell of this.#afterBatch.splice(0)) tell(delivering);
@@ -126,62 +132,78 @@ export class Connection {
     }
   }
 
-  async #sendBatch(): Promise<boolean> {
-    // The records go first: a repeated call must find its first try's outcome there.
-    const shared = this.#asked.length > 0 ? Math.ceil(this.#mostCommands / 2) : this.#mostCommands;
-    const parcels = fitting(this.outbox.parcels, shared);
-    const oversized = parcels.reduce((sum, { line }) => sum + line.length, 0) > BATCH_CHARACTERS;
-    const waitingAtStart = this.#asked.length;
-    const group = waitingAtStart >= CROWD && !this.#overlapping ? waitingAtStart / 2 : waitingAtStart;
-    const asked = oversized ? [] : fitting(this.#asked, Math.min(group, this.#mostCommands - parcels.length));
-    const lines = [...parcels, ...asked].map(({ line }) => line).filter((line) => line !== "");
-    const began = Date.now();
-    const result = await this.#deliver(lines, asked.length > 0);
+  #sendFirst(): Sent {
+    const waiting = this.#asked.length;
+    const group = waiting >= CROWD && !this.#overlapping ? this.#asked.slice(0, waiting / 2) : this.#asked;
+    return this.#send(packBatch(this.outbox.parcels, group, this.#mostCommands));
+  }
+
+  /** While all goes well, a crowd's other group doesn't wait for this one's answer. Requests can overtake each other. */
+  async #sendBeside(ahead: Batch): Promise<Sent | undefined> {
+    const well = this.#failures === 0 && this.#mostCommands === MAX_COMMANDS;
+    if (!well || this.outbox.adoptionIsDue || ahead.asked.length < CROWD / 2) return undefined;
+    await new Promise(setImmediate);
+    if (this.#asked.length < CROWD / 2) return undefined;
+    const behind = this.outbox.parcels.slice(ahead.parcels.length);
+    const batch = packBatch(behind, this.#asked, MAX_COMMANDS);
+    return areIndependent(ahead, batch) ? this.#send(batch) : undefined;
+  }
+
+  #send(batch: Batch): Sent {
+    this.#asked.splice(0, batch.asked.length);
+    const lines = commandsOf(batch).flatMap(({ line }) => line || []);
+    const delivery = this.#deliver(lines, batch.asked.length > 0);
+    return { ...batch, size: lines.length, waitingUpTo: this.#asked.at(-1), delivery };
+  }
+
+  /** False if nothing got through. */
+  #settle(sent: Sent, { result, unanswered, slow }: Delivery, beside: Sent | undefined): boolean {
+    const { parcels, asked, size } = sent;
     // A batch that the line or the console can't take in time would otherwise be sent again for ever.
-    const slow = Date.now() - began > this.#options.settings.timeoutMs / 2;
-    if (slow) this.#mostCommands = Math.max(Math.ceil(lines.length / 2), FEWEST_WHEN_SLOW);
+    if (slow) this.#mostCommands = Math.max(Math.ceil(size / 2), FEWEST_WHEN_SLOW);
     if (result instanceof Refusal) {
-      if (result.code === BODY_REFUSED && lines.length > 0)
-        return this.#isolate(result.problem, parcels.length, asked.length);
-      return this.#fail(result.problem, waitingAtStart);
+      if (result.code === BODY_REFUSED && size > 0) return this.#isolate(result.problem, sent);
+      return this.#fail({ error: result.problem, unanswered }, sent);
     }
 
-    this.#asked.splice(0, asked.length);
     if (!slow) this.#mostCommands = Math.min(this.#mostCommands * 2, MAX_COMMANDS);
     this.#failures = 0;
     this.#publicUrl = result.public_url ?? this.#publicUrl;
     this.#options.known?.confirm(result.policy);
-    this.outbox.delivered(result.replies.slice(0, parcels.length));
+    this.outbox.delivered(parcels, result.replies);
     const tell = (): void => {
       this.#overlapping = false;
       let next = parcels.length;
       for (const { line, answer } of asked) answer((line === "" ? undefined : result.replies[next++]) ?? {});
     };
-    this.#overlapping = this.#asked.length >= CROWD / 2;
+    this.#overlapping = !beside && this.#asked.length >= CROWD / 2;
     if (this.#overlapping) setImmediate(tell);
     else tell();
     return true;
   }
 
   /** Halves the batch until the command that was refused stands alone, so that it holds up no other. */
-  #isolate(problem: Problem, parcels: number, questions: number): boolean {
-    if (parcels + questions > 1) this.#mostCommands = Math.ceil((parcels + questions) / 2);
-    else if (parcels > 0) this.outbox.setAside(problem);
-    else this.#asked.shift()?.answer({ error: problem });
+  #isolate(problem: Problem, { parcels, asked }: Batch): boolean {
+    const count = parcels.length + asked.length;
+    if (count > 1) {
+      this.#mostCommands = Math.ceil(count / 2);
+      this.#asked.unshift(...asked);
+    } else if (parcels[0]) this.outbox.setAside(parcels[0], problem);
+    else asked[0]?.answer({ error: problem });
     return true;
   }
 
   /** All who waited through this failure get it, whether or not they fitted the batch. */
-  #fail(problem: Problem, waiting: number): boolean {
+  #fail(failure: Heard & { error: Problem }, { asked, waitingUpTo }: Sent): boolean {
     this.#failures++;
-    this.outbox.failed(problem);
-    this.#options.known?.doubt(problem);
-    for (const { answer } of this.#asked.splice(0, waiting))
-      answer({ error: problem, unanswered: this.#unanswered });
+    this.outbox.failed(failure.error);
+    this.#options.known?.doubt(failure.error);
+    const waited = this.#asked.splice(0, waitingUpTo ? this.#asked.indexOf(waitingUpTo) + 1 : 0);
+    for (const { answer } of [...asked, ...waited]) answer({ ...failure });
     return false;
   }
 
-  async #deliver(lines: string[], deciding: boolean): Promise<BatchResponse | Refusal> {
+  async #deliver(lines: string[], deciding: boolean): Promise<Delivery> {
     const { settings, agent, file, known } = this.#options;
     const deadline = Date.now() + settings.timeoutMs;
     const head: Omit<BatchRequest, "commands"> = {
@@ -189,33 +211,28 @@ export class Connection {
       file: file && deciding ? { hash: file.hash } : undefined,
       policy_stamp: known?.stamp,
     };
-    this.#unanswered = false;
+    let unanswered = false;
+    const ending = (result: Delivery["result"]): Delivery => {
+      const slow = deadline - Date.now() < settings.timeoutMs / 2;
+      return { result, unanswered, slow };
+    };
     for (let retries = 0; ;) {
       try {
         const body = `${JSON.stringify(head).slice(0, -1)},"commands":[${lines.join(",")}]}`;
         const options = { timeoutMs: Math.max(deadline - Date.now(), 1), expected: "replies" };
-        return await this.#transport.post<BatchResponse>("/v1/agent/commands", body, options);
+        return ending(await this.#transport.post<BatchResponse>("/v1/agent/commands", body, options));
       } catch (error) {
         const refusal = error as Refusal;
         if (refusal.code === "pawprint_unknown" && head.file !== file) {
           head.file = file;
           continue;
         }
-        this.#unanswered ||= refusal.code === UNREACHABLE;
+        unanswered ||= refusal.code === UNREACHABLE;
         const wait = RETRY_PAUSES_MS[retries++];
         if (refusal.code !== UNREACHABLE || wait === undefined || Date.now() + wait >= deadline)
-          return refusal;
+          return ending(refusal);
         await pause(wait);
       }
     }
   }
-}
-
-/** The first items that fit half a batch. The first one goes however large it is. */
-function fitting<Item extends { line: string }>(items: readonly Item[], most: number): Item[] {
-  let characters = 0;
-  const end = items.findIndex(
-    ({ line }, index) => index >= most || ((characters += line.length) > BATCH_CHARACTERS / 2 && index > 0),
-  );
-  return items.slice(0, end === -1 ? undefined : end);
 }

@@ -11,6 +11,8 @@ const ADOPT_EVERY_MS = 30_000;
 export interface Parcel {
   /** The command, as JSON. */
   line: string;
+  /** Commands on different subjects may arrive in any order. One with none keeps its place among all. */
+  subject?: string;
   file?: SpoolFile;
   /** Tells a caller that waits because the disk wouldn't take the command. */
   settle?(failure: Problem | undefined): void;
@@ -51,11 +53,15 @@ export class Outbox {
   }
 
   /** Resolves once the command is on disk or with the console. An alert of level `error` means neither. */
-  async post(command: Word | HearCommand | ReportCommand, later: boolean): Promise<Alert | undefined> {
+  async post(
+    command: Word | HearCommand | ReportCommand,
+    later: boolean,
+    subject?: string,
+  ): Promise<Alert | undefined> {
     const refusal = command.op === "report" && this.#turnAway(command.event);
     if (refusal) return alertOf("error", refusal);
     const line = JSON.stringify(command);
-    const parcel: Parcel = { line, file: this.#spool.append(line) };
+    const parcel: Parcel = { line, subject, file: this.#spool.append(line) };
     this.#parcels.push(parcel);
     this.#characters += line.length;
     const safeEnough = parcel.file !== undefined || later;
@@ -73,20 +79,24 @@ export class Outbox {
     return refusal;
   }
 
+  get adoptionIsDue(): boolean {
+    return Date.now() - (this.#adoptedAt ?? 0) >= ADOPT_EVERY_MS;
+  }
+
   /** Takes over what other processes left on disk, and what was set aside. Not while a batch is on its way. */
   adopt(): void {
     const first = this.#adoptedAt === undefined;
-    if (Date.now() - (this.#adoptedAt ?? 0) < ADOPT_EVERY_MS) return;
+    if (!this.adoptionIsDue) return;
     this.#adoptedAt = Date.now();
     const adopted = [...this.#spool.adopt(!first)];
     for (const { line } of adopted) this.#characters += line.length;
     this.#parcels = [...adopted, ...this.#aside.splice(0), ...this.#parcels];
   }
 
-  /** The console answered for the oldest parcels, one reply each. */
-  delivered(replies: readonly Reply[]): void {
+  /** The console answered for these parcels, which lie side by side here. Its replies begin with theirs. */
+  delivered(parcels: readonly Parcel[], replies: readonly Reply[]): void {
     this.#failure = undefined;
-    this.#parcels.splice(0, replies.length).forEach((parcel, index) => {
+    this.#take(parcels.slice(0, replies.length)).forEach((parcel, index) => {
       const error = replies[index]?.error;
       if (error) process.emitWarning(`The console refused a record: ${error.message}`, "PawlyWarning");
       this.#characters -= parcel.line.length;
@@ -95,11 +105,9 @@ export class Outbox {
     });
   }
 
-  /** The oldest parcel can't get through. It stays on disk and is tried again now and then. */
-  setAside(failure: Problem): void {
-    const [parcel] = this.#parcels.splice(0, 1);
-    if (!parcel) return;
-    this.#aside.push(parcel);
+  /** The parcel can't get through. It stays on disk and is tried again now and then. */
+  setAside(parcel: Parcel, failure: Problem): void {
+    this.#aside.push(...this.#take([parcel]));
     this.#failure = failure;
     parcel.settle?.(failure);
     process.emitWarning(`A record could not be delivered, and is kept. ${failure.message}`, "PawlyWarning");
@@ -109,6 +117,10 @@ export class Outbox {
   failed(failure: Problem): void {
     this.#failure = failure;
     for (const parcel of this.#parcels) parcel.settle?.(failure);
+  }
+
+  #take(parcels: readonly Parcel[]): Parcel[] {
+    return parcels[0] ? this.#parcels.splice(this.#parcels.indexOf(parcels[0]), parcels.length) : [];
   }
 
   rest(): void {
