@@ -39,6 +39,10 @@ describe("lint", () => {
 
   it.each([
     [
+      "boundaries: { auto: issue_refund, ask_first: [{ capability: issue_refnud, when: args.amount > 20 }] }",
+      /near_miss.*"issue_refund"/,
+    ],
+    [
       "default: auto\ncapabilities: [issue_refund]\nboundaries: { never: refund_issue }",
       /near_miss.*"issue_refund"/,
     ],

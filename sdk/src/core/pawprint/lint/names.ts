@@ -13,6 +13,14 @@ export function* lintNames(book: Rulebook): Generator<LintWarning> {
   const known = [...declared, ...inBoundaries.map(({ text }) => text).filter((text) => !isWildcard(text))];
 
   for (const name of inBoundaries) yield* lintName(book, name, declared);
+  // With nothing declared, a misspelt exception to an `auto` entry would let every such call through.
+  const allowed = boundaries.flatMap((entry) => (entry.boundary === "auto" ? entry.capabilities : []));
+  const undeclared = allowed
+    .map(({ text }) => text)
+    .filter((text) => !isWildcard(text) && !book.declared(text));
+  for (const name of boundaries.flatMap((entry) => (entry.when ? entry.capabilities : []))) {
+    if (!allowed.some(({ text }) => matchesName(text, name.text))) yield* lintName(book, name, undeclared);
+  }
   for (const name of limits.flatMap((limit) => limit.capabilities ?? [])) {
     if (!known.some((each) => nameKey(each) === nameKey(name.text))) yield* lintName(book, name, known);
   }
