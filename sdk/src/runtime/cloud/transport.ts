@@ -68,8 +68,9 @@ export class Transport {
         `${origin} answered ${status} to this request. A proxy in between may be refusing its size or content.`,
       );
     }
-    if (answer?.error?.code) throw new Refusal(answer.error.code, answer.error.message);
-    // A proxy's refusal, or another server altogether. Neither is an outage that waiting would end.
+    if (answer?.error?.code && answer.error.code !== "not_found")
+      throw new Refusal(answer.error.code, answer.error.message);
+    // A proxy's refusal, a path in the address, or another server. None is an outage that waiting would end.
     throw new Refusal(
       "unexpected_answer",
       `${origin} answered ${status}, not as Pawly does. Check PAWLY_API_URL.`,
