@@ -6,14 +6,12 @@ import { operation, personOf, type UserScope } from "@/lib/access/scope.ts";
 import { parseStored, STORED_ACTION } from "@/lib/actions/stored-action.ts";
 import { onlyRow, type Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { issueKey } from "@/lib/keys/issue-key.ts";
 import { lockLedger } from "@/lib/ledger/head.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { foundProject } from "@/lib/projects/projects.ts";
+import { demoKey } from "./demo-key.ts";
 
 const AGENT = "support-agent";
-/** A little longer than the example's reviews stay open. */
-const KEY_LIFETIME_MS = 70 * 60_000;
 
 export const demoSchema = z.object({ project_id: z.string() });
 
@@ -46,13 +44,10 @@ async function start(scope: UserScope, onExit: () => void): Promise<string> {
   const { platform } = scope;
   const { projectId, apiKey } = await platform.db.transaction(async (tx) => {
     const projectId = await demoProject(tx, scope);
-    const fields = {
+    return {
       projectId,
-      name: "Example agent",
-      agent: AGENT,
-      expiresAt: new Date(Date.now() + KEY_LIFETIME_MS),
+      apiKey: await demoKey(tx, scope, { projectId, name: "Example agent", agent: AGENT }),
     };
-    return { projectId, apiKey: (await issueKey(tx, personOf(scope), fields)).api_key };
   });
   platform.signals.send([topics.projects]);
 

@@ -13,12 +13,18 @@ export interface KeyFields {
 }
 
 /** Only the key's hash and prefix are stored. */
-export async function issueKey(tx: Queryable, issuer: Person, fields: KeyFields): Promise<IssuedKey> {
-  const secret = projectKey(newSecret(), fields.projectId);
+export async function issueKey(
+  tx: Queryable,
+  issuer: Person,
+  fields: KeyFields,
+  secretOf: (keyId: string) => string = () => newSecret(),
+): Promise<IssuedKey> {
+  const id = newId("key");
+  const secret = projectKey(secretOf(id), fields.projectId);
   const prefix = secret.slice(0, PROJECT_KEY_PREFIX.length + 6);
   const key = keyView(
     await tx.prisma.projectKey.create({
-      data: { id: newId("key"), ...fields, prefix, hash: sha256(secret) },
+      data: { id, ...fields, prefix, hash: sha256(secret) },
     }),
   );
   const data = { key_id: key.id, name: key.name, prefix, agent: key.agent, expires_at: key.expires_at };
