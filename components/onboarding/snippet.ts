@@ -26,19 +26,17 @@ const pawly = new Pawly(pawprint, {
 });
 
 async function call(capability, args) {
-  const outcome = await pawly.execute({ capability, args });
+  let outcome = await pawly.execute({ capability, args });
+  if (outcome.status === "needs_review") {
+    console.log(\`\\nApprove or reject it at \${outcome.actionReceipt.review.url}\\n\`);
+    outcome = await pawly.resume(outcome.actionId, { waitMs: 60 * 60_000 });
+  }
   console.log(\`\${capability}: \${outcome.status}\`, outcome.result ?? outcome.error?.message);
-  return outcome;
 }
 
 await call("lookup_order", { order_id: "A-1002" });
 await call("delete_customer", { customer_id: "42" });
-const refund = await call("issue_refund", { order_id: "A-1002", amount: 42 });
-if (refund.status === "needs_review") {
-  console.log(\`\\nApprove or reject it at \${refund.actionReceipt.review.url}\\n\`);
-  const answer = await pawly.resume(refund.actionId, { waitMs: 60 * 60_000 });
-  console.log(\`issue_refund: \${answer.status}\`, answer.result ?? answer.error?.message);
-}
+await call("issue_refund", { order_id: "A-1002", amount: 42 });
 await pawly.close();
 `;
 }
