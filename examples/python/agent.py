@@ -1,4 +1,4 @@
-"""Asks for a refund, and waits for a reviewer in the console. Set PAWLY_API_KEY, then run it with python3."""
+"""Asks for a refund, and waits for a reviewer in the console. Set PAWLY_API_URL and PAWLY_API_KEY, then run it with python3."""
 
 from pathlib import Path
 

@@ -1,74 +1,74 @@
-// A support agent whose steps are scripted, where yours would come from a model.
-//   PAWLY_API_KEY=… PAWLY_API_URL=… node examples/support-agent/agent.mjs [run id]
-// Given the id of an earlier run, it finishes that run and repeats nothing.
+// Answers the shop's tickets, then waits for the reviews. See README.md.
+//   node agent.mjs [run id]
 import { randomUUID } from "node:crypto";
-import { AuditService, Pawly, PolicyService, SkillService } from "pawly";
-import { skills } from "./shop.mjs";
+import { finishRefund, pawly, pawprint, report } from "./desk.mjs";
+import { chat } from "./model.mjs";
+import { tickets } from "./shop.mjs";
 
-const pawly = new Pawly(new URL("./pawprint.yaml", import.meta.url), {
-  skills: SkillService.local(skills),
-  policy: PolicyService.cloud(),
-  audit: AuditService.cloud(),
-});
+const INSTRUCTIONS =
+  "You answer a shop's customers. Look the order up, put things right, then send one reply.";
+const MOST_TURNS = 8;
 const runId = process.argv[2] ?? randomUUID();
 
-const tickets = [
-  { ticket: "T-1", order_id: "A-1001", amount: 12.5, reason: "The parcel never arrived" },
-  {
-    ticket: "T-2",
-    order_id: "A-1002",
-    amount: 42,
-    reason: "One mug arrived broken, and the kettle is dented",
-  },
-  { ticket: "T-3", order_id: "A-1003", amount: 249, reason: "Charged twice for the same order" },
-];
+const tools = pawprint.capabilities.map(({ name, description, input }) => ({
+  type: "function",
+  function: { name, description, parameters: input },
+}));
 
-function report(step, { status, error }) {
-  console.log(`${step}: ${status}${error ? ` (${error.message})` : ""}`);
-}
-
-async function ask(step, call) {
-  const outcome = await pawly.achieve({ ...call, runId, idempotencyKey: step });
-  report(step, outcome);
+async function act(ticket, { name, arguments: text }) {
+  const outcome = await pawly.execute({
+    capability: name,
+    args: JSON.parse(text),
+    context: { ticket: ticket.id, customer: ticket.customer },
+    objective: ticket.text,
+    runId,
+    // In a run, a ticket gets one refund and one reply, however often the model asks or the process starts.
+    idempotencyKey: name === "lookup_order" ? undefined : `${ticket.id} ${name}`,
+  });
+  report(`${ticket.id} ${name}`, outcome);
   return outcome;
 }
 
-async function askForRefund({ ticket, order_id, amount, reason }) {
-  const context = { ticket };
-  const order = await ask(`${ticket} lookup`, {
-    objective: `look up order ${order_id}`,
-    args: { order_id },
-    context,
-  });
-  const args = { order_id, amount, reason };
-  const refund = await ask(`${ticket} refund`, { objective: `refund order ${order_id}`, args, context });
-  return { ticket, to: order.result?.customer, actionId: refund.actionId };
+/** Returns the id of the action that went to a reviewer, if one did. */
+async function answer(ticket) {
+  const messages = [
+    { role: "system", content: INSTRUCTIONS },
+    { role: "user", content: ticket.text },
+  ];
+  for (let turn = 0; turn < MOST_TURNS; turn++) {
+    const message = await chat(messages, tools);
+    messages.push(message);
+    if (!message.tool_calls?.length) return undefined;
+    for (const call of message.tool_calls) {
+      const { status, result, error, actionId, actionReceipt } = await act(ticket, call.function);
+      if (actionReceipt.review) return actionId;
+      if (status === "failed") throw new Error(error.message);
+      messages.push({
+        role: "tool",
+        tool_call_id: call.id,
+        content: JSON.stringify({ status, result, error }),
+      });
+    }
+  }
+  throw new Error("The model did not finish.");
 }
 
-async function replyOnceSettled({ ticket, to, actionId }) {
-  const refund = await pawly.resume(actionId, { waitMs: 60 * 60_000 });
-  report(`${ticket} refund`, refund);
-  if (refund.status !== "completed" && refund.status !== "rejected") return;
-  const body = refund.result ? `We have refunded ${refund.result.refunded}.` : "We can't refund this order.";
-  await ask(`${ticket} reply`, {
-    objective: "send a reply to the customer",
-    args: { to, body },
-    context: { ticket },
-  });
+const reviewed = [];
+for (const ticket of tickets) {
+  // If a ticket fails half way, its session undoes what was done for it.
+  const onRollback = (entries) =>
+    entries.forEach((entry) => report(`${ticket.id} ${entry.capability}`, entry));
+  const actionId = await pawly
+    .session(() => answer(ticket), { onRollback })
+    .catch((error) => console.log(`${ticket.id} is left to a person: ${error.message}`));
+  if (actionId) reviewed.push(actionId);
 }
-
-const refunds = [];
-for (const ticket of tickets) refunds.push(await askForRefund(ticket));
-await ask("T-4 erase", {
-  objective: "delete customer 58",
-  args: { customer_id: "58" },
-  context: { ticket: "T-4" },
-});
 
 // When the console's demo button started this agent: say that the requests are in, and end with the console.
 process.send?.("asked");
 process.once("disconnect", () => process.exit());
 process.channel?.unref();
 
-await Promise.all(refunds.map(replyOnceSettled));
+const finishing = reviewed.map(async (id) => finishRefund(await pawly.resume(id, { waitMs: 60 * 60_000 })));
+await Promise.all(finishing.map((each) => each.catch((error) => console.log(error.message))));
 await pawly.close();

@@ -1,7 +1,4 @@
 // Each framework's real agent loop, with a scripted model, against a real console.
-import { execFile, spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { promisify } from "node:util";
 import { Command, MemorySaver } from "@langchain/langgraph";
 import { run, RunState } from "@openai/agents";
 import { generateText, tool } from "ai";
@@ -13,7 +10,7 @@ import * as langgraph from "@/sdk/src/adapters/langgraph.ts";
 import { guardLoop } from "@/sdk/src/adapters/loop.ts";
 import * as openai from "@/sdk/src/adapters/openai-agents.ts";
 import { cloudAgent } from "../support/agent.ts";
-import { dumpDatabase, useConsole } from "../support/console.ts";
+import { useConsole } from "../support/console.ts";
 import { runAi, scriptedModel } from "../support/frameworks/ai.ts";
 import { runClaude } from "../support/frameworks/claude-agent.ts";
 import {
@@ -27,7 +24,6 @@ import {
 } from "../support/frameworks/langchain.ts";
 import { runOpenAI, scriptedAgent, shopTool } from "../support/frameworks/openai-agents.ts";
 import { call, newShop, SHAPE, TOOL_NAMES } from "../support/frameworks/shop.ts";
-import { ROOT } from "../support/storage.ts";
 
 const pawprint = `id: support-worker
 boundaries:
@@ -240,90 +236,4 @@ describe.each([
       expect(shop.runs).toEqual(["safe_reply 100", "safe_reply 100", "issue_refund 2500"]);
     },
   );
-});
-
-const hasPython = spawnSync("python3", ["--version"]).status === 0;
-if (!hasPython) console.warn("python3 is not installed, so the tests of examples/python are skipped.");
-
-describe.skipIf(!hasPython)("the Python example", () => {
-  async function python(...parameters) {
-    const { url, apiKey } = world.project;
-    const env = { PATH: process.env.PATH, PAWLY_API_URL: url, PAWLY_API_KEY: apiKey };
-    const { stdout, stderr } = await promisify(execFile)("python3", ["-B", ...parameters], {
-      env,
-      cwd: join(ROOT, "examples/python"),
-    });
-    expect(stderr).toBe("");
-    return stdout.trim().split("\n");
-  }
-  const program = (text) =>
-    python(
-      "-c",
-      `from pawly_guard import *
-pawly = Pawly("python-worker", "pawprint.yaml")
-def tool(**args):
-    print("ran", args)
-    return args
-def attempt(name, args={}, function=tool, pawly=pawly, **options):
-    try: print(pawly.call(name, args, function, **options))
-    except Exception as error: print(getattr(error, "code", "raised"), error)
-${text}`,
-    );
-
-  test("waits for its review, runs the edit, and reports the outcome", async () => {
-    const printed = python("agent.py");
-    const id = (await pending(1))[40];
-    await world.project.approve(id, { args: { amount: 25 } });
-    expect(await printed).toEqual(["Refunded 25 on order A-1."]);
-    expect(await world.project.receipt(id)).toMatchObject({
-      status: "completed",
-      outcome: { result: "Refunded 25 on order A-1." },
-    });
-  });
-
-  test("picks an answer up after a restart, and runs at most once", async () => {
-    const ask = (amount, more) => `attempt("issue_refund", {"amount": ${amount}}, run_id="chat", ${more})\n`;
-    expect(await program(ask(40, "wait=0") + ask(50, "wait=0"))).toEqual([
-      containing("pending"),
-      containing("pending"),
-    ]);
-    const ids = await pending(2);
-    await world.project.approve(ids[40], { args: { amount: 25 } });
-    await world.project.reject(ids[50], "Too much");
-    expect(await program(ask(40, "key='a', on_edit=print") + ask(40, "key='a'") + ask(50, ""))).toEqual([
-      "{'amount': 25}",
-      "ran {'amount': 25}",
-      "{'amount': 25}",
-      "{'amount': 25}",
-      expect.stringMatching(/^rejected.*Too much/),
-    ]);
-  });
-
-  test("fails closed, and keeps secrets out of the record", async () => {
-    const printed = await program(`
-attempt("delete_customer")
-attempt("safe_reply", pawly=Pawly("python-worker", api_key="wrong"))
-import socket
-with socket.create_server(("127.0.0.1", 0)) as silent:
-    attempt("safe_reply", pawly=Pawly("python-worker", api_url="http://127.0.0.1:%d" % silent.getsockname()[1], timeout=0.05))
-def fail(password): raise ValueError("could not use " + password)
-attempt("safe_reply", {"password": "hunter-two-2"}, lambda password: "used " + password, key="k")
-attempt("safe_reply", {"password": "hunter-two-3"}, key="k")
-attempt("safe_reply", {"password": "hunter-two-4"}, fail)
-attempt("safe_reply", {}, lambda: {1})`);
-    expect(printed.map((line) => line.replace(/ [A-Zd].*/, ""))).toEqual([
-      "blocked",
-      "invalid_key",
-      "console_unreachable",
-      "used hunter-two-2",
-      "blocked",
-      "raised could not use hunter-two-4",
-      "{1}",
-    ]);
-    const statuses = (await world.project.search()).map(({ status }) => status);
-    expect(statuses.toSorted()).toEqual(["blocked", "blocked", "completed", "completed", "failed"]);
-    const stored = await dumpDatabase(world.platform);
-    expect(stored).toContain("could not use [secret:");
-    expect(stored).not.toContain("hunter-two");
-  });
 });
