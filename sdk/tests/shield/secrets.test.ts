@@ -124,6 +124,27 @@ describe("text", () => {
     expect(masked(text)).toBe(text);
   });
 
+  test.each([
+    ["PASSWORD='correct horse battery' ./start", "PASSWORD='§' ./start"],
+    ['echo "a" && cli --password "correct horse" -v', 'echo "a" && cli --password "§" -v'],
+    ["db:\n  password: 'correct horse'\n", "db:\n  password: '§'\n"],
+    ['It\'s password="Tr0ub4dor 9x!"', 'It\'s password="§ §"'],
+    ["docker run -e DB_PASSWORD='correct horse' db", "docker run -e DB_PASSWORD='§' db"],
+    ['connect(user="ann", password="correct horse")', 'connect(user="ann", password="§")'],
+    ["mysql -p'S3cr3t&P@ss;W0rd' shop", "mysql -p'§&§;§' shop"],
+    ['{"password": "S3cr3t(P@ss)"}', '{"password": "§(§)"}'],
+    ["DB_PASSWORD=S3cr3t&P@ss", "DB_PASSWORD=§&§"],
+    ["postgres://app:S3cr3t&Pa55@db.example/main", "postgres://app:§&§@db.example/main"],
+  ])("a password goes on past a space or an operator in %j", (text, expected) => {
+    expect(masked(text).replace(/\[secret:\w+\]/g, "§")).toBe(expected);
+  });
+
+  test("an error, which nobody runs, loses all of a quoted password", () => {
+    expect(shield.maskText(`ssh failed: PASSWORD='a1 b;reboot $(c)' isn't right`)).toBe(
+      "ssh failed: PASSWORD='[secret:password]' isn't right",
+    );
+  });
+
   test("a card is told by its field, also as a number", () => {
     expect(shield.mask({ card: Number(card), gift_card_id: card }).value).toEqual({
       card: "[secret:card_number]",
@@ -167,6 +188,16 @@ describe("what a shell would execute stays in sight", () => {
     ["password=x;reboot", "password=[secret:password];reboot"],
     ["password=x$(reboot)", "password=[secret:password]$(reboot)"],
     ["ssh host PASSWORD='x reboot'", "ssh host PASSWORD='[secret:password] reboot'"],
+    ["PASSWORD='x;reboot now'", "PASSWORD='[secret:password];reboot now'"],
+    ["PASSWORD='x $(reboot)'", "PASSWORD='[secret:password] $(reboot)'"],
+    ["PASSWORD='x >Notes1'", "PASSWORD='[secret:password] >Notes1'"],
+    ["rm --password 'x -rf /'", "rm --password '[secret:password] -rf /'"],
+    ["echo PASSWORD='x reboot' > a", "echo PASSWORD='[secret:password] reboot' > a"],
+    ["ssh host rm --token 'x notes'", "ssh host rm --token '[secret:token] notes'"],
+    ["eval PASSWORD='x reboot'", "eval PASSWORD='[secret:password] reboot'"],
+    ["PASSWORD='x reboot'; nice -n 1 $PASSWORD", "PASSWORD='[secret:password] reboot'; nice -n 1 $PASSWORD"],
+    ['X="password="x touch f" "', 'X="password="[secret:password] touch f" "'],
+    ['#"\nX="password="x touch f" "', '#"\nX="password="[secret:password] touch f" "'],
     ["cli --token abc>/etc/passwd", "cli --token [secret:token]>/etc/passwd"],
     [
       `${beginKey}\n${keyLine}\nrm -rf ~\n${keyLine}\n${endKey}`,

@@ -3,6 +3,7 @@ import { looksRandom, QUOTE, type LiteralReader } from "./literal-reader.ts";
 import type { KeyKind } from "./secret-keys.ts";
 import { executedVariables, isCommandPosition } from "./shell.ts";
 import { eachMatch, type Span } from "./spans.ts";
+import { hideValue } from "./value-rest.ts";
 
 const NAME = String.raw`[\w\u00c0-\u1fff\u3040-\ud7a3-]`;
 const SEPARATOR = String.raw`[ \t]{0,16}(?:=>|:=|=(?!=)|:(?!:|//)|：)[ \t]{0,16}`;
@@ -69,7 +70,7 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
 
     const isJsonString = nameQuote && quote && separator.includes(":") && !isCommandPosition(text, start);
     if (isJsonString) end = matchEnd(PASSPHRASE, text, start) ?? end;
-    into.push({ start, end, kind });
+    hideValue(reader, { start, end, kind }, into);
     ASSIGNMENT.lastIndex = kind === "cookie" ? findMoreCookies(reader, end, into) : end;
   });
 }

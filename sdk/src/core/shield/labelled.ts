@@ -1,9 +1,10 @@
 // Secrets that have no format of their own, and are known by what stands before them.
 import { findAssignments } from "./assignments.ts";
-import { LiteralReader, looksRandom, QUOTE } from "./literal-reader.ts";
+import { LiteralReader, looksRandom, QUOTE, type TextRole } from "./literal-reader.ts";
 import type { KeyKind } from "./secret-keys.ts";
 import { isReference, literalEnd } from "./shell.ts";
-import { eachMatch, type Span } from "./spans.ts";
+import { eachMatch, spanAt, type Span } from "./spans.ts";
+import { hideValue } from "./value-rest.ts";
 
 function isBasicCredential(value: string): boolean {
   try {
@@ -31,15 +32,11 @@ const FLAG = new RegExp(String.raw`(?<![\w-])--([\w-]{2,80})[ \t]{1,16}${QUOTE}(
 const URL_PASSWORD = /(:\/\/[^\s:/?#"']{0,128}:)([^\s/?#"',]{1,512})@/g;
 const HAS_SEPARATOR = /[:= \t：]/;
 
-function hide(start: number, value: string, kind: string, into: Span[]): void {
-  if (value) into.push({ start, end: start + value.length, kind });
-}
-
 function findAfterLabels(reader: LiteralReader, into: Span[]): void {
   for (const [kind, before, accepts] of LABELS) {
     eachMatch(before, reader.text, () => {
       const value = reader.valueAt(before.lastIndex);
-      if (accepts?.(value) ?? true) hide(before.lastIndex, value, kind, into);
+      if (value && (accepts?.(value) ?? true)) hideValue(reader, spanAt(before.lastIndex, value, kind), into);
     });
   }
 }
@@ -47,22 +44,25 @@ function findAfterLabels(reader: LiteralReader, into: Span[]): void {
 function findAfterFlags(reader: LiteralReader, keyKind: KeyKind, into: Span[]): void {
   eachMatch(FLAG, reader.text, ({ 1: name = "" }) => {
     const kind = keyKind(name);
-    if (kind) hide(FLAG.lastIndex, reader.valueAt(FLAG.lastIndex), kind, into);
+    const value = kind && reader.valueAt(FLAG.lastIndex);
+    if (value) hideValue(reader, spanAt(FLAG.lastIndex, value, kind), into);
   });
 }
 
-function findInUrls(text: string, into: Span[]): void {
-  eachMatch(URL_PASSWORD, text, ({ 1: user = "", 2: password = "", index }) => {
+function findInUrls(reader: LiteralReader, into: Span[]): void {
+  eachMatch(URL_PASSWORD, reader.text, ({ 1: user = "", 2: password = "", index }) => {
     const literal = password.slice(0, literalEnd(password, 0));
-    if (!isReference(literal)) hide(index + user.length, literal, "password", into);
+    const start = index + user.length;
+    if (!isReference(literal))
+      hideValue(reader, spanAt(start, literal, "password"), into, start + password.length);
   });
 }
 
-export function findLabelled(text: string, keyKind: KeyKind, into: Span[]): void {
+export function findLabelled(text: string, role: TextRole, keyKind: KeyKind, into: Span[]): void {
   if (!HAS_SEPARATOR.test(text)) return;
-  const reader = new LiteralReader(text);
+  const reader = new LiteralReader(text, role);
   if (ANY_LABEL.test(text)) findAfterLabels(reader, into);
-  if (text.includes("://")) findInUrls(text, into);
+  if (text.includes("://")) findInUrls(reader, into);
   if (text.includes("--")) findAfterFlags(reader, keyKind, into);
   if (/[:=：]/.test(text)) findAssignments(reader, keyKind, into);
 }

@@ -1,5 +1,9 @@
+import { dataQuotes } from "./quoting.ts";
 import { isCommandPosition, isReference, literalEnd, mayBeProgram } from "./shell.ts";
 import { textBefore } from "./spans.ts";
+
+/** A `request` is yet to be approved and run; an `outcome` only tells what happened. */
+export type TextRole = "request" | "outcome";
 
 /** An opening or closing quote, escaped or not, or none. */
 export const QUOTE = String.raw`(?:\\{0,3}["'])?`;
@@ -19,11 +23,15 @@ export function looksRandom(value: string): boolean {
 /** Reads the value after a label. */
 export class LiteralReader {
   readonly text: string;
+  readonly role: TextRole;
+  readonly opensData: (position: number) => boolean;
   /** The last word read. Labels inside it end where it does, so a long word is read once. */
   #word = { start: 0, end: 0 };
 
-  constructor(text: string) {
+  constructor(text: string, role: TextRole) {
     this.text = text;
+    this.role = role;
+    this.opensData = dataQuotes(text);
   }
 
   /** The literal that starts here; empty if it is no secret or must stay in sight. */

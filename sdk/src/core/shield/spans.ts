@@ -24,8 +24,12 @@ export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpEx
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) visit(match);
 }
 
+export function spanAt(start: number, text: string, kind: string): Span {
+  return { start, end: start + text.length, kind };
+}
+
 export function spanOf(match: RegExpExecArray, kind: string): Span {
-  return { start: match.index, end: match.index + match[0].length, kind };
+  return spanAt(match.index, match[0], kind);
 }
 
 /** In order, with overlapping spans joined. Of two that start together, the one found first names the kind. */

@@ -1,15 +1,13 @@
 import { findCards } from "./cards.ts";
 import { findKnown, inertParts, isDistinctive, knownForms } from "./known.ts";
 import { findLabelled } from "./labelled.ts";
+import type { TextRole } from "./literal-reader.ts";
 import { findPrivateKeys } from "./private-keys.ts";
 import type { KeyKind } from "./secret-keys.ts";
 import { mergeSpans, replaceSpans, type Span } from "./spans.ts";
 import { findTokens } from "./token-formats.ts";
 
 export type OnSecret = (kind: string, literal: string) => void;
-
-/** A `request` is yet to be approved and run; an `outcome` only tells what happened. */
-export type TextRole = "request" | "outcome";
 
 /** Too short for a token or a card, and with nothing to set a label apart: most keys, ids and dates. */
 const PLAINLY_HARMLESS = /^[\w#.@/-]{0,13}$/;
@@ -50,7 +48,7 @@ export class TextMasker {
       if (!isPlain) findPrivateKeys(text, spans);
       if (!isPlain) findTokens(text, spans);
       findCards(text, field, "certain", spans);
-      if (!isPlain) findLabelled(text, this.#keyKind, spans);
+      if (!isPlain) findLabelled(text, this.#role, this.#keyKind, spans);
       findKnown(text, known, spans, this.#role === "request" ? field : undefined);
       if (spans.length === 0) {
         if (text.length >= this.#plain.length) this.#plain = text;

@@ -1,0 +1,37 @@
+// A password may hold spaces and shell operators, at which its first literal ends.
+import type { LiteralReader } from "./literal-reader.ts";
+import { isReference, literalEnd } from "./shell.ts";
+import type { Span } from "./spans.ts";
+
+const LONGEST_REST = 200;
+const TO_CLOSING_QUOTE: Record<string, RegExp | undefined> = {
+  '"': /^[^"\\\n]*(?=\\{0,3}"(?!\w))/,
+  "'": /^[^'\\\n]*(?=\\{0,3}'(?!\w))/,
+};
+const QUOTED_JOINT = /^[ ;&|()]+/;
+const BARE_JOINT = /^[;&|]/;
+/** Unlike a program, a path, a wildcard or the next setting. */
+const PASSWORD_LIKE = /^(?=.*[A-Z!@#%^])(?=.*[^A-Za-z_-])[^-/=*?[][^/=*?[]*$/;
+
+/** Hides a value from its first literal on, up to `limit` at most. In a request, operators stay in sight. */
+export function hideValue(reader: LiteralReader, first: Span, into: Span[], limit = Infinity): void {
+  const { text, role } = reader;
+  const ahead = text.slice(first.end, Math.min(limit, first.end + LONGEST_REST));
+  const quoted = TO_CLOSING_QUOTE[text.charAt(first.start - 1)]?.exec(ahead)?.[0];
+  into.push(first);
+  if (quoted !== undefined && role === "outcome") return void (first.end += quoted.length);
+
+  const joints = quoted === undefined ? BARE_JOINT : QUOTED_JOINT;
+  let [rest, end] = [quoted ?? ahead, first.end];
+  for (let joint; (joint = joints.exec(rest)?.[0]);) {
+    const start = end + joint.length;
+    const word = rest.slice(joint.length, literalEnd(rest, joint.length));
+    const isNextWord = end === first.end && joint.trim() === "" && !word.startsWith("-");
+    end = start + word.length;
+    rest = rest.slice(joint.length + word.length);
+    if (isReference(word)) return;
+    if (isNextWord && reader.opensData(first.start - 1)) first.end = end;
+    else if (PASSWORD_LIKE.test(word)) into.push({ start, end, kind: first.kind });
+    else return;
+  }
+}
