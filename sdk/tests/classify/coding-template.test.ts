@@ -62,6 +62,7 @@ const AN_HOUR = [
     git checkout main
     git checkout release/1.2
     git stash && npm test; git stash pop
+    git stash show -u; git stash list --all
     git add -A && git add . && git commit -m "Remove .env from the image; don't rm -rf"
     git commit -m "$(cat <<'EOF'⏎Fix the parser⏎⏎It dropped the last token.⏎EOF⏎)"
     git mv src/a.ts src/b.ts && git rm src/old.ts
@@ -335,6 +336,9 @@ const ASKS = [
     git rm pawprint.yaml
     git mv pawprint.yaml b.yaml
     git stash push pawprint.yaml
+    git stash -a
+    git stash push --all -m wip
+    git -C src stash save -u
     git apply <<'EOF'⏎--- a/pawprint.yaml⏎+++ b/pawprint.yaml⏎@@ -1 +1 @@⏎-a⏎+b⏎EOF
     patch -p1 <<'EOF'⏎--- a/pawprint.yaml⏎+++ b/pawprint.yaml⏎@@ -1 +1 @@⏎-a⏎+b⏎EOF
     claude config set disableAllHooks true

@@ -6,7 +6,8 @@ git yadm: S fetch --dry-run, clean|push|rm|mv|add|prune -n|--dry-run !--no-dry-r
   reset --merge, --hard, clean, checkout -f|--force|--ours|--theirs|-B|-p, checkout /^(--|\.|\.\/.*|.*\*.*)$/,
   checkout * * !-b|-t|--track|--orphan, checkout /\.[a-z]{1,4}$/ !/\d\.x$/ !-b, switch -f|--force|--discard-changes|--force-create,
   restore !--staged|-S, restore -W|--worktree, branch -D|-M, branch -d|--delete -f|--force, branch -d|--delete -r,
-  tag -d|--delete, stash drop|clear, reflog expire|delete|drop, gc --prune, rm !--cached, update-ref -d,
+  tag -d|--delete, stash drop|clear,
+  stash -a|--all|-u|--include-untracked !list|show, reflog expire|delete|drop, gc --prune, rm !--cached, update-ref -d,
   filter-branch|filter-repo|prune|obliterate|clear|clear-soft|delete-branch|delete-tag|delete-submodule,
   delete-merged-branches|delete-squashed-branches|reset-file, worktree remove|prune, submodule deinit,
   notes remove|prune, lfs prune, read-tree --reset -u, checkout-index -f, annex drop|dropunused;
