@@ -21,6 +21,30 @@ const policy = withInput({
 });
 
 describe("input schemas", () => {
+  it.each([
+    // As Zod 3 and 4.1 write an email address.
+    String.raw`^(?!\.)(?!.*\.\.)([A-Za-z0-9_'+\-\.]*)[A-Za-z0-9_+-]@([A-Za-z0-9][A-Za-z0-9\-]*\.)+[A-Za-z]{2,}$`,
+    String.raw`^(?=.*(?:@|[)(]))(?!a\)|\.)\S+$`,
+  ])("looks ahead from the start of %s, as JavaScript does", (pattern) => {
+    const checked = withInput({ properties: { to: { pattern }, id: { pattern: "^(?=1)\\d$" } } });
+    for (const to of [
+      "ann@shop.example",
+      ".ann@shop.example",
+      "a..n@shop.example",
+      "ann",
+      "a)",
+      "b)",
+      "a @",
+    ]) {
+      const fault = checked.checkArguments("pay", { to, id: "1" });
+      expect([to, fault === undefined]).toEqual([to, new RegExp(pattern).test(to)]);
+    }
+  });
+
+  it.each(["^(?!a)b|c", "^(?=a)?b", "a(?=b)", "^(?=a"])("refuses the pattern %s", (pattern) => {
+    expect(() => withInput({ properties: { to: { pattern } } })).toThrow(/RE2/);
+  });
+
   it.each<[JsonObject, string]>([
     [{}, "args.amount is required"],
     [{ amount: "5" }, "args.amount must be number"],

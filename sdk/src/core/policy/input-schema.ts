@@ -5,7 +5,7 @@ import { loadAjv } from "../on-demand/libraries.cjs";
 import { ValueError } from "../pawprint/errors.ts";
 import { didYouMean, nearest, suggestFrom } from "../pawprint/suggest.ts";
 import { formatPath, startsWith, touchesSecret, type Path } from "./paths.ts";
-import { compilePattern } from "./pattern.ts";
+import { compileSchemaPattern } from "./schema-pattern.ts";
 
 /** What is wrong with the arguments, naming fields and never values; undefined when they fit. */
 export type InputCheck = (args: JsonObject, secrets?: readonly MaskedSecret[]) => string | undefined;
@@ -28,7 +28,7 @@ const OPTIONS: Options = {
   // Ajv looks for matching properties with a backtracking RegExp.
   allowMatchingProperties: true,
   multipleOfPrecision: 6,
-  code: { regExp: Object.assign((pattern: string) => compilePattern(pattern), { code: "re2js" }) },
+  code: { regExp: Object.assign((pattern: string) => compileSchemaPattern(pattern), { code: "re2js" }) },
 };
 
 /** Throws a ValueError for a schema that is malformed or has a misspelt keyword. */
