@@ -108,10 +108,12 @@ function writtenInHistory(messages: ModelMessage[], id: string): unknown {
   return request && "inputSchemaInput" in request ? request.inputSchemaInput : undefined;
 }
 
-/** Some providers use an id again in each step. */
+/** Some providers use an id again in each step. The SDK's own approval, which a client can send twice, has a random one. */
 function placeOf(id: string, messages: ModelMessage[]): string {
-  const uses = partsOf(messages).filter((part) => part.type === "tool-result" && part.toolCallId === id);
-  return JSON.stringify([id, uses.length]);
+  const parts = partsOf(messages).filter((part) => "toolCallId" in part && part.toolCallId === id);
+  const last = parts.at(-1);
+  if (last?.type === "tool-approval-request") return JSON.stringify([id, last.approvalId]);
+  return JSON.stringify([id, parts.filter(({ type }) => type === "tool-result").length]);
 }
 
 function partsOf(messages: ModelMessage[]): Exclude<ModelMessage["content"], string>[number][] {

@@ -9,8 +9,9 @@ import { sha256 } from "../runtime/crypto.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import { SwallowedError, throwIfSwallowed } from "../runtime/skills/framework-tools.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
+import { isUnique } from "./call-key.ts";
 import { optionsFor, refuseUnguardable, type Guarded, type GuardOptions } from "./options.ts";
-import { isUnique, passToolCall, type ToolOutcome } from "./tool-call.ts";
+import { passToolCall, type ToolOutcome } from "./tool-call.ts";
 
 type Options = GuardOptions<RunContext<Fields>>;
 
@@ -52,9 +53,12 @@ function guard(
       return `This call did not run. Its arguments don't fit the tool's schema: ${messageOf(error)}`;
     }
     const id = details?.toolCall?.callId;
-    // A numbered id comes again in later steps and messages, which differ in what the model has read by then.
+    // A numbered id comes again in later steps and messages, which differ in the id of the model's response or,
+    // where that is made up, in what the model has read by then.
     const { requests, inputTokens } = runContext.usage;
-    const step = id && !isUnique(id, name) ? `${requests} ${inputTokens}` : "";
+    const response = details?.toolCall?.id ?? "";
+    const place = isUnique(response, name) ? response : `${requests} ${inputTokens}`;
+    const step = id && !isUnique(id, name) ? place : "";
     // Short, or it would pass for the random part of an id.
     const resumed = details?.resumeState ? sha256(details.resumeState).slice(0, 15) : "";
     let approvedDetails = details;

@@ -5,10 +5,9 @@ import { canonicalJson, type JsonObject } from "../core/json.ts";
 import { boundedCache } from "../core/policy/bounded-cache.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
 import { attempt, messageOf, Refusal } from "../core/refusal.ts";
-import { randomId, sha256 } from "../runtime/crypto.ts";
 import type { Pawly } from "../runtime/pawly.ts";
-import { sessions } from "../runtime/session/current.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
+import { keyOfCall } from "./call-key.ts";
 import { INVALID_EDIT, noticeOf } from "./notice.ts";
 
 /** The options of one guarded call. `waitMs` defaults to the whole review. */
@@ -71,13 +70,7 @@ export async function passToolCall(
   };
 
   const text = callId ? textOf(call, options) : "";
-  const isInRun = (options.runId ?? sessions.getStore()?.givenRunId) !== undefined;
-  // A numbered id names a call only within a run. Outside one, a key of its own keeps it from joining a twin.
-  const ownKey = callId
-    ? isInRun || isUnique(callId, name)
-      ? sha256(callId + text)
-      : randomId()
-    : undefined;
+  const ownKey = callId ? keyOfCall(callId, name, text, options.runId) : undefined;
   const idempotencyKey = (turn && overruled.get(turn)?.get(text)) ?? ownKey;
   const result = await pawly.pass(
     { ...options, waitMs, capability: name, args, idempotencyKey },
@@ -90,12 +83,6 @@ export async function passToolCall(
   if (turn && idempotencyKey && (status === "rejected" || actionReceipt.review?.edits))
     overruled.set(turn, (overruled.get(turn) ?? new Map<string, string>()).set(text, idempotencyKey));
   return { ...result, notice: noticeOf(result), failure };
-}
-
-/** Whether an id has a random part. Some providers number their calls instead: `call_0`, `functions.search:0`. */
-export function isUnique(id: string, name: string): boolean {
-  const parts = id.match(/[\da-f]{8}-[\da-f]{4}-|[\da-z]{16,}/gi) ?? [];
-  return parts.some((part) => !/0{8}/.test(part) && !name.includes(part.replace(/\d+$/, "") || " "));
 }
 
 /** Arguments that JSON can't hold have no text, and the gate refuses them. */

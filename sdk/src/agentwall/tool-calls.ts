@@ -1,5 +1,5 @@
+import { keyOfCall } from "../adapters/call-key.ts";
 import { canonicalJson, isJsonObject } from "../core/json.ts";
-import { sha256 } from "../runtime/crypto.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
 import type { Agentwall, ToolSpec, WallCallOptions } from "./agentwall.ts";
 
@@ -44,9 +44,7 @@ export async function executeAnthropicToolUse(
   const tool = (tools instanceof Map ? tools : new Map(Object.entries(tools))).get(name) as Tool | undefined;
   if (!tool) throw new Error(`There is no tool named ${JSON.stringify(name)}.`);
   if (!isJsonObject(input)) throw new Error(`The arguments for ${name} must be a JSON object.`);
-  // Some models number their calls from zero, so an id names a call only within a run.
-  const idempotencyKey =
-    options.runId === undefined || !id ? undefined : sha256(canonicalJson([id, name, input]));
+  const idempotencyKey = id ? keyOfCall(id, name, canonicalJson([name, input]), options.runId) : undefined;
   const spec = typeof tool === "function" ? { name, run: tool } : tool;
   return wall.call(spec, input, { idempotencyKey, ...options });
 }

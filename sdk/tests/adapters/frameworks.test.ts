@@ -122,6 +122,29 @@ describe("Vercel AI", () => {
     expect(execute).toHaveBeenCalledTimes(5);
   });
 
+  it("runs a numbered call once when the history with its approval is sent again, with no run", async () => {
+    const execute = vi.fn(() => "sent");
+    const safe_reply = tool({ inputSchema: z.object({}), needsApproval: true, execute });
+    const tools = ai.guardTools(agent().pawly, { safe_reply });
+    for (const conversations of [1, 2]) {
+      const model = scriptedModel([[call("safe_reply", 1, "call_0")]]);
+      const { content, response } = await generateText({ model, tools, prompt: "Help" });
+      const answer = {
+        type: "tool-approval-response",
+        approvalId: content.at(-1).approvalId,
+        approved: true,
+      };
+      const history = [
+        { role: "user", content: "Help" },
+        ...response.messages,
+        { role: "tool", content: [answer] },
+      ];
+      for (let time = 0; time < 2; time++)
+        await generateText({ model, tools, messages: structuredClone(history) });
+      expect(execute).toHaveBeenCalledTimes(conversations);
+    }
+  });
+
   it("passes a stream on as it comes, masked, and records its last value", async () => {
     const { pawly, last } = agent(editing({ amount: 25 }));
     let release;
@@ -202,6 +225,16 @@ describe("OpenAI Agents", () => {
       const context = new RunContext();
       context.usage.inputTokens = inputTokens;
       await guarded.invoke(context, '{"amount":1}', { toolCall: { callId: "call_0" } });
+    }
+    expect(shop.runs).toHaveLength(2);
+  });
+
+  it("knows a numbered call by the id of the model's response, with no run", async () => {
+    const shop = newShop();
+    const [guarded] = openai.guardTools(agent().pawly, [shopTool(shop, "safe_reply")]);
+    for (const last of "aab") {
+      const toolCall = { id: `chatcmpl-Qx7Lm2VbN9pTz4KdR8s${last}`, callId: "call_0" };
+      await guarded.invoke(new RunContext(), '{"amount":1}', { toolCall });
     }
     expect(shop.runs).toHaveLength(2);
   });

@@ -66,6 +66,16 @@ describe("a provider's tool call", () => {
   });
 
   it.each([
+    ["toolu_01Qx7Lm2VbN9pTz4KdR8sWy1", 1],
+    ["call_0", 2],
+  ])("with no run, runs %s %i times when it comes twice", async (id, times) => {
+    const [{ wall }, get_time] = [wallIn(), vi.fn()];
+    const use = { id, name: "get_time", input: {} };
+    for (let time = 0; time < 2; time++) await executeAnthropicToolUse(use, { get_time }, wall);
+    expect(get_time).toHaveBeenCalledTimes(times);
+  });
+
+  it.each([
     ["constructor", OSLO, /no tool named "constructor"/],
     ["get_weather", '{"city": "Os', /must be a JSON object/],
     ["get_weather", "[]", /must be a JSON object/],
