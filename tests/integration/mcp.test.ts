@@ -47,6 +47,22 @@ boundaries: { ask_first: [{ capability: "*", when: risk.level == "destructive" }
   await expect.poll(() => project.status(id)).toBe("completed");
 });
 
+test("an approval is not for a gateway whose server has another environment", async () => {
+  const { project } = world;
+  const { env, start } = connected();
+  const ask = async (variables) => {
+    Object.assign(env, variables);
+    const { call, answer } = start(["--wait", "0", ...SCRIPTED]);
+    call(1, "env");
+    return textOf((await answer(1)).result);
+  };
+  expect(await ask({ DATABASE: "staging", TERM_SESSION_ID: "1" })).toContain("pending");
+  await project.approve(await pendingId());
+  expect(await ask({ DATABASE: "production" })).toContain("pending");
+  expect(await ask({ DATABASE: "staging", TERM_SESSION_ID: "2" })).toContain("DATABASE");
+  await project.reject(await pendingId(), "Not there");
+});
+
 test("progress rises through a review, and a cancelled call runs only when it is made again", async () => {
   const { project } = world;
   const { child, closed, call, send, answer, lineWith, output } = connected().start(SCRIPTED);

@@ -86,7 +86,7 @@ export function gatewayWith(pawprint = ALLOW_ALL, moreEnv = {}, files = {}) {
       .map((line) => JSON.parse(line));
     return [...new Map(events.map((each) => [each.action_id, `${each.capability} ${each.status}`])).values()];
   };
-  return { cwd, connect, connectModern, start, audit, endings };
+  return { cwd, env, connect, connectModern, start, audit, endings };
 }
 
 export async function listen(handler: RequestListener) {

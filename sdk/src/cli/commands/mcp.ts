@@ -16,6 +16,7 @@ import { serve } from "../mcp/serve.ts";
 import type { Report } from "../mcp/tool-list.ts";
 import { CommandError, defineCommand } from "../support/command.ts";
 import { parseFile } from "../support/read-file.ts";
+import { serverSettings } from "../support/server-environment.ts";
 import { chooseServices } from "../support/services.ts";
 import { workspaceAt } from "../support/workspace.ts";
 
@@ -50,7 +51,7 @@ function serverOf(words: string[], url: string | undefined, headers: string[] = 
     return {
       connect: (listener) => startChild(words, listener),
       label: basename(program),
-      identity: [resolve("."), words],
+      identity: [resolve("."), words, serverSettings()],
     };
   }
   if (program || url === undefined)

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { within } from "../../core/gate/timing.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { CommandError } from "../support/command.ts";
+import { serverEnvironment } from "../support/server-environment.ts";
 import { lineOf } from "./json-rpc.ts";
 import { onLines, TOO_LONG, warn } from "./lines.ts";
 import type { Exit, Listener, Upstream } from "./upstream.ts";
@@ -12,8 +13,7 @@ const LAST_OUTPUT_MS = 1_000;
 
 /** Starts a server that speaks over its standard input and output. */
 export function startChild([program = "", ...args]: string[], listener: Listener): Upstream {
-  // With Pawly's keys, the server could ask and report in the agent's name.
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^PAWLY_/i.test(name)));
+  const env = serverEnvironment();
   const child = spawn(program, args, { env, stdio: ["pipe", "pipe", "inherit"], windowsHide: true });
   // Its exit tells of a closed pipe.
   child.stdin.on("error", () => {});
