@@ -13,6 +13,7 @@ import { signerOf } from "@/lib/proof/signing-key.ts";
 import { checkpointText, contentsText, readCheckpoint } from "@/sdk/src/core/proof/checkpoint.ts";
 import { provesConsistency } from "@/sdk/src/core/proof/merkle.ts";
 import { signNote, verifierKey } from "@/sdk/src/core/proof/note.ts";
+import { LineSplitter } from "@/sdk/src/core/audit/lines.ts";
 import { verifyFile } from "@/sdk/src/core/proof/verify.ts";
 import { PolicyService } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
@@ -215,18 +216,23 @@ test("no damage to an export or a proof verifies, and each gets a verdict", asyn
   const foreign = await linesAt(await addProject(world.project), "/ledger/export");
 
   const crypto = { sha256, verify: (key, text, signature) => verifySignature(null, text, key, signature) };
-  const verdictOn = (lines) =>
-    verifyFile(crypto, () => Readable.from(lines)).then(
-      () => "verified",
-      (error) => (error.place || error.code === "invalid_file" ? "refused" : error.stack),
-    );
+  const verdictOn = (lines) => {
+    const splitter = new LineSplitter();
+    const read = [...splitter.push(Buffer.from(lines.join("\n"))), ...splitter.end()];
+    try {
+      verifyFile(crypto, () => read);
+      return "verified";
+    } catch (error) {
+      return error.place || error.code === "invalid_file" ? "refused" : error.stack;
+    }
+  };
   for (const lines of [whole, proof, erasedMeanwhile, erasedProof]) {
-    expect(await verdictOn(lines)).toBe("verified");
+    expect(verdictOn(lines)).toBe("verified");
     const damage = damageOf(lines, [...foreign, ...otherProof]);
-    const property = fc.asyncProperty(damage, async (file) => {
-      expect(await verdictOn(file)).toBe("refused");
+    const property = fc.property(damage, (file) => {
+      expect(verdictOn(file)).toBe("refused");
     });
-    await fc.assert(property, {
+    fc.assert(property, {
       seed: 1,
       numRuns: Number(process.env.DAMAGE_RUNS ?? 300),
       endOnFailure: true,

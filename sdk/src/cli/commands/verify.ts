@@ -1,13 +1,13 @@
 import { verify } from "node:crypto";
-import { createReadStream, statSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { Fault } from "../../core/proof/fault.ts";
 import type { Crypto } from "../../core/proof/note.ts";
 import { verifyFile, type Pins, type Verified } from "../../core/proof/verify.ts";
+import { readLines } from "../../runtime/audit/read-lines.ts";
 import { sha256 } from "../../runtime/crypto.ts";
-import { CommandError, defineCommand, EXIT, type Output } from "../support/command.ts";
+import { defineCommand, EXIT, type Output } from "../support/command.ts";
 import { pinnedCheckpoint, pinnedKey } from "../support/pins.ts";
 import { plural } from "../support/print.ts";
+import { requireFile } from "../support/read-file.ts";
 import { tellStory } from "../support/story.ts";
 
 const crypto: Crypto = {
@@ -28,17 +28,18 @@ removed, added or moved.
 Exit code: 0 it verifies, 1 it does not, 2 it could not be checked.`,
   options: { key: { type: "string" }, checkpoint: { type: "string" } },
   positionals: [1, 1],
-  async run([file = ""], { key, checkpoint }) {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats || stats.isDirectory()) throw new CommandError("missing_file", `There is no file at ${file}.`);
+  run([file = ""], { key, checkpoint }) {
+    requireFile(file);
     const pins: Pins = {
       key: key === undefined ? undefined : pinnedKey(key),
       checkpoint: checkpoint === undefined ? undefined : pinnedCheckpoint(checkpoint),
     };
-    const read = (): AsyncIterable<string> =>
-      createInterface({ input: createReadStream(file), crlfDelay: Infinity });
+
     try {
-      return passed(await verifyFile(crypto, read, pins), pins);
+      return passed(
+        verifyFile(crypto, () => readLines(file), pins),
+        pins,
+      );
     } catch (error) {
       if (error instanceof Fault) return failed(file, error);
       throw error;

@@ -73,7 +73,8 @@ function readInto(summary: Summary, states: LastStates, file: string): void {
       continue;
     }
     summary.events++;
-    const { action_id: id, version, status, capability, data } = event;
+    const { action_id, version, status, capability, data } = event;
+    const id = action_id.slice(0, MAX_NAME_LENGTH);
     const at = new Date(event.at).toISOString();
     if (!summary.first_at || at < summary.first_at) summary.first_at = at;
     if (!summary.last_at || at > summary.last_at) summary.last_at = at;

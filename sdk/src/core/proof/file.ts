@@ -1,3 +1,4 @@
+import type { Line as TextLine } from "../audit/lines.ts";
 import { isJsonObject, type JsonObject } from "../json.ts";
 import type { TreeHead } from "./merkle.ts";
 import type { LedgerRecord } from "./record.ts";
@@ -45,30 +46,25 @@ export interface Line {
   value: JsonObject | undefined;
 }
 
-/** A file's lines that are not blank, one at a time. */
+/** A file's lines as JSON objects, one at a time. */
 export class Lines {
-  readonly #texts: AsyncIterator<string>;
+  readonly #texts: Iterator<TextLine>;
   /** That of the last line given. */
   number = 0;
-  #read = 0;
 
-  constructor(texts: AsyncIterable<string>) {
-    this.#texts = texts[Symbol.asyncIterator]();
+  constructor(texts: Iterable<TextLine>) {
+    this.#texts = texts[Symbol.iterator]();
   }
 
-  async next(): Promise<Line | undefined> {
-    for (let step = await this.#texts.next(); !step.done; step = await this.#texts.next()) {
-      this.#read++;
-      // This takes a byte order mark too.
-      const text = step.value.trim();
-      if (text !== "") return { number: (this.number = this.#read), value: parseObject(text) };
-    }
-    return undefined;
+  next(): Line | undefined {
+    const step = this.#texts.next();
+    if (step.done) return undefined;
+    return { number: (this.number = step.value.line), value: parseObject(step.value.text ?? "") };
   }
 
-  async find(isWanted: (line: Line) => boolean): Promise<Line | undefined> {
-    let line = await this.next();
-    while (line && !isWanted(line)) line = await this.next();
+  find(isWanted: (line: Line) => boolean): Line | undefined {
+    let line = this.next();
+    while (line && !isWanted(line)) line = this.next();
     return line;
   }
 }

@@ -12,19 +12,19 @@ export interface Wanted {
 }
 
 /** Reads the next line, and throws a Fault unless it is the wanted record. */
-export async function takeRecord(sha256: Sha256, lines: Lines, wanted: Wanted): Promise<ProvenRecord> {
+export function takeRecord(sha256: Sha256, lines: Lines, wanted: Wanted): ProvenRecord {
   const { position } = wanted;
-  const line = await lines.next();
+  const line = lines.next();
   if (!line) throw cutOff(wanted, lines.number + 1);
   const record = recordOf(line);
-  if (record?.seq !== position || !wanted.isSigned(record)) throw await diagnose(lines, line, wanted);
+  if (record?.seq !== position || !wanted.isSigned(record)) throw diagnose(lines, line, wanted);
   if (!matchesHash(sha256, record))
     throw recordFault("changed", { position, line: line.number }, NOT_ITS_HASH);
   return record;
 }
 
-export async function requireEnd(lines: Lines, last: number): Promise<void> {
-  const line = await lines.next();
+export function requireEnd(lines: Lines, last: number): void {
+  const line = lines.next();
   if (line) throw addedAfter(last, line);
 }
 
@@ -46,11 +46,11 @@ function cutOff({ position, last }: Wanted, line: number): Fault {
 }
 
 /** What happened to a record shows in whether the real one comes later. */
-async function diagnose(lines: Lines, line: Line, wanted: Wanted): Promise<Fault> {
+function diagnose(lines: Lines, line: Line, wanted: Wanted): Fault {
   const { position } = wanted;
   const place = { position, line: line.number };
   const found = recordOf(line);
-  const real = await lines.find((later) => {
+  const real = lines.find((later) => {
     const record = recordOf(later);
     return record?.seq === position && wanted.isSigned(record);
   });

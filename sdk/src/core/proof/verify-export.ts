@@ -26,12 +26,12 @@ interface ExportFindings {
  * An export gives the tree from the top down: each record brings the hashes of the subtrees that begin to its
  * right. So each is checked against the signed root as it is read, and the first wrong one is the one named.
  */
-export async function verifyExport(
+export function verifyExport(
   crypto: Crypto,
   lines: Lines,
   { key, checkpoint }: { key: string; checkpoint: Checkpoint },
   earlierSize = 0,
-): Promise<ExportFindings> {
+): ExportFindings {
   const { sha256 } = crypto;
   const { ledger, size, root } = checkpoint;
   const emptied = new Emptied();
@@ -41,7 +41,7 @@ export async function verifyExport(
     const { span, hash } = subtree;
     const [index] = span;
     const spans = inclusionSpans(index, span);
-    const record = await takeRecord(sha256, lines, {
+    const record = takeRecord(sha256, lines, {
       position: index + 1,
       last: size,
       isSigned: (found) => climb(sha256, index, leafOf(sha256, ledger, found), spans, found.proof) === hash,
@@ -51,7 +51,7 @@ export async function verifyExport(
     if (index < earlierSize) grow(sha256, earlier, record.seq, leafOf(sha256, ledger, record));
   }
 
-  await readLateErasures(crypto, lines, key, checkpoint, emptied);
+  readLateErasures(crypto, lines, key, checkpoint, emptied);
   const position = emptied.first();
   if (position !== undefined) throw recordFault("unrecorded_erasure", { position });
   return {
@@ -68,15 +68,15 @@ function grow(sha256: Sha256, peaks: string[], newSize: number, leaf: string): v
   peaks.push(hash);
 }
 
-async function readLateErasures(
+function readLateErasures(
   crypto: Crypto,
   lines: Lines,
   key: string,
   first: Checkpoint,
   emptied: Emptied,
-): Promise<void> {
+): void {
   const { sha256 } = crypto;
-  const line = await lines.next();
+  const line = lines.next();
   if (!line) return;
   const header = line.value;
   if (!isErasuresHeader(header)) throw addedAfter(first.size, line);
@@ -88,7 +88,7 @@ async function readLateErasures(
   }
   let last = first.size;
   for (let read = 0; read < header.records; read++) {
-    const next = await lines.next();
+    const next = lines.next();
     const record = next && recordOf(next);
     if (!record)
       throw new Fault("cut_off", "The file is cut off among its closing erasures.", { line: lines.number });
@@ -103,7 +103,7 @@ async function readLateErasures(
     emptied.note(record);
     last = record.seq;
   }
-  await requireEnd(lines, last);
+  requireEnd(lines, last);
 }
 
 const PAGE_BITS = 2 ** 16;

@@ -1,4 +1,5 @@
 import type { Action } from "../action/action.ts";
+import type { Line as TextLine } from "../audit/lines.ts";
 import { Refusal } from "../refusal.ts";
 import { openCheckpoint, readContents, type Checkpoint } from "./checkpoint.ts";
 import { Fault } from "./fault.ts";
@@ -43,35 +44,31 @@ type Header = ExportHeader | ReceiptHeader;
  * Checks an export or a receipt's proof. Throws a Fault if it is not what was signed, and a Refusal if it can't be
  * checked. `read` is called again only to find the line of a fault that shows at the end.
  */
-export async function verifyFile(
-  crypto: Crypto,
-  read: () => AsyncIterable<string>,
-  pins: Pins = {},
-): Promise<Verified> {
+export function verifyFile(crypto: Crypto, read: () => Iterable<TextLine>, pins: Pins = {}): Verified {
   const lines = new Lines(read());
   try {
-    const header = await readHeader(lines);
+    const header = readHeader(lines);
     const signed = checkSignatures(crypto, header, pins, lines.number);
-    if (header.format === RECEIPT_FORMAT) return await verifyReceipt(crypto, lines, header, signed);
-    const { erased, earlierRoot } = await verifyExport(crypto, lines, signed, signed.earlier?.size);
+    if (header.format === RECEIPT_FORMAT) return verifyReceipt(crypto, lines, header, signed);
+    const { erased, earlierRoot } = verifyExport(crypto, lines, signed, signed.earlier?.size);
     requireContinues(signed, (earlier) => earlier.root === earlierRoot);
     return { ...signed, kind: "export", erased };
   } catch (error) {
     if (error instanceof Fault && error.place.position !== undefined && error.place.line === undefined) {
       const { place } = error;
-      place.line = (await new Lines(read()).find((line) => recordOf(line)?.seq === place.position))?.number;
+      place.line = new Lines(read()).find((line) => recordOf(line)?.seq === place.position)?.number;
     }
     throw error;
   }
 }
 
-async function readHeader(lines: Lines): Promise<Header> {
-  const first = await lines.next();
+function readHeader(lines: Lines): Header {
+  const first = lines.next();
   const header = first?.value;
   if (isExportHeader(header) || isReceiptHeader(header)) return header;
   const isNamed = [EXPORT_FORMAT, RECEIPT_FORMAT].some((format) => format === first?.value?.format);
   const hasRecord = (line: Line | undefined): boolean => line !== undefined && recordOf(line) !== undefined;
-  if (isNamed || hasRecord(first) || hasRecord(await lines.next())) {
+  if (isNamed || hasRecord(first) || hasRecord(lines.next())) {
     throw new Fault("bad_header", "The header, which holds the checkpoint, is changed, moved or missing.", {
       line: first?.number,
     });
@@ -118,12 +115,7 @@ function requireContinues({ checkpoint, earlier }: Signed, holds: (earlier: Chec
   }
 }
 
-async function verifyReceipt(
-  crypto: Crypto,
-  lines: Lines,
-  header: ReceiptHeader,
-  signed: Signed,
-): Promise<Verified> {
+function verifyReceipt(crypto: Crypto, lines: Lines, header: ReceiptHeader, signed: Signed): Verified {
   const { sha256 } = crypto;
   const { key, checkpoint } = signed;
   const contents = readContents(openNote(crypto, header.contents, key) ?? "", checkpoint);
@@ -138,7 +130,7 @@ async function verifyReceipt(
   const last = contents.positions.at(-1) ?? 0;
   const records: LedgerRecord[] = [];
   for (const position of contents.positions) {
-    const record = await takeRecord(sha256, lines, {
+    const record = takeRecord(sha256, lines, {
       position,
       last,
       isSigned: (found) =>
@@ -153,7 +145,7 @@ async function verifyReceipt(
     });
     records.push(record);
   }
-  await requireEnd(lines, last);
+  requireEnd(lines, last);
   const action = replay(sha256, records);
   requireContinues(signed, (earlier) => {
     const same = [checkpoint, consistency].find((head) => head?.size === earlier.size);
