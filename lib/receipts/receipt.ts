@@ -137,7 +137,7 @@ function staleFacts({ status, working }: Action): Alert[] {
 
 function rollback({ record: { undo } }: Action): Alert[] {
   if (!undo) return [];
-  const message = "The agent was paused at the time. A pause doesn't stop an undo.";
+  const message = "The agent was paused at the time.";
   const paused: Alert[] = undo.during_pause ? [{ level: "warning", code: "undo_during_pause", message }] : [];
   return [undoAlert(undo), ...paused];
 }

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
+import { guardTools } from "@/sdk/src/adapters/ai.ts";
 import { Agentwall } from "@/sdk/src/agentwall/index.ts";
 import { AuditService, PolicyService } from "@/sdk/src/index.ts";
 import { eventsIn } from "@/sdk/tests/runtime/support.ts";
@@ -20,38 +22,82 @@ function undoable() {
   return { undone, skills: { safe_reply: skill, issue_refund: skill } };
 }
 
-async function failIn(pawly, work) {
+async function failIn(pawly, work, options = {}) {
   const throwing = () => work().then(() => Promise.reject(OOPS));
-  await expect(pawly.session(throwing, { onRollback() {} })).rejects.toBe(OOPS);
+  await expect(pawly.session(throwing, { onRollback() {}, ...options })).rejects.toBe(OOPS);
 }
 
-test("receipts and the local file show each undo, also during a pause", async () => {
+const setPaused = (paused) => world.project.api.ok("PUT", `${world.project.path}/pauses`, { paused });
+
+async function pause(pawly) {
+  await setPaused(true);
+  expect((await pawly.execute(REPLY)).error.code).toBe("paused");
+}
+
+test("receipts and the local file show each undo", async () => {
   const { project } = world;
   const { undone, skills } = undoable();
   const path = join(scratchFolder(), "audit.jsonl");
   const { pawly } = cloudAgent(project, { skills, audit: AuditService.local(path) });
-  const pause = (paused) => project.api.ok("PUT", `${project.path}/pauses`, { paused });
   let refund, reply;
   await failIn(pawly, async () => {
     refund = await pawly.execute({ ...REFUND, idempotencyKey: "k" });
     await project.approve(refund.actionId, { args: { amount: 30 } });
     await pawly.resume(refund.actionId);
     reply = await pawly.execute({ ...REPLY, args: { stuck: true } });
-    await pause(true);
-    expect((await pawly.execute(REPLY)).error.code).toBe("paused");
   });
-  await pause(false);
 
   expect(undone).toEqual([{ order_id: "A-1", amount: 30 }]);
   expect((await pawly.execute({ ...REFUND, idempotencyKey: "k" })).error.code).toBe("rolled_back");
   const receipt = await project.receipt(refund.actionId);
-  expect(receipt).toMatchObject({ status: "completed", undo: { status: "completed", during_pause: true } });
+  expect(receipt).toMatchObject({ status: "completed", undo: { status: "completed" } });
   expect(receipt.timeline.slice(-3).map(({ type }) => type)).toEqual(["completed", "undo_started", "undone"]);
   expect(eventsIn(path).at(-1)).toMatchObject({ version: receipt.version, type: "undone" });
   expect((await project.receipt(reply.actionId)).alerts).toMatchObject([
     { level: "error", code: "undo_failed", message: expect.stringContaining("Already read") },
-    { level: "warning", code: "undo_during_pause" },
   ]);
+});
+
+test("no undo starts during a pause, and the receipt says what is left to take back", async () => {
+  const { undone, skills } = undoable();
+  const { pawly } = cloudAgent(world.project, { skills });
+  const onRollback = vi.fn();
+  await failIn(pawly, () => pawly.execute(REPLY).then(() => pause(pawly)), { onRollback });
+  await setPaused(false);
+  await pawly.flush();
+
+  expect(undone).toEqual([]);
+  const [[entry]] = onRollback.mock.lastCall;
+  expect(entry).toMatchObject({ status: "undo_failed", error: { code: "paused" } });
+  expect((await world.project.receipt(entry.actionId)).alerts).toMatchObject([
+    { level: "error", code: "undo_failed", message: expect.stringContaining("paused") },
+    { code: "undo_during_pause" },
+  ]);
+});
+
+test("a session with time left undoes its calls when the pause ends", async () => {
+  const { undone, skills } = undoable();
+  const { pawly } = cloudAgent(world.project, { skills });
+  let thrown;
+  const work = () => pawly.execute(REPLY).then(() => pause(pawly).then(() => (thrown = true)));
+  const session = failIn(pawly, work, { waitMs: 30_000 });
+  await expect.poll(() => thrown).toBe(true);
+  await pawly.flush();
+  expect(undone).toEqual([]);
+  await setPaused(false);
+  await session;
+  expect(undone).toEqual([REPLY.args]);
+});
+
+test("a tool that streams goes on through a pause", async () => {
+  const { pawly } = cloudAgent(world.project);
+  async function* execute() {
+    await pause(pawly);
+    yield "sent";
+  }
+  const tools = guardTools(pawly, { safe_reply: { inputSchema: z.object({}), execute } });
+  expect((await tools.safe_reply.execute({}, {}).next()).value).toBe("sent");
+  await setPaused(false);
 });
 
 test("a rollback in an outage undoes at once, and withdraws its request when the console is back", async () => {

@@ -145,6 +145,7 @@ export async function openGate(
     tell: (_action, word) => record([word]),
     hear: ({ id }, status, by) => record([{ op: "hear", action_id: id, status, by }]),
     next: async () => undefined,
+    isPaused: () => false,
     awaitResumption: async () => false,
     collect: async () => undefined,
     linkTo: (actionId, page) =>

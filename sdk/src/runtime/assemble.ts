@@ -1,5 +1,4 @@
 import { Rules } from "../core/action/rules.ts";
-import { PAUSED } from "../core/action/start.ts";
 import type { GateServices, Runner } from "../core/gate/services.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Usage } from "../core/policy/decision.ts";
@@ -71,11 +70,7 @@ export function assemble({ agent, pawprint, skills, policy, audit, review }: Par
     authority = new CloudAuthority({ agent, settings: cloud, connection, known, journal, leaseMs, fallback });
     // With no file, even `decide` has nothing to go by until the console has answered.
     if (!fileRules) Promise.resolve(authority.rules()).catch(() => {});
-    const rulesAtHand = (): Rules => {
-      if (known.paused) throw new Refusal(PAUSED.code, PAUSED.message);
-      return known.stamp === undefined && fileRules ? fileRules : known.rules();
-    };
-    atHand = { rulesAtHand };
+    atHand = { rulesAtHand: () => (known.stamp === undefined && fileRules ? fileRules : known.rules()) };
   } else if (fileRules) {
     const rules = (): Rules => fileRules;
     const auditPath = sinks.find((sink) => sink instanceof FileSink)?.path;

@@ -1,4 +1,5 @@
 import type { Rules } from "../core/action/rules.ts";
+import { PAUSED } from "../core/action/start.ts";
 import { denial } from "../core/action/step.ts";
 import { refusedEnding } from "../core/gate/ending.ts";
 import { Gate } from "../core/gate/gate.ts";
@@ -115,6 +116,7 @@ export class Pawly {
     checkOptions(options, DECIDE_OPTIONS);
     try {
       if (this.#setup instanceof Refusal) throw this.#setup;
+      if (this.#setup.services.authority.isPaused()) return denial(PAUSED);
       const { policy, shield } = this.#setup.rulesAtHand();
       const call = callOf(options);
       if (options.facts) call.facts = snapshot(options.facts, "facts");

@@ -97,6 +97,8 @@ export interface Authority {
   tell(action: ActionView, word: Word): Promise<readonly Alert[]>;
   /** The action once it differs from this view. Undefined at `until`, on an abort, or if nothing could change it. */
   next(action: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined>;
+  /** As far as is known here, without asking the console. */
+  isPaused(): boolean;
   /** Resolves when a pause may have ended, or at `until`. False if this Pawly has closed. */
   awaitResumption(until: number): Promise<boolean>;
   /** Says that an ending was dealt with. */

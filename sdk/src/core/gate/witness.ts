@@ -1,6 +1,7 @@
 import type { ActionStatus, Outcome, Undo } from "../action/action.ts";
+import { PAUSED } from "../action/start.ts";
 import type { ActionView } from "../action/view.ts";
-import type { Problem } from "../refusal.ts";
+import { isRefusal, type Problem } from "../refusal.ts";
 import type { GateRequest } from "./request.ts";
 import type { ActionResult } from "./result.ts";
 import { runSkill, type SkillJob, type SkillReport } from "./run-skill.ts";
@@ -29,8 +30,8 @@ export interface Deed {
   actionId: string;
   capability: string;
   status: Outcome["status"];
-  /** Runs the skill's `undo` and records it. Resolves to why it failed, if it did. */
-  undo: (() => Promise<Problem | undefined>) | undefined;
+  /** Runs the skill's `undo` and records it, sitting out a pause `until` then. Resolves to why it failed, if it did. */
+  undo: ((until: number) => Promise<Problem | undefined>) | undefined;
 }
 
 interface Run {
@@ -47,12 +48,20 @@ interface Run {
 export function deedOf(run: Run): Deed {
   const { action, job, report } = run;
   const { status } = report.outcome;
-  const undo = status === "completed" && job.skill.undo ? () => runUndo(run) : undefined;
+  const undo = status === "completed" && job.skill.undo ? (until: number) => runUndo(run, until) : undefined;
   return { actionId: action.id, capability: action.capability, status, undo };
 }
 
-/** It asks no policy and needs no console: a pause or an outage must not leave the work half done. */
-async function runUndo({ authority, action, token, job, report, told }: Run): Promise<Problem | undefined> {
+const UNDO_PAUSED: Problem = {
+  code: PAUSED.code,
+  message: "The agent was paused, so its undo did not start.",
+};
+
+/** It asks no policy and needs no console: an outage must not leave the work half done. A person's pause may. */
+async function runUndo(
+  { authority, action, token, job, report, told }: Run,
+  until: number,
+): Promise<Problem | undefined> {
   const tell = (undo: Undo, eventsSince: number): Promise<unknown> =>
     authority.tell(
       { ...action, version: action.version + eventsSince },
@@ -63,10 +72,25 @@ async function runUndo({ authority, action, token, job, report, told }: Run): Pr
       void (await job.skill.undo?.(args, context, { actionId: action.id, result: report.returned })),
   };
   await told;
+  if (await staysPaused(authority, until)) {
+    await tell({ status: "failed", error: UNDO_PAUSED }, 1);
+    return UNDO_PAUSED;
+  }
   await tell({ status: "started" }, 1);
   const { outcome, ending } = await runSkill({ ...job, skill, call: { ...job.call, constraints: {} } });
   await tell({ status: outcome.error ? "failed" : "completed", error: outcome.error }, 2);
   return ending.error;
+}
+
+async function staysPaused(authority: Authority, until: number): Promise<boolean> {
+  try {
+    await authority.rules();
+  } catch (error) {
+    // The last known state stands.
+    if (!isRefusal(error)) throw error;
+  }
+  while (authority.isPaused() && Date.now() < until && (await authority.awaitResumption(until)));
+  return authority.isPaused();
 }
 
 /** Cancels an action at once or, in an outage, as soon as the console is back. */

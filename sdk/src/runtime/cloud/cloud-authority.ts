@@ -144,6 +144,10 @@ export class CloudAuthority implements Authority {
     return action;
   }
 
+  isPaused(): boolean {
+    return this.#options.known.paused;
+  }
+
   awaitResumption(until: number): Promise<boolean> {
     return this.#watcher.nextPolicy(this.#options.known.paused ? until : 0);
   }

@@ -112,6 +112,10 @@ export class LocalAuthority implements Authority, Sharer {
     return canChange ? this.waiters.wait(seen, until, signal) : undefined;
   }
 
+  isPaused(): boolean {
+    return false;
+  }
+
   awaitResumption(): Promise<boolean> {
     return Promise.resolve(true);
   }

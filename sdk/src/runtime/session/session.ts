@@ -1,4 +1,5 @@
 import { refuseUnknownOptions } from "../../core/gate/known-options.ts";
+import { checkWait } from "../../core/gate/request.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { sessions } from "./current.ts";
 import { Transaction } from "./transaction.ts";
@@ -9,6 +10,8 @@ export interface SessionOptions {
   runId?: string;
   /** Laid under each call's own context. */
   context?: object;
+  /** How long a rollback waits for a pause to end. Past that, its undos fail without starting. Defaults to 0. */
+  waitMs?: number;
   /** Told what the rollback did, before the error is thrown on. Without it, what failed is a process warning. */
   onRollback?: (entries: RollbackEntry[]) => unknown;
 }
@@ -23,15 +26,16 @@ export async function runSession<Result>(
   options: SessionOptions,
 ): Promise<Awaited<Result>> {
   if (typeof work !== "function") throw new TypeError("session takes a function, and then its options.");
-  refuseUnknownOptions(options, ["runId", "context", "onRollback"]);
+  refuseUnknownOptions(options, ["runId", "context", "waitMs", "onRollback"]);
+  checkWait(options);
   const transaction = new Transaction(sessions.getStore(), options);
   try {
     const result = await sessions.run(transaction, async () => work({ runId: transaction.runId }));
     transaction.commit();
     return result;
   } catch (cause) {
-    const { onRollback = warnOfLeftovers } = options;
-    const entries = await transaction.rollBack();
+    const { onRollback = warnOfLeftovers, waitMs = 0 } = options;
+    const entries = await transaction.rollBack(waitMs);
     try {
       await onRollback(entries);
     } catch (error) {

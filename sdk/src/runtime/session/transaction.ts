@@ -8,16 +8,16 @@ import { Visit, type Host, type RollbackEntry } from "./visit.ts";
 /** Nested sessions share their deeds, and may roll back at the same time. */
 const compensations = new WeakMap<Deed, Promise<RollbackEntry>>();
 
-function compensate(deed: Deed): Promise<RollbackEntry> {
-  const compensation = compensations.get(deed) ?? undo(deed);
+function compensate(deed: Deed, until = 0): Promise<RollbackEntry> {
+  const compensation = compensations.get(deed) ?? undo(deed, until);
   compensations.set(deed, compensation);
   return compensation;
 }
 
-async function undo({ actionId, capability, status, undo }: Deed): Promise<RollbackEntry> {
+async function undo({ actionId, capability, status, undo }: Deed, until: number): Promise<RollbackEntry> {
   if (!undo) return { actionId, capability, status: status === "in_doubt" ? status : "no_undo" };
   // Outside every session, or the guarded calls that an undo makes would be refused, or undone in their turn.
-  const error = await sessions.run(undefined, undo);
+  const error = await sessions.run(undefined, undo, until);
   return { actionId, capability, status: error ? "undo_failed" : "undone", ...(error && { error }) };
 }
 
@@ -79,7 +79,8 @@ export class Transaction implements Overseer, Host {
     this.#forget();
   }
 
-  async rollBack(): Promise<RollbackEntry[]> {
+  async rollBack(waitMs: number): Promise<RollbackEntry[]> {
+    const until = Date.now() + waitMs;
     this.#state = "rolling_back";
     const ranHere = new Set(this.#visits.map(({ started }) => started));
     const entries = new Map<string, RollbackEntry>();
@@ -89,7 +90,7 @@ export class Transaction implements Overseer, Host {
     this.#state = "rolled_back";
     const deeds = [...this.#deeds.values()].reverse();
     this.#forget();
-    for (const deed of deeds) entries.set(deed.actionId, await compensate(deed));
+    for (const deed of deeds) entries.set(deed.actionId, await compensate(deed, until));
     return [...entries.values()];
   }
 
