@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
@@ -16,6 +17,29 @@ const upwards = (...folders) => ({
   message: "Imports point one way.",
 });
 const storage = { regex: "^@/lib/db/|prisma", message: "Call an operation in lib/<feature> instead." };
+
+/** The folders of lib. Each may use only those before it, apart from their types. */
+const FEATURES =
+  `platform db ledger access outbound mail metrics http keys projects pauses grants pawprints actions
+  notifications proof receipts search skills reviews erasure ingest backtest suggestions overview teams setup demo
+  backup jobs`.split(/\s+/);
+
+function featureRules(feature) {
+  if (!FEATURES.includes(feature)) throw new Error(`Give lib/${feature} its place in FEATURES.`);
+  const earlier = FEATURES.slice(0, FEATURES.indexOf(feature) + 1);
+  return mayNotImport(
+    [`lib/${feature}/**`],
+    sdkRuntime,
+    upwards("app", "components", "server"),
+    { regex: "^(next($|/)|react)", message: "Operations know nothing of Next or React." },
+    {
+      regex: `^@/lib/(?!(${earlier.join("|")})/)`,
+      allowTypeImports: true,
+      message: "A feature uses only those before it in FEATURES, in eslint.config.mjs.",
+    },
+    { regex: `^(\\.\\./)+(${FEATURES.join("|")})/`, message: "Name another feature by @/lib." },
+  );
+}
 
 export default defineConfig(
   globalIgnores([
@@ -69,10 +93,9 @@ export default defineConfig(
     regex: "^(node:|@/|zod|next|react)|/(runtime|cli|adapters)/",
     message: "The core has no I/O and runs in a browser too.",
   }),
-  mayNotImport(["lib/**"], sdkRuntime, upwards("app", "components", "server"), {
-    regex: "^(next($|/)|react)",
-    message: "Operations know nothing of Next or React.",
-  }),
+  readdirSync(new URL("lib", import.meta.url), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => featureRules(name)),
   mayNotImport(["components/**"], sdkRuntime, upwards("app", "server"), storage),
   mayNotImport(["app/**"], sdkRuntime, upwards("server"), storage),
   mayNotImport(["server/**"], sdkRuntime, upwards("app", "components")),

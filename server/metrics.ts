@@ -1,18 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { bearerOf } from "@/lib/http/authenticate.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { sign, type Platform } from "@/lib/platform/platform.ts";
+import { isSameSecret } from "@/lib/platform/ids.ts";
+import type { Platform } from "@/lib/platform/platform.ts";
 
 export const METRICS_PATH = "/metrics";
 
 export async function serveMetrics(
-  { config, metrics, secret }: Platform,
+  { config, metrics }: Platform,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  if (!metrics) refuse("not_found", "Metrics are off. Set PAWLY_METRICS_TOKEN to turn them on.");
-  // Compared as keyed hashes, so that the time taken says nothing of the token.
-  if (sign(secret, "metrics", bearerOf(request)) !== sign(secret, "metrics", config.metricsToken))
+  if (!metrics || !config.metricsToken)
+    refuse("not_found", "Metrics are off. Set PAWLY_METRICS_TOKEN to turn them on.");
+  if (!isSameSecret(bearerOf(request) ?? "", config.metricsToken))
     refuse("unauthenticated", "Send PAWLY_METRICS_TOKEN as `Authorization: Bearer`.");
   const body = await metrics.registry.metrics();
   response

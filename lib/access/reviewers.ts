@@ -11,7 +11,7 @@ const REACHING_ALL: Prisma.MembershipWhereInput[] = [
 ];
 
 /** The memberships that reach a project. */
-export function reaching(projectId: string): Prisma.MembershipWhereInput {
+function reaching(projectId: string): Prisma.MembershipWhereInput {
   return {
     organisation: { projects: { some: { id: projectId } } },
     OR: [...REACHING_ALL, { projects: { some: { projectId } } }],

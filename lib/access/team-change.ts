@@ -1,5 +1,5 @@
 import type { Queryable } from "@/lib/db/database.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { recordChange, type TeamChangeType } from "@/lib/ledger/record-change.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { Person } from "@/sdk/src/core/action/action.ts";
@@ -36,19 +36,16 @@ export function teamChange(
 }
 
 /** The lock on the organisation's ledger makes these take turns across instances, so what `work` reads holds. */
-export async function changeTeam<Result>(
-  { db, signals }: Platform,
+export function changeTeam<Result>(
+  platform: Platform,
   organisationId: string,
   actor: Person,
   work: (change: TeamChange) => Promise<Result>,
 ): Promise<Result> {
   const wakes: string[] = [];
-  const result = await db.transaction(async (tx) => {
-    await lockLedger(tx, organisationId);
-    return work(teamChange(tx, organisationId, actor, wakes));
-  });
-  signals.send(wakes);
-  return result;
+  return changeUnderLock(platform, organisationId, wakes, (tx) =>
+    work(teamChange(tx, organisationId, actor, wakes)),
+  );
 }
 
 /** Checks the caller again once it is their turn: the change before may have demoted or removed them. */

@@ -1,7 +1,6 @@
 import type { GrantDefinition } from "@/lib/grants/live-grants.ts";
 import type { PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
-import { waitOf } from "@/lib/reviews/review-row.ts";
 import type { Action, Reservation } from "@/sdk/src/core/action/action.ts";
 import type { Book, KeyBinding } from "@/sdk/src/core/action/book.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
@@ -10,6 +9,7 @@ import type { Digest, Identity } from "@/sdk/src/core/action/identity.ts";
 import type { LazyReads } from "./lazy-reads.ts";
 import type { Loaded } from "./load-batch.ts";
 import { windowOf } from "./load-usage.ts";
+import { waitOf } from "./review-row.ts";
 
 export interface Use {
   bucket: string;

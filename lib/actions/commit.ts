@@ -1,6 +1,6 @@
 import { isLostConnection, type Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { noteCommit } from "@/lib/jobs/rush.ts";
+import { noteCommit } from "./rush.ts";
 import { lockLedger, type Head } from "@/lib/ledger/head.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { CALLER_FIRST_MS } from "@/sdk/src/core/action/untold.ts";

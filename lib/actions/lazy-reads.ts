@@ -45,7 +45,7 @@ export class LazyReads {
     const [windows, agents] = [[...this.#wantedUsage.values()], [...this.#wantedQueues]];
     this.#wantedUsage.clear();
     this.#wantedQueues.clear();
-    if (windows.length > 0) await loadUsage(db.sql, windows, this.#usage);
+    for (const [key, used] of await loadUsage(db.sql, windows)) this.#usage.set(key, used);
     for (const agent of agents) {
       const { pending } = onlyRow(await db.sql<{ pending: number }>(COUNT_PENDING, [projectId, agent]));
       this.#queues.set(agent, { pending, grants: await liveGrants(db, projectId, agent, now) });

@@ -24,8 +24,10 @@ export function windowKey({ bucket, since }: UsageWindow): string {
   return `${bucket} ${since}`;
 }
 
-export async function loadUsage(sql: Sql, windows: UsageWindow[], into: Map<string, number>): Promise<void> {
-  for (const row of await sql<UsageWindow & { used: number }>(LOAD, [JSON.stringify(windows)])) {
-    into.set(windowKey(row), row.used);
-  }
+/** Gives the use of each window, by its `windowKey`. */
+export async function loadUsage(sql: Sql, windows: UsageWindow[]): Promise<Map<string, number>> {
+  const wanted = windows.map(({ bucket, since }) => ({ bucket, since }));
+  const rows =
+    wanted.length > 0 ? await sql<UsageWindow & { used: number }>(LOAD, [JSON.stringify(wanted)]) : [];
+  return new Map(rows.map((row) => [windowKey(row), row.used]));
 }

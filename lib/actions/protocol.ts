@@ -10,7 +10,7 @@ import {
   undoSchema,
   versionsSchema,
 } from "@/lib/ledger/schemas.ts";
-import { agentId, fields, id, instant, note, shownFields } from "@/lib/platform/fields.ts";
+import { agentId, fields, id, instant, note, pawprintFile, shownFields } from "@/lib/platform/fields.ts";
 import { ACTION_STATUSES, EVENT_SOURCES } from "@/sdk/src/core/action/action.ts";
 import type { ActionView } from "@/sdk/src/core/action/view.ts";
 import type {
@@ -67,7 +67,7 @@ export const commandSchema: z.ZodType<Command> = z
 
 export const batchRequestSchema = z.object({
   agent: agentId,
-  file: z.object({ hash: z.hex().length(64), source: z.string().optional() }).optional(),
+  file: pawprintFile.optional(),
   policy_stamp: z.int().optional(),
   mask: z
     .object({ args: fields("args").optional(), context: fields("context").optional() })

@@ -2,9 +2,9 @@ import type { Sql } from "@/lib/db/database.ts";
 import { PackedRows } from "@/lib/db/packed-rows.ts";
 import { appendParameters, withAppend } from "@/lib/ledger/append.ts";
 import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
-import { reviewRow, runKey, waitOf } from "@/lib/reviews/review-row.ts";
 import { deadlineOf } from "@/sdk/src/core/action/clock.ts";
 import type { BatchBook, Changed } from "./batch-book.ts";
+import { reviewRow, runKey, waitOf } from "./review-row.ts";
 import { stateOf } from "./stored-action.ts";
 
 /** One table's share of the write. Its SQL reads its rows from `given`. */

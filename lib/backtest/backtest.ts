@@ -1,19 +1,19 @@
 import { z } from "zod";
-import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { operation, type Operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { getPawprint } from "@/lib/pawprints/agents.ts";
 import { readSource } from "@/lib/pawprints/read-source.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { alikeFor } from "./alike.ts";
 import { Comparison } from "./comparison.ts";
-import { openHistory, resultOf, walk, type History, type Progressing } from "./history.ts";
+import { openHistory, resultOf, retold, walk, type History, type Progressing } from "./history.ts";
 import { Judge, type Pawprints } from "./judge.ts";
 import { objectionTo, pastCallOf } from "./past-call.ts";
 import { Replay } from "./replay.ts";
 import type { Report } from "./report.ts";
 
 export const draftInput = z.object({ source: z.string().describe("The draft, as YAML or JSON.") });
-export type DraftInput = z.infer<typeof draftInput> & { agent: string };
+type DraftInput = z.infer<typeof draftInput> & { agent: string };
 
 /** A draft, and what it is tried against. */
 export interface Trial {
@@ -24,7 +24,7 @@ export interface Trial {
 
 export type StreamEvent<Result> = { progress: number } | { result: Result };
 
-export async function openTrial(
+async function openTrial(
   scope: ProjectScope,
   { agent, source }: DraftInput,
   signal?: AbortSignal,
@@ -65,25 +65,33 @@ export async function* compare(
   return rest.map(({ comparison }) => comparison.report());
 }
 
-async function* run(scope: ProjectScope, trial: Trial): Progressing<Report> {
+type TrialOperation<Output> = Operation<ProjectScope, DraftInput, Output>;
+
+/** Long work on a draft as two operations: one that answers at the end, and one that tells of its progress. */
+export function trialOperations<Result>(
+  work: (trial: Trial) => Progressing<Result>,
+): [TrialOperation<Result>, TrialOperation<AsyncIterable<StreamEvent<Result>>>] {
+  async function* checked(scope: ProjectScope, trial: Trial): Progressing<Result> {
+    const result = yield* work(trial);
+    await scope.recheck();
+    return result;
+  }
+  const told = <Output>(
+    tell: (work: Progressing<Result>) => Output | Promise<Output>,
+  ): TrialOperation<Output> =>
+    operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
+      tell(checked(scope, await openTrial(scope, input, signal))),
+    );
+  return [told(resultOf), told(asEvents)];
+}
+
+async function* asEvents<Result>(work: Progressing<Result>): AsyncIterable<StreamEvent<Result>> {
+  const result = yield* retold(work, (progress) => ({ progress }));
+  yield { result };
+}
+
+export const [backtest, streamBacktest] = trialOperations(async function* (trial): Progressing<Report> {
   const { inForce, draft } = trial;
   const [report] = yield* compare(trial, inForce, [{ file: inForce.file, published: draft }]);
-  await scope.recheck();
   return report as Report;
-}
-
-export async function* asEvents<Result>(work: Progressing<Result>): AsyncIterable<StreamEvent<Result>> {
-  let step = await work.next();
-  for (; !step.done; step = await work.next()) yield { progress: step.value };
-  yield { result: step.value };
-}
-
-export const backtest = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
-  resultOf(run(scope, await openTrial(scope, input, signal))),
-);
-
-export const streamBacktest = operation(
-  "pawprints:read",
-  async (scope: ProjectScope, input: DraftInput, signal) =>
-    asEvents(run(scope, await openTrial(scope, input, signal))),
-);
+});

@@ -1,3 +1,4 @@
+import { shortened } from "@/lib/platform/shortened.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 import type { Effect } from "@/sdk/src/core/policy/decision.ts";
@@ -143,7 +144,7 @@ function describe([action, before, { decision, reasons }]: Judged): ReportedCall
     action_id: action.id,
     created_at: action.created_at,
     capability: request.call.capability,
-    args: args.length > ARGS_SHOWN ? `${args.slice(0, ARGS_SHOWN).toWellFormed()}…` : args,
+    args: shortened(args, ARGS_SHOWN),
     status: action.status,
     objection,
     note: objection && answer?.note,

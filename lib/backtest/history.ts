@@ -68,3 +68,13 @@ export async function resultOf<Result>(work: Progressing<Result>): Promise<Resul
     if (step.done) return step.value;
   }
 }
+
+/** The same work, with each share that it tells of put another way. */
+export async function* retold<Told, Result>(
+  work: Progressing<Result>,
+  tell: (share: number) => Told,
+): AsyncGenerator<Told, Result> {
+  let step = await work.next();
+  for (; !step.done; step = await work.next()) yield tell(step.value);
+  return step.value;
+}

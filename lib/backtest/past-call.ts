@@ -1,4 +1,4 @@
-import { editedCall, revisionOf, type Action } from "@/sdk/src/core/action/action.ts";
+import { revisionOf, type Action } from "@/sdk/src/core/action/action.ts";
 import { unanswered } from "@/sdk/src/core/action/judge.ts";
 import { isSimulation } from "@/sdk/src/core/policy/constraints.ts";
 import type { Verdict } from "./judge.ts";
@@ -67,10 +67,4 @@ export function needsPerson({ record }: Action, { decision, reasons }: Verdict):
 export function claimedAt({ record, claim, status, updated_at }: Action): number | undefined {
   if (status === "blocked") return Date.parse(updated_at);
   return record.charges?.[0]?.at ?? (claim && claim.lease_ends - claim.lease_ms);
-}
-
-/** The call as it was claimed: edited, and with fresh facts. */
-export function claimedSight(action: Action): Sight {
-  const { request, edits, facts = request.call.facts } = action.record;
-  return sightOf(action, editedCall({ call: { ...request.call, facts }, edits }));
 }

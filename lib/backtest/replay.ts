@@ -1,8 +1,9 @@
+import { recordedCall } from "@/lib/actions/recorded-call.ts";
 import { isSimulation } from "@/sdk/src/core/policy/constraints.ts";
 import { Agenda } from "./agenda.ts";
 import type { Judge, Verdict } from "./judge.ts";
-import { claimedAt, claimedSight, recordedVerdict, wentToReview, type PastCall } from "./past-call.ts";
-import type { Sight } from "./sight.ts";
+import { claimedAt, recordedVerdict, wentToReview, type PastCall } from "./past-call.ts";
+import { sightOf, type Sight } from "./sight.ts";
 import { Tally } from "./tally.ts";
 
 /** An import that goes back further than this is another log, with limits of its own. */
@@ -62,7 +63,7 @@ class Timeline {
     if (decision === "allow" || !wentToReview(action)) return this.#start(past, sight);
     const at = claimedAt(action);
     if (at === undefined) return;
-    const claimed = claimedSight(action);
+    const claimed = sightOf(action, recordedCall(action));
     this.#agenda.add(at, () => {
       this.#moveTo(at);
       const verdict = this.#judge.decide(action, claimed, askedAt, this.#tally.used);

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { effect } from "@/lib/ledger/schemas.ts";
 import { instant } from "@/lib/platform/fields.ts";
 import { ACTION_STATUSES } from "@/sdk/src/core/action/action.ts";
 import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
 import { OBJECTIONS } from "./past-call.ts";
 
-const effect = z.enum(["allow", "require_approval", "deny"]);
 const beforeAndAfter = z.object({ before: z.number(), after: z.number() });
 
 const callSchema = z

@@ -5,8 +5,7 @@ import { riskOfName } from "@/sdk/src/core/classify/verbs.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import type { Path } from "@/sdk/src/core/policy/paths.ts";
 
-export const GAPS = ["masked", "withheld", "erased"] as const;
-export type Gap = (typeof GAPS)[number];
+export type Gap = "masked" | "withheld" | "erased";
 
 /**
  * A recorded call, and where it lacks values that the live decision had. A secret is not among them: no

@@ -50,3 +50,8 @@ export function onlyRow<Row>([row]: Row[]): Row {
   if (!row) throw new Error("A query that must give one row gave none.");
   return row;
 }
+
+/** The SQL for a time column as `toISOString` writes it. */
+export function isoTime(column: string): string {
+  return `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+}

@@ -2,7 +2,7 @@ import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { revoke } from "@/lib/grants/revoke.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { getReceipt, type ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
@@ -23,8 +23,7 @@ export const eraseReceipt = operation(
       );
     }
     const by = personOf(scope);
-    await platform.db.transaction(async (tx) => {
-      await lockLedger(tx, project.id);
+    await changeUnderLock(platform, project.id, [topics.project(project.id)], async (tx) => {
       // A grant's condition quotes the call that it was made from, so the grant goes too.
       const live = {
         projectId: project.id,
@@ -46,7 +45,6 @@ export const eraseReceipt = operation(
       if (actions.length > 0)
         await recordChange(tx, project.id, { type: "receipt_erased", actor: by, data: { action_id } });
     });
-    platform.signals.send([topics.project(project.id)]);
     await purgeErased(platform, project.id);
     return getReceipt(scope, { action_id });
   },

@@ -4,14 +4,15 @@ import { reviewersOf, type ProjectReviewers } from "@/lib/access/reviewers.ts";
 import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Grant } from "@/lib/db/generated/client.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { grantTermsSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { instant, wholePage, type Page } from "@/lib/platform/fields.ts";
+import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 import type { GrantDefinition } from "./live-grants.ts";
 import { revoke } from "./revoke.ts";
 
-const LISTED_FOR_MS = 7 * 24 * 60 * 60_000;
+const LISTED_FOR_MS = 7 * DAY_MS;
 
 export const grantSchema = grantTermsSchema
   .extend({
@@ -69,13 +70,11 @@ export const revokeGrant = operation(
   "reviews:decide",
   async (scope: ProjectScope, { grant_id }: { grant_id: string }): Promise<GrantView> => {
     const { platform, project } = scope;
-    const revoked = await platform.db.transaction(async (tx) => {
-      await lockLedger(tx, project.id);
+    const revoked = await changeUnderLock(platform, project.id, [topics.project(project.id)], async (tx) => {
       const grant = await tx.prisma.grant.findFirst({ where: { id: grant_id, projectId: project.id } });
       if (!grant) refuse("not_found", "This project has no such grant.");
       return grant.revokedAt ? grant : revoke(tx, personOf(scope), grant);
     });
-    platform.signals.send([topics.project(project.id)]);
     return viewOf(scope, revoked, await reviewersOf(platform.db, project.id));
   },
 );

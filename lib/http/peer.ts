@@ -1,8 +1,8 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
-import { inRange } from "@/lib/outbound/allowed-hosts.ts";
 import { isPublicAddress } from "@/lib/outbound/guard.ts";
+import { inRange } from "@/lib/platform/allowed-hosts.ts";
 import type { Config } from "@/lib/platform/config.ts";
 
 /** The address that a request came from. Only a proxy is believed about the hop before it. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { passDeadlines } from "@/lib/actions/pass-deadlines.ts";
+import { giveWay } from "@/lib/actions/rush.ts";
 import { applyRetention } from "@/lib/erasure/apply-retention.ts";
 import { pruneDeliveries } from "@/lib/notifications/outbox/prune.ts";
 import { runOutbox } from "@/lib/notifications/outbox/run-outbox.ts";
@@ -10,7 +11,6 @@ import { gatherAllBuckets } from "@/lib/overview/gather-buckets.ts";
 import { forgetViewers } from "@/lib/reviews/presence.ts";
 import { indexAllProjects } from "@/lib/search/index/index-ledger.ts";
 import { mergeSegments } from "@/lib/search/index/merge-segments.ts";
-import { giveWay } from "./rush.ts";
 import { tendEmbeddedDatabase } from "./tend-embedded-database.ts";
 
 interface Job {

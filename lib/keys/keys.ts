@@ -4,15 +4,20 @@ import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { ProjectKey } from "@/lib/db/generated/client.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { agentId, displayName, instant, wholePage, type Page } from "@/lib/platform/fields.ts";
+import {
+  agentId,
+  displayName,
+  instant,
+  overlapSeconds,
+  wholePage,
+  type Page,
+} from "@/lib/platform/fields.ts";
 import { endKey } from "./end-key.ts";
 import { issueKey } from "./issue-key.ts";
 import { keyView, type KeyView } from "./key-view.ts";
-
-const DAY_SECONDS = 24 * 60 * 60;
 
 export const createKeyInput = z.object({
   name: displayName,
@@ -21,12 +26,7 @@ export const createKeyInput = z.object({
 });
 
 export const rotateKeyInput = z.object({
-  overlap_seconds: z
-    .number()
-    .min(0)
-    .max(30 * DAY_SECONDS)
-    .default(DAY_SECONDS)
-    .describe("How long the old key goes on working."),
+  overlap_seconds: overlapSeconds.describe("How long the old key goes on working."),
 });
 
 export const listKeys = operation(
@@ -85,16 +85,13 @@ export const revokeKey = operation("keys:manage", (scope: ProjectScope, { key_id
   ),
 );
 
-async function changeKey<Result>(
+function changeKey<Result>(
   { platform, project }: ProjectScope,
   keyId: string,
   change: (tx: Queryable, key: ProjectKey) => Promise<Result>,
 ): Promise<Result> {
-  const result = await platform.db.transaction(async (tx) => {
-    await lockLedger(tx, project.id);
+  return changeUnderLock(platform, project.id, [topics.keys], async (tx) => {
     const key = await tx.prisma.projectKey.findFirst({ where: { id: keyId, projectId: project.id } });
     return key ? change(tx, key) : refuse("not_found", "This project has no such key.");
   });
-  platform.signals.send([topics.keys]);
-  return result;
 }

@@ -19,7 +19,7 @@ import { snapshot } from "@/sdk/src/core/protocol/snapshot.ts";
 /** Masking can make a text longer than the SDK's own limit for it. */
 const MASKING_ROOM = 4;
 const name = z.string().max(MAX_NAME_LENGTH * MASKING_ROOM);
-const effect = z.enum(["allow", "require_approval", "deny"]);
+export const effect = z.enum(["allow", "require_approval", "deny"]);
 
 export const problemSchema = z.object({ code: name, message: z.string().max(MAX_OBJECTIVE_LENGTH) });
 export const personSchema = z.object({ id: name, name }).meta({ id: "Person" });

@@ -22,7 +22,7 @@ export function canSendMail({ config }: Platform): boolean {
 /** Resolves once the operator's SMTP server has taken it. */
 export async function sendMail({ config }: Platform, { to, ...mail }: Mail): Promise<void> {
   if (!config.mail) throw new Error(NO_MAIL_SERVER);
-  const transport = createTransport(withTimeouts(config.mail.url));
+  const transport = createTransport(withDefaults(config.mail.url));
   try {
     await transport.sendMail({
       ...mail,
@@ -38,9 +38,13 @@ export async function sendMail({ config }: Platform, { to, ...mail }: Mail): Pro
 }
 
 /** Given a URL, nodemailer takes options from its query and nowhere else. The operator's own values stand. */
-export function withTimeouts(smtpUrl: string): string {
+export function withDefaults(smtpUrl: string): string {
   const url = new URL(smtpUrl);
   for (const name of TIMEOUTS)
     if (!url.searchParams.has(name)) url.searchParams.set(name, String(TIMEOUT_MS));
+  // Otherwise whoever is on the path could hide the offer of STARTTLS, and read the password.
+  const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(url.hostname);
+  if (url.password && !isLocal && !url.searchParams.has("requireTLS"))
+    url.searchParams.set("requireTLS", "true");
   return url.href;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Delivery, NotificationChannel } from "@/lib/db/generated/client.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { id, pageQuery, type Page } from "@/lib/platform/fields.ts";
+import { cutPage, id, pageQuery, type Page } from "@/lib/platform/fields.ts";
 import { newId } from "@/lib/platform/ids.ts";
 import { findChannel } from "./channels/find-channel.ts";
 import { attempt } from "./outbox/attempt.ts";
@@ -28,11 +28,8 @@ export const listDeliveries = operation(
       orderBy: { number: "desc" },
       take: limit + 1,
     });
-    const items = found.slice(0, limit);
-    return {
-      items: items.map(deliveryView),
-      next_cursor: found.length > limit ? String(items.at(-1)?.number) : null,
-    };
+    const page = cutPage(found, limit, ({ number }) => number);
+    return { ...page, items: page.items.map(deliveryView) };
   },
 );
 

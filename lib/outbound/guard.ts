@@ -1,6 +1,6 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
-import { entriesFor, hostOf, inRange, type AllowedHost } from "./allowed-hosts.ts";
+import { entriesFor, hostOf, inRange, type AllowedHost } from "@/lib/platform/allowed-hosts.ts";
 
 /** The only part of IPv6 that is given out for the internet. */
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");

@@ -2,9 +2,9 @@ import { lookup } from "node:dns";
 import { request as plainRequest, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import { request as secureRequest } from "node:https";
 import type { LookupFunction } from "node:net";
+import type { AllowedHost } from "@/lib/platform/allowed-hosts.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { VERSION } from "@/lib/platform/release.ts";
-import type { AllowedHost } from "./allowed-hosts.ts";
 import { objectionToAddress, objectionToUrl } from "./guard.ts";
 
 export interface OutboundRequest {

@@ -3,8 +3,8 @@ import type { ProjectScope } from "@/lib/access/scope.ts";
 import { digestFor } from "@/lib/actions/batch-book.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { loadUsage, windowKey, windowOf } from "@/lib/actions/load-usage.ts";
-import { listAgents } from "@/lib/pawprints/agents.ts";
-import { rulesAt, rulesThatDecided } from "@/lib/pawprints/rules.ts";
+import { rulesInForce } from "@/lib/pawprints/agents.ts";
+import { rulesThatDecided } from "@/lib/pawprints/rules.ts";
 import { shortBucket } from "@/lib/search/index/describe-receipt.ts";
 import { bucketOf } from "@/sdk/src/core/action/judge.ts";
 import { addDecimal } from "@/sdk/src/core/policy/decimal.ts";
@@ -48,16 +48,8 @@ export async function fullestLimits(
   only: string | undefined,
   count: number,
 ): Promise<Limit[]> {
-  const { platform, project } = scope;
   const found: Gauged[] = [];
-  for (const { agent, file_hash, version } of (await listAgents(scope, {})).items) {
-    if ((only !== undefined && agent !== only) || (file_hash === null && version === 0)) continue;
-    const { policy } = await rulesAt(platform, platform.db, {
-      projectId: project.id,
-      agent,
-      fileHash: file_hash ?? undefined,
-      publishedVersion: version,
-    });
+  for (const [agent, { policy }] of await rulesInForce(scope, only)) {
     for (const meter of policy.everyMeter()) found.push(...(await fullestOf(scope, agent, meter, count)));
   }
   found.sort((a, b) => b.used / b.meter.max - a.used / a.meter.max || a.bucket.localeCompare(b.bucket));
@@ -86,9 +78,10 @@ async function fullestOf(
   ].map(String);
   for (let limit = count * 4; ; limit *= 8) {
     const candidates = await db.sql<Candidate>(CANDIDATES, [...parameters, String(limit)]);
-    const usage = new Map<string, number>();
-    const windows = candidates.map(({ bucket }) => ({ bucket, since }));
-    if (windows.length > 0) await loadUsage(db.sql, windows, usage);
+    const usage = await loadUsage(
+      db.sql,
+      candidates.map(({ bucket }) => ({ bucket, since })),
+    );
     const fullest = candidates
       .map((row) => ({ ...row, agent, meter, since, used: usage.get(windowKey({ ...row, since })) ?? 0 }))
       .filter(({ used }) => used > 0)

@@ -79,9 +79,10 @@ async function gatherPiece(platform: Platform, { id, position, size }: Progress)
     ...charge,
     ...windowOf(charge.bucket, charge.meter.windowMs, now),
   }));
-  const usage = new Map<string, number>();
-  const recent = charges.flatMap(({ bucket, since, at }) => (at > since ? { bucket, since } : []));
-  if (recent.length > 0) await loadUsage(db.sql, recent, usage);
+  const usage = await loadUsage(
+    db.sql,
+    charges.filter(({ since, at }) => at > since),
+  );
   const rows = charges.map(({ bucket, since, agent, meter, action_id, at }) => ({
     bucket,
     agent,

@@ -1,7 +1,8 @@
 // A bucket is stored as a hash. Which limit it belongs to, and for whom, is worked out from an action that used it.
 import { digestFor } from "@/lib/actions/batch-book.ts";
-import { columnKey } from "@/lib/reviews/review-row.ts";
-import { editedCall, type Action, type Reservation } from "@/sdk/src/core/action/action.ts";
+import { recordedCall } from "@/lib/actions/recorded-call.ts";
+import { columnKey } from "@/lib/actions/review-row.ts";
+import type { Action, Reservation } from "@/sdk/src/core/action/action.ts";
 import { bucketOf } from "@/sdk/src/core/action/judge.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import type { Meter } from "@/sdk/src/core/policy/meters.ts";
@@ -18,8 +19,8 @@ export function meterKey({ kind, id }: Pick<Meter, "kind" | "id">): string {
 
 /** `rules` are those that decided the action. */
 export function nameCharges(projectId: string, action: Action, { policy }: Rules): NamedCharge[] {
-  const { request, edits, facts = request.call.facts, charges = [] } = action.record;
-  const call = editedCall({ call: { ...request.call, facts }, edits });
+  const { charges = [] } = action.record;
+  const call = recordedCall(action);
   const book = { digest: digestFor(projectId) };
   const meters = new Map(policy.meters(call.capability).map((meter) => [meterKey(meter), meter]));
   const named = new Map<string, Pick<NamedCharge, "meter" | "per">>();

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { agentId, instant, wholePage, type Page } from "@/lib/platform/fields.ts";
 
@@ -38,8 +38,8 @@ export const switchPause = operation(
     const { platform, project } = scope;
     const { paused } = input;
     const key = { projectId: project.id, agent: input.agent ?? "" };
-    await platform.db.transaction(async (tx) => {
-      await lockLedger(tx, project.id);
+    const wakes = [topics.policy(project.id), topics.project(project.id)];
+    await changeUnderLock(platform, project.id, wakes, async (tx) => {
       const where = { projectId_agent: key };
       const was = await tx.prisma.pause.findUnique({ where });
       if ((was?.paused ?? false) === paused) return;
@@ -52,7 +52,6 @@ export const switchPause = operation(
         data,
       });
     });
-    platform.signals.send([topics.policy(project.id), topics.project(project.id)]);
     return listPauses(scope, {});
   },
 );

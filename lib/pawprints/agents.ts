@@ -1,8 +1,11 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { isoTime } from "@/lib/db/database.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { instant, wholePage, type Page } from "@/lib/platform/fields.ts";
+import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { draftSchema, findDraft } from "./drafts.ts";
+import { rulesAt } from "./rules.ts";
 import { findVersion, versionTextSchema } from "./versions.ts";
 
 export const agentSchema = z
@@ -31,8 +34,6 @@ export const pawprintSchema = agentSchema.extend({
 });
 export type PawprintView = z.infer<typeof pawprintSchema>;
 
-const iso = (column: string): string =>
-  `to_char(${column} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 /** An SDK reads its file without a byte order mark, and git may change its line ends. */
 const plain = (column: string): string => `rtrim(translate(${column}, chr(13) || chr(65279), ''), chr(10))`;
 
@@ -47,8 +48,8 @@ const AGENTS = `
   SELECT n.agent,
     CASE WHEN u.file_hash = '' THEN 'managed' WHEN v.version IS NOT NULL THEN 'published'
       WHEN u.file_hash IS NOT NULL THEN 'file_only' ELSE 'draft' END AS kind,
-    coalesce(v.version, 0) AS version, ${iso("v.created_at")} AS published_at,
-    nullif(u.file_hash, '') AS file_hash, ${iso("u.at")} AS seen_at,
+    coalesce(v.version, 0) AS version, ${isoTime("v.created_at")} AS published_at,
+    nullif(u.file_hash, '') AS file_hash, ${isoTime("u.at")} AS seen_at,
     coalesce(${plain("u.source")} <> ${plain("v.source")}, false) AS file_differs,
     (SELECT coalesce(json_agg(json_build_object('by', email, 'mine', d.user_id = $2) ORDER BY email), '[]')::text
       FROM pawprint_drafts d JOIN users ON users.id = d.user_id JOIN memberships m ON m.user_id = d.user_id
@@ -75,6 +76,23 @@ export const listAgents = operation(
   "pawprints:read",
   async (scope: ProjectScope, _input: object): Promise<Page<AgentView>> => wholePage(await agentsOf(scope)),
 );
+
+/** The Pawprints that now govern each agent that has any: the file that it last asked with, and the published one. */
+export async function rulesInForce(scope: ProjectScope, only?: string): Promise<Map<string, Rules>> {
+  const { platform, project } = scope;
+  const inForce = new Map<string, Rules>();
+  for (const { agent, file_hash, version } of await agentsOf(scope, only)) {
+    if (file_hash === null && version === 0) continue;
+    const address = {
+      projectId: project.id,
+      agent,
+      fileHash: file_hash ?? undefined,
+      publishedVersion: version,
+    };
+    inForce.set(agent, await rulesAt(platform, platform.db, address));
+  }
+  return inForce;
+}
 
 /** An agent that nothing is known of has nulls, so that its first Pawprint starts like any other. */
 export const getPawprint = operation(

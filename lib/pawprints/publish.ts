@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
@@ -56,8 +56,8 @@ async function publish(scope: ProjectScope, input: Publication, restores?: numbe
   const { agent, source, base_version, pushed } = input;
   const note = input.note?.trim() || undefined;
   readSource(source, agent);
-  const version = await platform.db.transaction(async (tx) => {
-    await lockLedger(tx, project.id);
+  const wakes = [topics.policy(project.id), topics.project(project.id)];
+  const version = await changeUnderLock(platform, project.id, wakes, async (tx) => {
     const where = { projectId: project.id, agent };
     const latest =
       (await tx.prisma.pawprintVersion.aggregate({ where, _max: { version: true } }))._max.version ?? 0;
@@ -75,6 +75,5 @@ async function publish(scope: ProjectScope, input: Publication, restores?: numbe
     await recordChange(tx, project.id, { type: "pawprint_published", actor: personOf(scope), data });
     return version;
   });
-  platform.signals.send([topics.policy(project.id), topics.project(project.id)]);
   return { agent, version };
 }

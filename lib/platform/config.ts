@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { parseAllowedHost, type AllowedHost } from "@/lib/outbound/allowed-hosts.ts";
+import { parseAllowedHost, type AllowedHost } from "./allowed-hosts.ts";
 
 /** The console or a command can't start, for a reason that its operator can mend. It is shown without a stack trace. */
 export class StartupError extends Error {

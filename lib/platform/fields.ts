@@ -3,6 +3,8 @@ import type { JsonObject } from "@/sdk/src/core/json.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
 import { snapshot } from "@/sdk/src/core/protocol/snapshot.ts";
 
+const DAY_SECONDS = 24 * 60 * 60;
+
 /** Text that goes into a column of its own, where PostgreSQL refuses NUL and mangles lone surrogates. */
 function columnText(maxLength: number): z.ZodString {
   return z
@@ -34,11 +36,22 @@ export function fields(part: string): z.ZodType<JsonObject> {
 /** The same in a response. */
 export const shownFields = z.unknown().meta({ type: "object" }) as z.ZodType<JsonObject>;
 
+/** How long a replaced credential goes on working. */
+export const overlapSeconds = z
+  .number()
+  .min(0)
+  .max(30 * DAY_SECONDS)
+  .default(DAY_SECONDS);
+
+/** An agent's Pawprint by its SHA-256, with its text when the console doesn't have that yet. */
+export const pawprintFile = z.object({ hash: z.hex().length(64), source: z.string().optional() });
+
+export function cursorLike(form: RegExp): z.ZodOptional<z.ZodString> {
+  return z.string().regex(form, "must be a next_cursor from an earlier page").optional();
+}
+
 export const pageQuery = z.object({
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}$/, "must be a next_cursor from an earlier page")
-    .optional(),
+  cursor: cursorLike(/^\d{1,15}$/),
   limit: z.coerce.number().int().min(1).max(500).default(100),
 });
 
@@ -56,6 +69,16 @@ export function pageOf<Item extends z.ZodType>(
 /** A list that is always short enough for one page. */
 export function wholePage<Item>(items: Item[]): Page<Item> {
   return { items, next_cursor: null };
+}
+
+/** Ask for one more item than `limit`: it tells whether there is a next page. */
+export function cutPage<Item>(
+  found: Item[],
+  limit: number,
+  cursorOf: (last: Item) => string | number | bigint,
+): Page<Item> {
+  const items = found.slice(0, limit);
+  return { items, next_cursor: found.length > limit ? String(cursorOf(items.at(-1) as Item)) : null };
 }
 
 /** Names each wrong field, without quoting its value. */

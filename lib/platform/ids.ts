@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import { customAlphabet } from "nanoid";
 import { SECRET_LENGTH } from "@/sdk/src/core/protocol/keys.ts";
 
@@ -14,4 +14,9 @@ export function newId(kind: string): string {
 
 export function sha256(data: string | Uint8Array): string {
   return hash("sha256", data, "hex");
+}
+
+/** The time that it takes says nothing of either. */
+export function isSameSecret(given: string, expected: string): boolean {
+  return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(expected)));
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { instant, pageQuery, type Page } from "@/lib/platform/fields.ts";
+import { cutPage, instant, pageQuery, type Page } from "@/lib/platform/fields.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { sealNow, sealPiece } from "./seal.ts";
 import { signerOf } from "./signing-key.ts";
@@ -66,10 +66,8 @@ export const listCheckpoints = operation(
       orderBy: { size: "desc" },
       take: limit + 1,
     });
-    const items = rows
-      .slice(0, limit)
-      .map(({ checkpoint }) => viewOf(openSealed(signer, project.id, checkpoint)));
-    return { items, next_cursor: rows.length > limit ? String(items.at(-1)?.size) : null };
+    const found = rows.map(({ checkpoint }) => viewOf(openSealed(signer, project.id, checkpoint)));
+    return cutPage(found, limit, ({ size }) => size);
   },
 );
 

@@ -1,8 +1,8 @@
-import type { Sql } from "@/lib/db/database.ts";
+import { isoTime, type Sql } from "@/lib/db/database.ts";
 import { joinedEvents, readJoined } from "@/lib/ledger/joined-events.ts";
 import type { LedgerRecord, RecordHead } from "@/sdk/src/core/proof/record.ts";
 
-const RECORDED_AT = `to_char(recorded_at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+const RECORDED_AT = isoTime("recorded_at");
 
 /** For `ledger_events`: the columns of a `LedgerRecord`. */
 export const RECORD_FIELDS = `seq::float8 AS seq, type, source, action_id, ${RECORDED_AT} AS recorded_at,

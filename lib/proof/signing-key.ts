@@ -1,9 +1,9 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, sign, verify } from "node:crypto";
 import type { Sql } from "@/lib/db/database.ts";
-import { seal, unseal } from "@/lib/outbound/sealing.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
+import { seal, unseal } from "@/lib/platform/sealing.ts";
 import { openCheckpoint, type Checkpoint } from "@/sdk/src/core/proof/checkpoint.ts";
 import { signNote, verifierKey } from "@/sdk/src/core/proof/note.ts";
 

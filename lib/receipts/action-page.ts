@@ -6,6 +6,10 @@ import type { Action } from "@/sdk/src/core/action/action.ts";
 /** Actions are listed whole, so a page of large ones ends early. */
 const PAGE_BYTES = 2 * 1024 * 1024;
 
+/** The ledger position of the action `$2` of the project `$1`. */
+export const SEQ =
+  "(SELECT seq FROM (SELECT * FROM actions WHERE id = $2 OFFSET 0) own WHERE own.project_id = $1)";
+
 export interface ActionQuery {
   /** What follows FROM, up to ORDER BY. It names `actions a`. */
   from: string;

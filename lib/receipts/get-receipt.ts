@@ -5,12 +5,12 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { id, instant } from "@/lib/platform/fields.ts";
 import { loadReceipts } from "@/lib/proof/load-receipts.ts";
 import { checkReceipt, proofSchema, type ReceiptProof } from "@/lib/proof/receipt-proof.ts";
-import { noteShown } from "@/lib/reviews/sightings.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Alert } from "@/sdk/src/core/call.ts";
 import { isErasure, type LedgerRecord } from "@/sdk/src/core/proof/record.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
+import { noteShown } from "./sightings.ts";
 import { storyOf, storySchema } from "./story.ts";
 
 const ledgerFields = z.object({

@@ -1,18 +1,17 @@
 // What a receipt's page tells beyond the receipt's own fields.
 import { z } from "zod";
 import type { ProjectScope } from "@/lib/access/scope.ts";
+import { runKey } from "@/lib/actions/review-row.ts";
 import { personSchema } from "@/lib/ledger/schemas.ts";
 import { rulesThatDecided } from "@/lib/pawprints/rules.ts";
+import { sourceLines } from "@/lib/pawprints/source-lines.ts";
 import { instant } from "@/lib/platform/fields.ts";
-import { briefOf } from "@/lib/reviews/brief.ts";
-import { SEQ } from "@/lib/reviews/history.ts";
-import { sourceLines } from "@/lib/reviews/policy-context.ts";
-import { runKey } from "@/lib/reviews/review-row.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent, EventType } from "@/sdk/src/core/action/event.ts";
 import { canonicalJson, type Json } from "@/sdk/src/core/json.ts";
 import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
-import { actionPage } from "./action-page.ts";
+import { actionPage, SEQ } from "./action-page.ts";
+import { briefOf } from "./brief.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
 
 const LINES_AROUND = 2;

@@ -8,6 +8,7 @@ import { problemSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { fields, id, note } from "@/lib/platform/fields.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
+import { shownVersions, type ShownVersions } from "@/lib/receipts/sightings.ts";
 import { checkHostedEdit } from "@/lib/skills/hosted/check-edit.ts";
 import { ACTION_STATUSES, editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { requireCurrent } from "@/sdk/src/core/action/clock.ts";
@@ -15,7 +16,6 @@ import { judgeEdit, requireReviewable, review } from "@/sdk/src/core/action/revi
 import { newlyAnswerableBy } from "@/sdk/src/core/action/standing.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { reviewOf } from "./queue.ts";
-import { shownVersions, type ShownVersions } from "./sightings.ts";
 
 const verdict = { decision: z.enum(["approve", "reject"]), note: note.nullish() };
 const seen = {

@@ -6,6 +6,7 @@ import { personSchema, problemSchema } from "@/lib/ledger/schemas.ts";
 import { instant } from "@/lib/platform/fields.ts";
 import { timelineOf } from "@/lib/receipts/get-receipt.ts";
 import { receiptSchema } from "@/lib/receipts/receipt.ts";
+import { noteShown } from "@/lib/receipts/sightings.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { whyUngrantable } from "@/sdk/src/core/action/grant.ts";
 import { approversOf, unanswered } from "@/sdk/src/core/action/judge.ts";
@@ -14,7 +15,6 @@ import { attempt, isRefusal } from "@/sdk/src/core/refusal.ts";
 import { actionsBefore, likeRequests, likeSchema } from "./history.ts";
 import { policyContext, policyContextSchema } from "./policy-context.ts";
 import { reviewOf } from "./queue.ts";
-import { noteShown } from "./sightings.ts";
 
 export const reviewDetailSchema = receiptSchema.extend({
   ...policyContextSchema.shape,

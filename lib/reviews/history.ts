@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { ProjectScope } from "@/lib/access/scope.ts";
-import { actionPage } from "@/lib/receipts/action-page.ts";
+import { capabilityKey, REVIEW_RESULTS, runKey, type ReviewResult } from "@/lib/actions/review-row.ts";
+import { actionPage, SEQ } from "@/lib/receipts/action-page.ts";
+import { briefOf } from "@/lib/receipts/brief.ts";
 import { receiptOf, receiptSchema, type Receipt } from "@/lib/receipts/receipt.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
-import { briefOf } from "./brief.ts";
-import { capabilityKey, REVIEW_RESULTS, runKey, type ReviewResult } from "./review-row.ts";
 
 const SHOWN = 5;
 /** How far back to look, which keeps the cost the same in a project of any size. */
@@ -17,10 +17,6 @@ export const likeSchema = z
     latest: z.array(receiptSchema),
   })
   .describe("How this agent's other requests for this capability were decided.");
-
-/** The ledger position of the action `$2` of the project `$1`. */
-export const SEQ =
-  "(SELECT seq FROM (SELECT * FROM actions WHERE id = $2 OFFSET 0) own WHERE own.project_id = $1)";
 
 /** What the agent did just before: in the same run if there is one. Newest first. */
 export async function actionsBefore({ platform, project }: ProjectScope, action: Action): Promise<Receipt[]> {

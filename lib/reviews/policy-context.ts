@@ -3,14 +3,13 @@ import type { ProjectScope } from "@/lib/access/scope.ts";
 import { digestFor } from "@/lib/actions/batch-book.ts";
 import { loadUsage, windowKey, windowOf } from "@/lib/actions/load-usage.ts";
 import { rulesThatDecided } from "@/lib/pawprints/rules.ts";
+import { sourceLines } from "@/lib/pawprints/source-lines.ts";
 import { shownFields } from "@/lib/platform/fields.ts";
 import { editedCall, type Action } from "@/sdk/src/core/action/action.ts";
 import { bucketOf } from "@/sdk/src/core/action/judge.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { addDecimal } from "@/sdk/src/core/policy/decimal.ts";
-import { PAWPRINT_ORIGINS, type PawprintOrigin } from "@/sdk/src/core/policy/decision.ts";
-
-const LONGEST_LINE = 400;
+import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
 
 export const policyContextSchema = z.object({
   lines: z
@@ -42,18 +41,6 @@ export async function policyContext(scope: ProjectScope, action: Action): Promis
   };
 }
 
-/** A line of a Pawprint and those around it, as a page may show them. */
-export function sourceLines(
-  { sources, shield }: Rules,
-  origin: PawprintOrigin,
-  line: number,
-  around = 0,
-): { line: number; text: string }[] {
-  const first = Math.max(1, line - around);
-  const texts = sources[origin]?.pawprint.source.split(/\r\n?|\n/, line + around).slice(first - 1) ?? [];
-  return texts.map((text, at) => ({ line: first + at, text: shield.maskText(text).slice(0, LONGEST_LINE) }));
-}
-
 function linesOf({ record }: Action, rules: Rules): PolicyContext["lines"] {
   return record.decision.reasons.flatMap(({ origin, line }) =>
     origin && line
@@ -76,13 +63,10 @@ async function limitsOf(
       gauge,
       window: windowOf(bucketOf(book, action.agent, bucket), gauge.window_ms, now),
     }));
-  const usage = new Map<string, number>();
-  if (gauges.length > 0)
-    await loadUsage(
-      platform.db.sql,
-      gauges.map(({ window }) => window),
-      usage,
-    );
+  const usage = await loadUsage(
+    platform.db.sql,
+    gauges.map(({ window }) => window),
+  );
   return gauges.map(({ gauge, window }) => ({
     ...gauge,
     used: addDecimal(usage.get(windowKey(window)) ?? 0, 0),

@@ -2,17 +2,17 @@ import { z } from "zod";
 import { can } from "@/lib/access/permissions.ts";
 import { reviewersOf } from "@/lib/access/reviewers.ts";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { ANY_REVIEWER, capabilityKey, columnKey, groupKey } from "@/lib/actions/review-row.ts";
+import { RISKS } from "@/lib/actions/risk.ts";
 import { onlyRow } from "@/lib/db/database.ts";
-import { agentId, pageQuery, type Page } from "@/lib/platform/fields.ts";
+import { agentId, cursorLike, pageQuery, type Page } from "@/lib/platform/fields.ts";
 import { actionPage } from "@/lib/receipts/action-page.ts";
+import { briefOf } from "@/lib/receipts/brief.ts";
 import { receiptOf, type Receipt } from "@/lib/receipts/receipt.ts";
+import { noteShown } from "@/lib/receipts/sightings.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
-import { briefOf } from "./brief.ts";
-import { ANY_REVIEWER, capabilityKey, columnKey, groupKey } from "./review-row.ts";
-import { RISKS } from "./risk.ts";
-import { noteShown } from "./sightings.ts";
 
-export const queueFilter = z.object({
+const queueFilter = z.object({
   mine: z.stringbool().optional().describe("Only what you can move on."),
   agent: agentId.optional(),
   capability: z.string().max(2_048).optional(),
@@ -25,10 +25,7 @@ export const queueQuery = queueFilter.extend({
   order: z.enum(["oldest", "newest"]).optional(),
   brief: z.stringbool().optional().describe("Only enough of each request to list it."),
   limit: pageQuery.shape.limit,
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}\.\d{1,15}$/, "must be a next_cursor from an earlier page")
-    .optional(),
+  cursor: cursorLike(/^\d{1,15}\.\d{1,15}$/),
 });
 
 /** The exact arguments are for those who decide. Others see the record, with personal data masked. */
@@ -73,7 +70,7 @@ async function mine(
   return `(${ways.join(" OR ")}) AND NOT r.barred && ${list([user.id, user.email].map(columnKey))}`;
 }
 
-export const countReviews = operation("reviews:read", async (scope: ProjectScope, filter: QueueFilter) => {
+async function countReviews(scope: ProjectScope, filter: QueueFilter): Promise<{ total: number }> {
   const parameters = [scope.project.id];
   const condition = await queueCondition(scope, filter, parameters);
   return onlyRow(
@@ -82,7 +79,7 @@ export const countReviews = operation("reviews:read", async (scope: ProjectScope
       parameters,
     ),
   );
-});
+}
 
 /** Requests that wait for review, and actions in doubt. Oldest first, with those of one run together. */
 export const listReviews = operation(

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { instant } from "@/lib/platform/fields.ts";
-import { countMatches, type Breakdown, type Counts } from "./count-matches.ts";
+import { countMatches } from "./count-matches.ts";
 import { TIME } from "./index/keys.ts";
 import { Column } from "./index/match.ts";
 import { prepare } from "./search-receipts.ts";
@@ -19,18 +19,6 @@ export const histogramSchema = z.object({
   indexed: indexedShare,
 });
 export type Histogram = z.infer<typeof histogramSchema>;
-
-/** Counts a search's receipts: in all, in buckets of time or of a number, and under each value of a filter. */
-export const countReceipts = operation(
-  "receipts:read",
-  async (scope: ProjectScope, input: CountInput & Breakdown): Promise<Counts & { indexed?: number }> => {
-    const { query, indexed } = await prepare(scope, input, { counts: true });
-    return {
-      ...(await withSearch(scope, (search) => countMatches(search, query.condition, input))),
-      indexed,
-    };
-  },
-);
 
 /** A receipt from before this has the time of a clock that was never set. */
 const EARLIEST_LIKELY = Date.UTC(2020, 0);

@@ -1,4 +1,3 @@
-import { timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { hashPassword, newPassword } from "@/lib/access/passwords.ts";
 import { personOf, publicOperation } from "@/lib/access/scope.ts";
@@ -9,7 +8,7 @@ import { issueKey } from "@/lib/keys/issue-key.ts";
 import { openLedger } from "@/lib/ledger/head.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { displayName, email } from "@/lib/platform/fields.ts";
-import { newId, sha256 } from "@/lib/platform/ids.ts";
+import { isSameSecret, newId } from "@/lib/platform/ids.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { foundProject } from "@/lib/projects/projects.ts";
 
@@ -36,7 +35,7 @@ export async function isSetUp({ db: { prisma } }: { db: Queryable }): Promise<bo
 }
 
 export function isSetupToken({ setupToken }: Platform, given: string): boolean {
-  return timingSafeEqual(Buffer.from(sha256(given.trim())), Buffer.from(sha256(setupToken)));
+  return isSameSecret(given.trim(), setupToken);
 }
 
 async function refuseSecondSetUp(db: Queryable): Promise<void> {

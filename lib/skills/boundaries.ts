@@ -1,8 +1,7 @@
 import type { ProjectScope } from "@/lib/access/scope.ts";
-import { listAgents } from "@/lib/pawprints/agents.ts";
+import { rulesInForce } from "@/lib/pawprints/agents.ts";
 import { BOUNDARIES } from "@/lib/pawprints/boundaries.ts";
-import { rulesAt } from "@/lib/pawprints/rules.ts";
-import type { Boundary } from "@/sdk/src/core/pawprint/pawprint.ts";
+import { replacesDefault } from "@/sdk/src/core/policy/boundaries.ts";
 import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
 import { isBare } from "@/sdk/src/core/policy/names.ts";
 import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
@@ -12,17 +11,8 @@ import type { AgentBoundary } from "./views.ts";
 export type AgentBooks = Map<string, Rulebook[]>;
 
 export async function booksOf(scope: ProjectScope): Promise<AgentBooks> {
-  const { platform, project } = scope;
   const books: AgentBooks = new Map();
-  for (const { agent, file_hash, version } of (await listAgents(scope, {})).items) {
-    if (file_hash === null && version === 0) continue;
-    const address = {
-      projectId: project.id,
-      agent,
-      fileHash: file_hash ?? undefined,
-      publishedVersion: version,
-    };
-    const { sources } = await rulesAt(platform, platform.db, address);
+  for (const [agent, { sources }] of await rulesInForce(scope)) {
     books.set(
       agent,
       PAWPRINT_ORIGINS.flatMap((origin) =>
@@ -40,7 +30,7 @@ export function boundaryOf(
   hosted: boolean,
 ): AgentBoundary {
   const covered = books.map((book) => ({ book, matches: book.coverage(name).matches }));
-  const possible = covered.map(({ book, matches }) => outcomesOf(matches, book.pawprint.default));
+  const possible = covered.map(({ book, matches }) => outcomesOf(book, matches));
   // The stricter Pawprint stands, so nothing looser can happen than the loosest that each allows.
   const floor = Math.max(...possible.map((ranks) => Math.min(...ranks)));
   const outcomes = BOUNDARIES.filter((_, rank) => rank >= floor && possible.flat().includes(rank));
@@ -64,14 +54,12 @@ export function boundaryOf(
 }
 
 /** As places in BOUNDARIES: with no condition met, and with each one met. */
-function outcomesOf(matches: readonly Match[], fallback: Boundary): number[] {
+function outcomesOf(book: Rulebook, matches: readonly Match[]): number[] {
   const always = matches.filter(({ entry }) => !entry.when);
   const cases = [always, ...matches.filter(({ entry }) => entry.when).map((match) => [...always, match])];
   return cases.map((met) => {
-    const isCovered = met.some(
-      ({ entry, parts }) => !(entry.boundary === "ask_first" && isBare(parts) && fallback === "never"),
-    );
-    const boundaries = isCovered ? met.map(({ entry }) => entry.boundary) : [fallback];
+    const isCovered = met.some((match) => replacesDefault(book, match));
+    const boundaries = isCovered ? met.map(({ entry }) => entry.boundary) : [book.pawprint.default];
     return Math.max(...boundaries.map((boundary) => BOUNDARIES.indexOf(boundary)));
   });
 }

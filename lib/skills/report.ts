@@ -3,7 +3,7 @@ import { agentOperation } from "@/lib/access/scope.ts";
 import { noteUse } from "@/lib/pawprints/note-use.ts";
 import { storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { agentId, describeIssues } from "@/lib/platform/fields.ts";
+import { agentId, describeIssues, pawprintFile } from "@/lib/platform/fields.ts";
 import { newId } from "@/lib/platform/ids.ts";
 import { isJsonObject } from "@/sdk/src/core/json.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
@@ -16,7 +16,7 @@ const listingSchema = z.object({ ...listingFields, source: sourceLabel });
 
 export const reportInput = z.object({
   agent: agentId,
-  file: z.object({ hash: z.hex().length(64), source: z.string() }).optional(),
+  file: pawprintFile.required().optional(),
   // Checked one by one later, so that a bad one doesn't keep the others out.
   skills: z
     .array(z.unknown().describe("{ name, description?, input_schema?, source }"))

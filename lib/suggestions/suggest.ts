@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { operation, type ProjectScope } from "@/lib/access/scope.ts";
-import { asEvents, compare, openTrial, type DraftInput, type Trial } from "@/lib/backtest/backtest.ts";
+import { compare, trialOperations, type Trial } from "@/lib/backtest/backtest.ts";
 import { toHundredths } from "@/lib/backtest/comparison.ts";
-import { nextTurn, resultOf, type Progressing } from "@/lib/backtest/history.ts";
+import { nextTurn, retold, type Progressing } from "@/lib/backtest/history.ts";
 import type { Report } from "@/lib/backtest/report.ts";
 import { objectionTo } from "@/lib/backtest/past-call.ts";
 import { SourceEditError } from "@/lib/pawprints/edit-source.ts";
@@ -124,13 +123,11 @@ function suggestionOf(candidate: Candidate, report: Report, unchanged: Report): 
 }
 
 /** Tells of `work` as one of three equal stages. */
-async function* stage<Result>(place: number, work: Progressing<Result>): Progressing<Result> {
-  let step = await work.next();
-  for (; !step.done; step = await work.next()) yield (place + step.value) / 3;
-  return step.value;
+function stage<Result>(place: number, work: Progressing<Result>): Progressing<Result> {
+  return retold(work, (share) => (place + share) / 3);
 }
 
-async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionList> {
+async function* run(trial: Trial): Progressing<SuggestionList> {
   const { file } = trial.inForce;
   const [candidates, passedOver] = yield* stage(0, findCandidates(trial));
   // A rule must be safe without the file, which can be loosened with no backtest.
@@ -155,7 +152,6 @@ async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionLi
         },
   );
   const told = new Set(sound.map(({ capability }) => capability));
-  await scope.recheck();
   return {
     items: withFile
       .filter((each) => each !== undefined)
@@ -168,12 +164,4 @@ async function* run(scope: ProjectScope, trial: Trial): Progressing<SuggestionLi
   };
 }
 
-export const suggest = operation("pawprints:read", async (scope: ProjectScope, input: DraftInput, signal) =>
-  resultOf(run(scope, await openTrial(scope, input, signal))),
-);
-
-export const streamSuggestions = operation(
-  "pawprints:read",
-  async (scope: ProjectScope, input: DraftInput, signal) =>
-    asEvents(run(scope, await openTrial(scope, input, signal))),
-);
+export const [suggest, streamSuggestions] = trialOperations(run);

@@ -2,16 +2,13 @@ import { z } from "zod";
 import { operation, type UserScope } from "@/lib/access/scope.ts";
 import type { Change } from "@/lib/ledger/record-change.ts";
 import { personSchema } from "@/lib/ledger/schemas.ts";
-import { instant, pageQuery, shownFields, type Page } from "@/lib/platform/fields.ts";
+import { cursorLike, cutPage, instant, pageQuery, shownFields, type Page } from "@/lib/platform/fields.ts";
 import { activityMatcher } from "@/lib/search/match-activity.ts";
 import { queryInput, startClock } from "@/lib/search/search.ts";
 
 export const activityQuery = pageQuery.extend({
   ...queryInput.shape,
-  cursor: z
-    .string()
-    .regex(/^\d{1,13}\.[\w-]{1,100}\.\d{1,15}$/, "must be a next_cursor from an earlier page")
-    .optional(),
+  cursor: cursorLike(/^\d{1,13}\.[\w-]{1,100}\.\d{1,15}$/),
 });
 
 export const activitySchema = z
@@ -87,7 +84,6 @@ export const listActivity = operation(
       from = events[count - 1]?.id;
       await new Promise(setImmediate);
     }
-    const items = found.slice(0, limit);
-    return { items, next_cursor: found.length > limit ? (items.at(-1)?.id ?? null) : null };
+    return cutPage(found, limit, ({ id }) => id);
   },
 );

@@ -16,7 +16,7 @@ export type Projects = z.infer<typeof projects>;
 /** A type rather than an interface, so that it counts as JSON. */
 export type Named = { id: string; name: string };
 
-export const NAMED = { select: { id: true, name: true }, orderBy: { name: "asc" } } as const;
+const NAMED = { select: { id: true, name: true }, orderBy: { name: "asc" } } as const;
 
 export function requireRank({ role: own }: MemberChange, other: Role): void {
   if (!canManage(own, other)) refuse("forbidden", "Only an owner can manage admins and owners.");

@@ -6,6 +6,7 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { email, instant, wholePage, type Page } from "@/lib/platform/fields.ts";
 import { newId, newSecret, sha256 } from "@/lib/platform/ids.ts";
 import { consoleUrl } from "@/lib/platform/platform.ts";
+import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 import {
   ids,
   namedGroups,
@@ -18,8 +19,6 @@ import {
   role,
 } from "./grants.ts";
 import { invitationMail, MAIL_OUTCOMES, tryToMail } from "./mails.ts";
-
-const DAY_MS = 24 * 60 * 60_000;
 
 export const inviteInput = z.strictObject({
   email,

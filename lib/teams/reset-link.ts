@@ -1,5 +1,4 @@
-import { timingSafeEqual } from "node:crypto";
-import { sha256 } from "@/lib/platform/ids.ts";
+import { isSameSecret } from "@/lib/platform/ids.ts";
 import { sign } from "@/lib/platform/platform.ts";
 
 export const RESET_MINUTES = 30;
@@ -24,8 +23,7 @@ export function resetLink(url: string, secret: string, reset: Reset): string {
 /** Undefined unless this console made the token, and lately. */
 export function readResetToken(secret: string, token: string): Reset | undefined {
   const [payload = ""] = token.split(".");
-  if (!timingSafeEqual(Buffer.from(sha256(token)), Buffer.from(sha256(signed(secret, payload)))))
-    return undefined;
+  if (!isSameSecret(token, signed(secret, payload))) return undefined;
   const reset = JSON.parse(Buffer.from(payload, "base64url").toString()) as Reset;
   return Date.now() - reset.madeAt < RESET_MINUTES * 60_000 ? reset : undefined;
 }

@@ -1,3 +1,11 @@
+import {
+  checkInput,
+  checkPawprint,
+  findingsSchema,
+  triedSchema,
+  tryInput,
+  tryPawprint,
+} from "@/lib/backtest/preview.ts";
 import { endpoint, type Endpoint } from "@/lib/http/endpoint.ts";
 import {
   agentSchema,
@@ -8,14 +16,6 @@ import {
   pawprintSchema,
 } from "@/lib/pawprints/agents.ts";
 import { discardDraft, discardInput, draftInput, savedSchema, saveDraft } from "@/lib/pawprints/drafts.ts";
-import {
-  checkInput,
-  checkPawprint,
-  findingsSchema,
-  triedSchema,
-  tryInput,
-  tryPawprint,
-} from "@/lib/pawprints/preview.ts";
 import {
   publishedSchema,
   publishInput,

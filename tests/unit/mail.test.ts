@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type AddressInfo } from "node:net";
 import { createTransport } from "nodemailer";
 import { expect, onTestFinished, test } from "vitest";
-import { sendMail, withTimeouts } from "@/lib/mail/send-mail.ts";
+import { sendMail, withDefaults } from "@/lib/mail/send-mail.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { startSmtpServer } from "../support/smtp.ts";
@@ -19,8 +19,17 @@ test("a subject can't add a header or a recipient", async () => {
 });
 
 test("the timeouts reach nodemailer, beside the operator's own options", () => {
-  const { options } = createTransport(withTimeouts("smtp://ann:p%40ss@127.0.0.1:25?socketTimeout=5"));
+  const { options } = createTransport(withDefaults("smtp://ann:p%40ss@127.0.0.1:25?socketTimeout=5"));
   expect(options).toMatchObject({ greetingTimeout: 10_000, socketTimeout: 5, auth: { pass: "p@ss" } });
+});
+
+test.each([
+  ["smtp://ann:pass@mail.example", true],
+  ["smtp://ann:pass@mail.example?requireTLS=false", false],
+  ["smtp://ann:pass@127.0.0.1", undefined],
+  ["smtp://mail.example", undefined],
+])("a password crosses no network in the clear: %s", (url, requireTLS) => {
+  expect(createTransport(withDefaults(url)).options.requireTLS).toBe(requireTLS);
 });
 
 test("a server that never greets is given up on", async () => {

@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { isPublicAddress, objectionToAddress, objectionToUrl } from "@/lib/outbound/guard.ts";
-import { seal, unseal } from "@/lib/outbound/sealing.ts";
 import { sendRequest } from "@/lib/outbound/send-request.ts";
 import { readConfig } from "@/lib/platform/config.ts";
+import { seal, unseal } from "@/lib/platform/sealing.ts";
 import { startReceiver } from "../support/receiver.ts";
 
 const configWith = (list: string) => readConfig({ PAWLY_ALLOWED_HOSTS: list });

@@ -5,8 +5,8 @@ import { StatusBadge } from "@/components/actions/status.tsx";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
+import { riskOf } from "@/lib/actions/risk.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import { riskOf } from "@/lib/reviews/risk.ts";
 
 interface SummaryProps {
   receipt: Receipt;

@@ -1,4 +1,4 @@
-import { RISKS } from "@/lib/reviews/risk.ts";
+import { RISKS } from "@/lib/actions/risk.ts";
 
 /** The filters and the order, as the address and the API both spell them. */
 export type QueueView = Partial<Record<(typeof VIEW_NAMES)[number], string>>;

@@ -3,7 +3,7 @@ import { operation, personOf, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { NotificationChannel } from "@/lib/db/generated/client.ts";
 import { topics } from "@/lib/db/signals.ts";
-import { lockLedger } from "@/lib/ledger/head.ts";
+import { changeUnderLock } from "@/lib/ledger/change-under-lock.ts";
 import { recordChange, type Change } from "@/lib/ledger/record-change.ts";
 import { canSendMail } from "@/lib/mail/send-mail.ts";
 import { refuse } from "@/lib/platform/errors.ts";
@@ -44,7 +44,7 @@ export const listChannels = operation(
 export const createChannel = operation(
   "notifications:manage",
   (scope: ProjectScope, input: z.infer<typeof createChannelInput>): Promise<ChannelWithSecret> =>
-    underLedgerLock(scope, async (tx, position) => {
+    changeUnderLock(scope.platform, scope.project.id, [topics.channels], async (tx, { size: position }) => {
       const projectId = scope.project.id;
       const where = { projectId, kind: { not: "email" } };
       if ((await tx.prisma.notificationChannel.count({ where })) >= MOST_CHANNELS) {
@@ -148,21 +148,12 @@ function record(
   });
 }
 
-async function underLedgerLock<Result>(
-  { platform, project }: ProjectScope,
-  change: (tx: Queryable, ledgerSize: number) => Promise<Result>,
-): Promise<Result> {
-  const result = await platform.db.transaction(async (tx) =>
-    change(tx, (await lockLedger(tx, project.id)).size),
-  );
-  platform.signals.send([topics.channels]);
-  return result;
-}
-
 function withChannel<Result>(
-  scope: ProjectScope,
+  { platform, project }: ProjectScope,
   id: string,
   change: (tx: Queryable, channel: NotificationChannel) => Promise<Result>,
 ): Promise<Result> {
-  return underLedgerLock(scope, async (tx) => change(tx, await findChannel(tx, scope.project.id, id)));
+  return changeUnderLock(platform, project.id, [topics.channels], async (tx) =>
+    change(tx, await findChannel(tx, project.id, id)),
+  );
 }

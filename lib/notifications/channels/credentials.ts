@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { NotificationChannel } from "@/lib/db/generated/client.ts";
 import { objectionToUrl } from "@/lib/outbound/guard.ts";
-import { seal, unseal } from "@/lib/outbound/sealing.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { seal, unseal } from "@/lib/platform/sealing.ts";
 
 const SECRET_BYTES = 32;
 

@@ -1,8 +1,6 @@
 import { z } from "zod";
-import { displayName } from "@/lib/platform/fields.ts";
+import { displayName, overlapSeconds } from "@/lib/platform/fields.ts";
 import { ACTION_EVENTS, WEBHOOK_EVENTS } from "../topics.ts";
-
-const DAY_SECONDS = 24 * 60 * 60;
 
 const url = z.string().trim().max(2_000).describe("Stored encrypted, and never shown again.");
 const events = z
@@ -32,10 +30,5 @@ export const changeChannelInput = z
   .partial();
 
 export const rotateSecretInput = z.strictObject({
-  overlap_seconds: z
-    .number()
-    .min(0)
-    .max(30 * DAY_SECONDS)
-    .default(DAY_SECONDS)
-    .describe("How long the old secret signs too."),
+  overlap_seconds: overlapSeconds.describe("How long the old secret signs too."),
 });

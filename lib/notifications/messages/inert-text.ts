@@ -1,11 +1,7 @@
 import { codePointsOf, splitAtHidden } from "@/lib/platform/hidden-characters.ts";
+import { shortened } from "@/lib/platform/shortened.ts";
 
 // An agent writes most of what a message says, so its text is made unable to pass for the message's own.
-
-/** At most `most` UTF-16 units, with no half of a character at the cut. */
-export function shortened(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
-}
 
 /** With line breaks, and with invisible and direction-changing characters, written out. */
 export function oneLine(text: string, most: number): string {
@@ -15,7 +11,7 @@ export function oneLine(text: string, most: number): string {
 }
 
 /** Mail programs and Slack turn addresses into links by themselves. `args.amount` and `notes.txt` are left be. */
-export function withoutLinks(text: string): string {
+function withoutLinks(text: string): string {
   return text.replace(/\S+/g, (word) =>
     /:\/\/|\bwww\.|\bmailto:|[\p{L}\p{N}]\.\p{L}{2,}[/?#:]\S/iu.test(word) ? defanged(word) : word,
   );

@@ -1,5 +1,5 @@
+import { recordedCall } from "@/lib/actions/recorded-call.ts";
 import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
-import { receiptOf } from "@/lib/receipts/receipt.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { unanswered } from "@/sdk/src/core/action/judge.ts";
 import { groupsEscalatedTo } from "../audience.ts";
@@ -46,15 +46,16 @@ function labelled(fields: [label: string, value: string | undefined][]): string[
 }
 
 export function paragraphsOf(action: Action): string[][] {
-  const { agent, capability, objective, on_behalf_of, args, expires_at } = receiptOf(action);
+  const { capability, objective, args } = recordedCall(action);
+  const { request, expires_at } = action.record;
   const waits = action.status === "pending";
   const reasons = waits ? unanswered(action.record.decision, action.record.approvals) : [];
   const groups = new Set(reasons.flatMap(({ reviewers }) => reviewers ?? []));
   const about = labelled([
-    ["Agent", agent],
+    ["Agent", action.agent],
     ["Capability", capability],
     ["Goal", objective],
-    ["On behalf of", on_behalf_of],
+    ["On behalf of", request.on_behalf_of],
     ...reasons.slice(0, MOST_REASONS).map(({ message }): [string, string] => ["Why", message]),
     ["Reviewers", [...groups].join(", ")],
     ["Escalated to", waits ? groupsEscalatedTo(action.record).join(", ") : undefined],

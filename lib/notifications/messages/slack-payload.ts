@@ -1,4 +1,5 @@
-import { defanged, shortened } from "./inert-text.ts";
+import { shortened } from "@/lib/platform/shortened.ts";
+import { defanged } from "./inert-text.ts";
 import type { Link, Message } from "./message.ts";
 
 const LONGEST_HEADER = 150;

@@ -3,7 +3,7 @@ import { agentOperation, pinnedOperation } from "@/lib/access/scope.ts";
 import { onlyRow } from "@/lib/db/database.ts";
 import { problemSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
-import { agentId, fields, id, note } from "@/lib/platform/fields.ts";
+import { agentId, fields, id, note, pawprintFile } from "@/lib/platform/fields.ts";
 import type { ActionResult } from "@/sdk/src/core/gate/result.ts";
 import type { HostedAnswer, HostedCall, HostedList, HostedStep } from "@/sdk/src/core/protocol/hosted.ts";
 import { MAX_NAME_LENGTH, MAX_OBJECTIVE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
@@ -40,7 +40,7 @@ const stepSchema: z.ZodType<HostedStep> = z.discriminatedUnion("op", [
 
 export const stepInput = z.object({
   agent: agentId,
-  file: z.object({ hash: z.hex().length(64), source: z.string().optional() }).optional(),
+  file: pawprintFile.optional(),
   step: stepSchema,
 });
 

@@ -1,6 +1,6 @@
-import { seal, unseal } from "@/lib/outbound/sealing.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
+import { seal, unseal } from "@/lib/platform/sealing.ts";
 import { canonicalJson } from "@/sdk/src/core/json.ts";
 import type { BuiltRequest } from "./build-request.ts";
 import type { HostedDefinition } from "./definition.ts";

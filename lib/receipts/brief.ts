@@ -1,10 +1,11 @@
-import type { Receipt } from "@/lib/receipts/receipt.ts";
+import { shortened } from "@/lib/platform/shortened.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
+import type { Receipt } from "./receipt.ts";
 
 const MOST_CHARACTERS = 300;
 
 function cut(text: string): string {
-  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+  return shortened(text, MOST_CHARACTERS);
 }
 
 function preview(value: Json): Json {

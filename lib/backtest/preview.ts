@@ -2,16 +2,16 @@ import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { candidateSchema, reasonSchema } from "@/lib/ledger/schemas.ts";
+import { getPawprint } from "@/lib/pawprints/agents.ts";
+import { draftText } from "@/lib/pawprints/drafts.ts";
+import { examine, tryCall, type Findings, type Tried } from "@/lib/pawprints/examine.ts";
+import { readSource } from "@/lib/pawprints/read-source.ts";
+import { questionOf } from "@/lib/pawprints/recorded-question.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { fields, id, instant } from "@/lib/platform/fields.ts";
 import { receiptOf } from "@/lib/receipts/receipt.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
-import { getPawprint } from "./agents.ts";
-import { draftText } from "./drafts.ts";
-import { examine, tryCall, type Findings, type Tried } from "./examine.ts";
-import { readSource } from "./read-source.ts";
-import { questionOf } from "./recorded-question.ts";
 
 export const checkInput = z.object({
   source: draftText.optional().describe("Leave it out for the published text."),

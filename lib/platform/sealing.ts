@@ -1,5 +1,5 @@
 import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import { sign, type Platform } from "@/lib/platform/platform.ts";
+import { sign, type Platform } from "./platform.ts";
 
 const CIPHER = "aes-256-gcm";
 const FORMAT = "v1";
