@@ -1,14 +1,11 @@
-import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ACTIVITY_PAGE } from "@/lib/teams/activity.ts";
-import { startConsole } from "@/server/console.ts";
-import { readConfig } from "@/lib/platform/config.ts";
 import { issueToken } from "@/lib/access/user-tokens.ts";
 import { cloudAgent, REFUND } from "../support/agent.ts";
 import { apiClient, OWNER } from "../support/api.ts";
-import { startTestConsole, useConsole } from "../support/console.ts";
-import { freshSettings, ROOT, scratchFolder } from "../support/storage.ts";
+import { olderDatabase, startTestConsole, useConsole } from "../support/console.ts";
+import { freshSettings } from "../support/storage.ts";
 import { accept, invite, newestActivity, PASSWORD, tokenIn } from "../support/team.ts";
 
 const world = useConsole();
@@ -81,15 +78,13 @@ test("a page reads none of the actions' events", async () => {
 });
 
 test("an organisation from before the teams migration gets its ledger", async () => {
-  const [settings, root] = [await freshSettings(), scratchFolder()];
-  for (const name of ["0001_initial", "0002_groups"])
-    cpSync(join(ROOT, "prisma/migrations", name), join(root, "prisma/migrations", name), { recursive: true });
-  const old = await startConsole({ config: readConfig(settings), root });
-  await old.platform.db.script(`
+  const settings = await freshSettings();
+  const old = await olderDatabase(settings, "0003");
+  await old.script(`
     INSERT INTO organisations (id) VALUES ('org_old');
     INSERT INTO users (id, email) VALUES ('usr_old', 'old@example.com');
     INSERT INTO memberships (user_id, organisation_id, role) VALUES ('usr_old', 'org_old', 'owner')`);
-  await old.stop();
+  await old.close();
 
   const { platform, stop } = await startTestConsole(settings);
   onTestFinished(stop);

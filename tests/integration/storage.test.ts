@@ -2,14 +2,12 @@ import fs from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { openEmbedded } from "@/lib/db/embedded.ts";
 import { migrate } from "@/lib/db/migrate.ts";
-import { openServer } from "@/lib/db/server.ts";
 import { getPawprint } from "@/lib/pawprints/agents.ts";
 import { tendEmbeddedDatabase } from "@/lib/jobs/tend-embedded-database.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { projectClient, setUpConsole } from "../support/api.ts";
-import { startTestConsole } from "../support/console.ts";
+import { olderDatabase, startTestConsole } from "../support/console.ts";
 import { startProcess } from "../support/processes.ts";
 import { freshSettings, onPostgres, ROOT, scratchFolder } from "../support/storage.ts";
 
@@ -45,13 +43,8 @@ test("another secret is refused, unless the operator says that the first is lost
 });
 
 test("Pawprints that were stored under migration 0005 open whole", async () => {
-  const { DATABASE_URL, PAWLY_DATA_DIR } = await freshSettings();
-  const db = await (DATABASE_URL ? openServer(DATABASE_URL) : openEmbedded(PAWLY_DATA_DIR));
+  const db = await olderDatabase(await freshSettings(), "0006");
   onTestFinished(db.close);
-  const [all, old] = [join(ROOT, "prisma/migrations"), scratchFolder()];
-  for (const name of fs.readdirSync(all).filter((name) => name < "0006"))
-    fs.cpSync(join(all, name), join(old, name), { recursive: true });
-  await migrate(db, old);
   await db.script(`
     INSERT INTO organisations (id) VALUES ('o');
     INSERT INTO projects (id, organisation_id, name) VALUES ('p', 'o', 'P'), ('q', 'o', 'Q');
@@ -59,7 +52,7 @@ test("Pawprints that were stored under migration 0005 open whole", async () => {
       ('p', 'newer', 'a', 'id: a # newer', '2026-02-01'), ('p', 'older', 'a', 'id: a', '2026-01-01'),
       ('p', 'only', 'b', 'id: b', '2026-01-01'), ('q', 'only', 'b', 'id: b', '2026-03-01');
     INSERT INTO pawprint_versions (project_id, agent, version, source, published_by) VALUES ('p', 'a', 1, 'id: a', 'u')`);
-  await migrate(db, all);
+  await migrate(db, join(ROOT, "prisma", "migrations"));
 
   const scope = { platform: { db }, project: { id: "p" }, user: { id: "u" }, role: "viewer" };
   expect(await getPawprint(scope, { agent: "a" })).toMatchObject({

@@ -1,6 +1,10 @@
+import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach } from "vitest";
 import type { Role } from "@/lib/access/permissions.ts";
 import { issueToken } from "@/lib/access/user-tokens.ts";
+import { openEmbedded } from "@/lib/db/embedded.ts";
+import { migrate, migrationsIn } from "@/lib/db/migrate.ts";
+import { openServer } from "@/lib/db/server.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { newId, sha256 } from "@/lib/platform/ids.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
@@ -12,6 +16,21 @@ import { freshSettings, onPostgres, ROOT } from "./storage.ts";
 
 export function startTestConsole(settings: Record<string, string>) {
   return startConsole({ config: readConfig(settings), root: ROOT });
+}
+
+/** The database of these settings, as the migrations before this number leave it. */
+export async function olderDatabase(
+  { DATABASE_URL, PAWLY_DATA_DIR }: Record<string, string>,
+  before: string,
+) {
+  const db = await (DATABASE_URL ? openServer(DATABASE_URL) : openEmbedded(PAWLY_DATA_DIR));
+  const folder = join(ROOT, "prisma", "migrations");
+  await migrate(
+    db,
+    folder,
+    migrationsIn(folder).filter((name) => name < before),
+  );
+  return db;
 }
 
 /**
