@@ -6,6 +6,8 @@ import type { Download } from "@/lib/platform/transfer.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
 import { requestIdOf } from "./trace.ts";
 
+const READMIT_MS = 5_000;
+
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {
   const body = JSON.stringify(value);
   response.writeHead(status, {
@@ -39,16 +41,32 @@ export function sendFailure(response: ServerResponse, error: unknown): void {
 }
 
 /** A failure midway breaks the connection, so that a part of a file is never taken for the whole. */
-export async function sendDownload(response: ServerResponse, file: Download): Promise<void> {
+export async function sendDownload(
+  response: ServerResponse,
+  file: Download,
+  readmit: () => Promise<unknown>,
+): Promise<void> {
   response.writeHead(200, {
     "content-type": file.contentType,
     "content-disposition": `attachment; filename="${file.filename.replaceAll(/[^\w.-]/g, "_")}"`,
     "cache-control": "no-store",
     "x-content-type-options": "nosniff",
   });
-  await pipeline(file.body, response).catch((error: NodeJS.ErrnoException) => {
+  await pipeline(whileAdmitted(file.body, readmit), response).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") throw error;
   });
+}
+
+/** A reader can keep a download open for as long as they like, until after they have lost the right. */
+async function* whileAdmitted(body: Download["body"], readmit: () => Promise<unknown>): Download["body"] {
+  let admittedAt = Date.now();
+  for await (const piece of body) {
+    if (Date.now() - admittedAt > READMIT_MS) {
+      await readmit();
+      admittedAt = Date.now();
+    }
+    yield piece;
+  }
 }
 
 /** Server-sent events. Undefined is sent as a comment, which keeps proxies from closing a quiet stream. */

@@ -49,7 +49,7 @@ export function apiHandler(
       const scope = arrivedWhole ? admitted : await admit();
       const output = await endpoint.run(scope, input, endpoint.held ? whenDisconnected(response) : undefined);
       if (endpoint.response === "events") await sendEvents(response, output as AsyncIterable<unknown>);
-      else if (endpoint.response === "download") await sendDownload(response, output as Download);
+      else if (endpoint.response === "download") await sendDownload(response, output as Download, admit);
       else sendJson(response, 200, output);
     } catch (error) {
       sendFailure(response, error);

@@ -9,7 +9,6 @@ import { prepare, receiptPage } from "./search-receipts.ts";
 import { queryInput } from "./search.ts";
 
 const PAGE_SIZE = 500;
-const RECHECK_MS = 5_000;
 
 export const exportInput = queryInput.extend({ format: z.enum(["csv", "jsonl"]).default("csv") });
 
@@ -95,13 +94,8 @@ async function* lines(
   { start, write }: (typeof FORMATS)["csv"],
 ): AsyncGenerator<string> {
   yield start + write(first.items);
-  let checkedAt = Date.now();
   for (let cursor = first.next_cursor; cursor !== null;) {
     await new Promise(setImmediate);
-    if (Date.now() - checkedAt > RECHECK_MS) {
-      await scope.recheck();
-      checkedAt = Date.now();
-    }
     const page = await receiptPage(scope, query, { cursor, limit: PAGE_SIZE });
     yield write(page.items);
     cursor = page.next_cursor;

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { reviewersOf } from "@/lib/access/reviewers.ts";
 import { scopeOfToken } from "@/lib/access/user-scopes.ts";
 import { createToken } from "@/lib/access/user-tokens.ts";
+import { RECORD_FIELDS } from "@/lib/proof/records.ts";
 import { changeMember } from "@/lib/teams/people.ts";
 import { cloudAgent, REFUND } from "../support/agent.ts";
 import { addProject, setUpConsole } from "../support/api.ts";
@@ -155,6 +156,24 @@ test.each([
   const stream = await openStream(localUrl, reviewer.token);
   await world.project.api.ok(method, reviewer.path, body);
   await expect(stream.end).resolves.toBeUndefined();
+});
+
+test("removal breaks off a download that is under way", async () => {
+  const { project, platform } = world;
+  const viewer = await member(world, "viewer");
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() });
+  onTestFinished(() => void vi.useRealTimers());
+  const { sql } = platform.db;
+  vi.spyOn(platform.db, "sql").mockImplementation(async (text, parameters) => {
+    if (text.includes(RECORD_FIELDS)) {
+      await project.api.ok("DELETE", viewer.path);
+      vi.advanceTimersByTime(6_000);
+    }
+    return sql(text, parameters);
+  });
+  const headers = { authorization: `Bearer ${viewer.token}` };
+  const download = fetch(`${platform.localUrl}${project.path}/ledger/export`, { headers });
+  await expect(download.then((response) => response.text())).rejects.toThrow("terminated");
 });
 
 test("removal ends every way in, keeps the receipts, and hides the way back from the admin", async () => {
