@@ -1,5 +1,5 @@
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
-import { boundedCache } from "@/sdk/src/core/policy/bounded-cache.ts";
+import { boundedCache } from "@/sdk/src/core/text/memo.ts";
 import { metersOf } from "@/sdk/src/core/policy/meters.ts";
 import { Rulebook } from "@/sdk/src/core/policy/rulebook.ts";
 import { listOf, type Pawprints } from "./judge.ts";

@@ -64,5 +64,6 @@ export type { ActionReceipt, ActionResult, Status } from "./core/gate/result.ts"
 export type { SkillRun } from "./core/gate/services.ts";
 export type { WorkOptions } from "./core/gate/work.ts";
 export type { Json, JsonObject } from "./core/json.ts";
+export type { SkillCard } from "./core/policy/catalog.ts";
 export type { Decision, Reason } from "./core/policy/decision.ts";
 export type { Problem } from "./core/refusal.ts";

@@ -6,7 +6,7 @@ import type { Question } from "@/sdk/src/core/gate/trial.ts";
 import { isJsonObject, type Json } from "@/sdk/src/core/json.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
-import { boundedCache } from "@/sdk/src/core/policy/bounded-cache.ts";
+import { boundedCache } from "@/sdk/src/core/text/memo.ts";
 import { isWildcard, nameKey } from "@/sdk/src/core/policy/names.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 

@@ -10,15 +10,20 @@ export function noticeOf(result: ActionResult): string | undefined {
   const { copy, review, skills } = actionReceipt;
   if (status !== "completed" && status !== "failed") return whyNoResult(result);
   const sentences = [
-    review?.edits &&
-      `A reviewer changed this call before it ran, setting ${JSON.stringify(review.edits)}. That decision ` +
-        "is final: report the changed values, and do not call again with the original ones.",
+    review?.edits && editNotice(review.edits),
     review?.note && `The reviewer's note: ${review.note}`,
     copy && "This call already ran, and was not run again.",
     ...skills.alerts.map(({ message }) => message),
     status === "failed" && `The tool failed: ${result.error?.message}`,
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
+}
+
+export function editNotice(edits: object): string {
+  return (
+    `A reviewer changed this call before it ran, setting ${JSON.stringify(edits)}. That decision ` +
+    "is final: report the changed values, and do not call again with the original ones."
+  );
 }
 
 /** A notice and a result as one text. */

@@ -1,6 +1,6 @@
 import { refuseUnknownOptions } from "../core/gate/known-options.ts";
 import type { JsonObject } from "../core/json.ts";
-import { boundedCache } from "../core/policy/bounded-cache.ts";
+import { boundedCache } from "../core/text/memo.ts";
 import type { AuditService } from "../runtime/audit/audit-service.ts";
 import { Pawly } from "../runtime/pawly.ts";
 import { PolicyService } from "../runtime/policy-service.ts";

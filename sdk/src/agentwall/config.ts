@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { RE2JS } from "re2js";
-import type { RiskLevel } from "../core/classify/verbs.ts";
+import { RISK_LEVELS, stricter, type RiskLevel } from "../core/classify/verbs.ts";
 import { formatProblem, PawprintError, ValueError } from "../core/pawprint/errors.ts";
 import {
   isEmpty,
@@ -16,7 +16,7 @@ import { readTree } from "../core/pawprint/tree.ts";
 import * as value from "../core/pawprint/values.ts";
 import { compilePattern } from "../core/policy/pattern.ts";
 import { readText } from "../runtime/read-text.ts";
-import { LEVELS, type Rule } from "./rules.ts";
+import type { Rule } from "./rules.ts";
 
 /** agentwall's settings can't be used. The message lists each fault with its place. */
 export class ConfigError extends Error {
@@ -25,7 +25,7 @@ export class ConfigError extends Error {
 
 const DEFAULT_FILES = ["agentwall.yaml", "agentwall.yml", "agentwall.json"];
 
-const level = value.choice<RiskLevel>([...LEVELS]);
+const level = value.choice<RiskLevel>([...RISK_LEVELS]);
 
 /** A key left empty by a slip of indentation must not read as "never ask". */
 const levels: Shape<RiskLevel[]> = {
@@ -115,7 +115,7 @@ export function loadConfig(source: string | URL | object | undefined): Config {
   return {
     agent: first(({ agent_id }) => agent_id) ?? "agentwall",
     // The classifier can raise a call's level, which must never take it out of review.
-    asks: LEVELS.filter((_, rank) => listed.some((each) => LEVELS.indexOf(each) <= rank)),
+    asks: RISK_LEVELS.filter((asked) => listed.some((each) => stricter(asked, each) === asked)),
     provider: first(({ approval }) => approval?.provider) ?? (url ? "webhook" : "terminal"),
     sink: first(({ logging }) => logging?.sink) ?? "file",
     path: first(({ logging }) => logging?.path) ?? ".agentwall/events.jsonl",

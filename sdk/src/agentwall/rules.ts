@@ -1,11 +1,8 @@
 import type { RE2JS } from "re2js";
 import { classify } from "../core/classify/classify.ts";
 import { workspaceOf } from "../core/classify/places.ts";
-import type { RiskLevel } from "../core/classify/verbs.ts";
+import { stricter, type RiskLevel } from "../core/classify/verbs.ts";
 import type { Json, JsonObject } from "../core/json.ts";
-
-/** From the mildest. */
-export const LEVELS: readonly RiskLevel[] = ["safe", "cautious", "destructive"];
 
 export interface Rule {
   name: string;
@@ -40,9 +37,7 @@ export function classifierFor(tool: string, { rules, floor, asks }: Ruleset): Cl
     );
     if (rule) return { classification: rule.level, rule: rule.name };
     const { level, reasons } = classify({ tool, args, workspace: workspaceOf(context.workspace) });
-    return LEVELS.indexOf(level) > LEVELS.indexOf(floor)
-      ? { classification: level, reasons }
-      : { classification: floor };
+    return stricter(level, floor) === floor ? { classification: floor } : { classification: level, reasons };
   };
 }
 

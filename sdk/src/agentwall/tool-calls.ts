@@ -1,5 +1,5 @@
 import { keyOfCall } from "../adapters/call-key.ts";
-import { canonicalJson, isJsonObject } from "../core/json.ts";
+import { canonicalJson, isJsonObject, parseJsonObject } from "../core/json.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
 import type { Agentwall, ToolSpec, WallCallOptions } from "./agentwall.ts";
 
@@ -30,7 +30,7 @@ export async function executeOpenAIToolCall(
 ): Promise<unknown> {
   const call = "function" in toolCall ? toolCall.function : "custom" in toolCall ? toolCall.custom : toolCall;
   const id = "call_id" in toolCall ? toolCall.call_id : toolCall.id;
-  const input = "arguments" in call ? parseArguments(call.arguments) : { input: call.input };
+  const input = "arguments" in call ? parseJsonObject(call.arguments.trim() || "{}") : { input: call.input };
   return executeAnthropicToolUse({ id, name: call.name, input }, tools, wall, options);
 }
 
@@ -47,13 +47,4 @@ export async function executeAnthropicToolUse(
   const idempotencyKey = id ? keyOfCall(id, name, canonicalJson([name, input]), options.runId) : undefined;
   const spec = typeof tool === "function" ? { name, run: tool } : tool;
   return wall.call(spec, input, { idempotencyKey, ...options });
-}
-
-function parseArguments(text: string): unknown {
-  try {
-    return JSON.parse(text.trim() || "{}");
-  } catch {
-    // The parser's own message quotes the text, which may hold a secret.
-    return undefined;
-  }
 }

@@ -1,8 +1,16 @@
+import { orNothing } from "./or-nothing.ts";
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Undefined for any other text. The parser's own error is dropped, since it quotes text that may hold a secret. */
+export function parseJsonObject(text: string): JsonObject | undefined {
+  const value = orNothing((): unknown => JSON.parse(text));
+  return isJsonObject(value) ? value : undefined;
 }
 
 /** Assigns an own field, also under the name `__proto__`, where `=` would change the prototype instead. */

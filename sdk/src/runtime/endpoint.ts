@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { after } from "../core/gate/timing.ts";
 import { messageOf } from "../core/refusal.ts";
+import { httpAddress } from "./http-address.ts";
 
 export interface EndpointSettings {
   url: string | URL;
@@ -37,10 +38,7 @@ export class Endpoint {
 
   constructor(settings: EndpointSettings) {
     const { url, token } = settings;
-    if (!/^https?:\/\//i.test(String(url)) || !URL.canParse(String(url))) {
-      throw new TypeError("The URL must be an address that starts with http:// or https://.");
-    }
-    this.#url = new URL(url);
+    this.#url = httpAddress(url, "The URL");
     if (this.#url.username || this.#url.password) {
       throw new TypeError("The URL can't hold a user name or a password. Pass `token` instead.");
     }

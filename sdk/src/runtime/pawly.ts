@@ -17,6 +17,7 @@ import { resultOf, type ActionResult } from "../core/gate/result.ts";
 import type { Runner } from "../core/gate/services.ts";
 import { work, type WorkOptions } from "../core/gate/work.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
+import type { SkillCard } from "../core/policy/catalog.ts";
 import type { Decision } from "../core/policy/decision.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
 import { isRefusal, Refusal } from "../core/refusal.ts";
@@ -27,6 +28,7 @@ import { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import type { Session, SessionOptions } from "./session/session.ts";
 import { SkillService } from "./skills/skill-service.ts";
+import { warn } from "./warn.ts";
 import { guard, type WrapOptions } from "./wrap.ts";
 
 /** A Pawprint's path, a parsed one, or the id of an agent whose Pawprint is published in the console. */
@@ -130,6 +132,11 @@ export class Pawly {
     }
   }
 
+  /** What a model may be shown of each declared capability: never a skill's private fields. */
+  async skillCards(): Promise<SkillCard[]> {
+    return (await this.rules()).policy.skillCards();
+  }
+
   /** The same function, guarded. It waits for a review, and throws a BlockedError if the call doesn't run. */
   wrap<Parameters extends unknown[], Result>(
     capability: string,
@@ -188,7 +195,7 @@ export class Pawly {
       {
         authority: services.authority,
         attend: (action) => gate.attend(action, this.#skills),
-        warn: (message) => process.emitWarning(message, "PawlyWarning"),
+        warn,
       },
       options,
     );

@@ -1,7 +1,7 @@
 import { DEFAULT_LEASE_MS, MAX_LEASE_MS, MIN_LEASE_MS } from "../core/protocol/limits.ts";
 import { HeuristicPolicy } from "../core/routing/heuristic.ts";
 import type { Router } from "../core/routing/router.ts";
-import type { CloudOptions } from "./cloud/options.ts";
+import { checkCloudOptions, type CloudOptions } from "./cloud/options.ts";
 
 export interface LocalPolicyOptions {
   /** Picks the capability for a goal. Defaults to `new HeuristicPolicy()`. */
@@ -41,6 +41,7 @@ export class PolicyService {
 
   /** The console decides, by the stricter of the Pawprint and the version published there. */
   static cloud(options: CloudPolicyOptions = {}): PolicyService {
+    checkCloudOptions(options);
     const { routing, whenUnreachable = "block", leaseMs = DEFAULT_LEASE_MS, ...cloud } = options;
     if (whenUnreachable !== "block" && whenUnreachable !== "local") {
       throw new TypeError('whenUnreachable must be "block" or "local".');

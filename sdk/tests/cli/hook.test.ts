@@ -76,7 +76,7 @@ describe("the hook with no console", () => {
     const { sh, event } = claudeCode("id: coder\ndefault: auto", { "broken.yaml": "id: a\nboundries: {}" });
     const good = event("Read", {});
     const cases = [
-      ["--pawprint pawprint.yaml", "", /not JSON/],
+      ["--pawprint pawprint.yaml", "", /not a JSON object/],
       ["--pawprint pawprint.yaml", '{"tool_name":"Bash"}', /tool_input/],
       ["--pawprint missing.yaml", good, /no file at missing.yaml/],
       ["--pawprint broken.yaml", good, /broken.yaml:2:1/],

@@ -61,6 +61,16 @@ describe("pawly report", () => {
     ]);
   });
 
+  it("passes over a line of more than 16 MB, and cuts a long id", async () => {
+    const [first = ""] = await auditLines();
+    const withId = (length) =>
+      JSON.stringify({ ...JSON.parse(first), status: "running", action_id: "a".repeat(length) });
+    const { unsettled, torn } = summariseAudit([
+      join(projectWith({ a: `${withId(2 ** 24)}\n${withId(9999)}` }).folder, "a"),
+    ]);
+    expect([torn.count, unsettled.map(({ id }) => id.length)]).toEqual([1, [512]]);
+  });
+
   it("tells an empty file from a missing one, and from one of another kind", () => {
     const { pawly } = projectWith({ empty: "", other: WORKER });
     expect(pawly("report", "empty")).toMatchObject({ status: 0, stdout: "0 actions in 0 events.\n" });

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { parseLine } from "../../src/cli/mcp/json-rpc.ts";
+import { checkInput } from "../../src/cli/mcp/tool.ts";
 import { attractsTwins } from "../../src/core/action/untold.ts";
 import { ALLOW_ALL, gatewayWith, listen, SECRET, textOf } from "./support.ts";
 
@@ -18,6 +19,12 @@ const saying = (words: string) => ({ content: [{ type: "text", text: words }] })
 /** The lines that reached the server. */
 const received = ({ lines }) =>
   lines.filter((line) => line.includes("notifications/message")).map((line) => JSON.parse(line).params.data);
+
+test("an edit is checked against a server's pattern that looks around", () => {
+  const tool = { name: "mail", inputSchema: { properties: { to: { pattern: "^(?!\\.).+(?<!\\.)@" } } } };
+  checkInput(tool, { to: "ann@shop.example" });
+  expect(() => checkInput(tool, { to: "ann.@shop.example" })).toThrow("args/to must match");
+});
 
 test("the server gets what was judged, and no call by another road", async () => {
   const { send, call, answer, lineWith, output } = gatewayWith(RULES).start();

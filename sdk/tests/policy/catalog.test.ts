@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { parsePawprint, Pawly } from "../../src/index.ts";
 import { callOf, decide, policyOf } from "./helpers.ts";
 
 describe("routes", () => {
@@ -40,8 +41,9 @@ it("decides locally only what every Pawprint declares read_only and nothing coun
   expect(isLocal(`${declares}\nbudget: { limits: [{ name: n, amount: 1 }] }`)).toBe(false);
 });
 
-it("shows a model nothing private", () => {
-  const policy = policyOf(`capabilities: [{ name: grade, description: Grades an essay, core_prompt: SECRET }]
+it("shows a model nothing private", async () => {
+  const pawprint = parsePawprint(`id: tutor
+capabilities: [{ name: grade, description: Grades an essay, core_prompt: SECRET }]
 skill:
   input_schema: { required: [essay] }
   output_schema: { type: number }
@@ -49,7 +51,7 @@ skill:
   public_skill_card: { blurb: Fair marks, extra: [{ private_rubric: SECRET }], raw_prompt: SECRET }
   hidden_instructions: SECRET
   protection: { raw_prompt_visible_to_model: true }`);
-  expect(policy.skillCards()).toEqual([
+  expect(await new Pawly(pawprint).skillCards()).toEqual([
     {
       name: "grade",
       description: "Grades an essay",

@@ -161,3 +161,8 @@ test("keys and limits hold across versions of a Pawprint in one process, with or
   for (const { pawly } of [...agents, ...agents]) await pawly.execute(REPLY);
   expect(agents.map(({ runs }) => runs.length)).toEqual([2, 1, 0]);
 });
+
+test("refuses a misspelt option of a cloud service, which would leave the environment's key in force", () => {
+  for (const service of [AuditService, PolicyService])
+    expect(() => service.cloud({ api_key: "k" } as object)).toThrow('Did you mean "apiKey"?');
+});

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { parseJsonObject, type JsonObject } from "../../core/json.ts";
 import { CommandError, defineCommand } from "../support/command.ts";
 import { Judge, parseTime, TIME_FORM, WORDS } from "../support/judge.ts";
 
@@ -60,12 +60,8 @@ Exit code: 0 allow, 3 ask, 4 deny, 5 no capability fits the goal, 2 error.`,
 
 function objectOf(option: string, text: string | undefined): JsonObject | undefined {
   if (text === undefined) return undefined;
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isJsonObject(value)) return value;
-  } catch {
-    // The parser's own message quotes the text, which may hold a secret.
-  }
+  const value = parseJsonObject(text);
+  if (value) return value;
   throw misuse(`--${option} must be a JSON object, as in --${option} '{"name": "value"}'.`);
 }
 

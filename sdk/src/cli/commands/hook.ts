@@ -3,11 +3,11 @@ import { fileURLToPath } from "node:url";
 import { shellQuote } from "../../core/classify/shell/words.ts";
 import { parsePawprint } from "../../core/pawprint/parse.ts";
 import { CommandError, defineCommand, type Command, type Output } from "../support/command.ts";
-import { parseFile } from "../support/read-file.ts";
+import { parseFile, requirePawprint } from "../support/read-file.ts";
 import { checkHook } from "../hook/check.ts";
 import { isHookCall, launchHook } from "../hook/launch.ts";
 import { allSettings, localSettings, userSettings } from "../hook/locations.ts";
-import { deadlineSeconds, HOOK_OPTIONS, requirePawprint } from "../hook/options.ts";
+import { deadlineSeconds, HOOK_OPTIONS } from "../hook/options.ts";
 import { Settings } from "../hook/settings.ts";
 
 const HELP = `Usage: pawly hook <install | check | claude-code> [options]

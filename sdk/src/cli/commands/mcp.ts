@@ -4,9 +4,9 @@ import { parsePawprint } from "../../core/pawprint/parse.ts";
 import { FileSink } from "../../runtime/audit/file-sink.ts";
 import { settingsOf } from "../../runtime/cloud/options.ts";
 import { sha256 } from "../../runtime/crypto.ts";
+import { httpAddress } from "../../runtime/http-address.ts";
 import { Pawly } from "../../runtime/pawly.ts";
 import { reportSkills, type Reporter } from "../../runtime/skills/report-skills.ts";
-import { requirePawprint } from "../hook/options.ts";
 import { startChild } from "../mcp/child.ts";
 import { foldersOf } from "../mcp/folders.ts";
 import type { GatewaySettings } from "../mcp/gateway.ts";
@@ -15,9 +15,9 @@ import { HttpUpstream } from "../mcp/http.ts";
 import { serve } from "../mcp/serve.ts";
 import type { Report } from "../mcp/tool-list.ts";
 import { CommandError, defineCommand } from "../support/command.ts";
-import { parseFile } from "../support/read-file.ts";
+import { parseFile, requirePawprint } from "../support/read-file.ts";
 import { serverSettings } from "../support/server-environment.ts";
-import { chooseServices } from "../support/services.ts";
+import { chooseServices, hasConsole } from "../support/services.ts";
 import { workspaceAt } from "../support/workspace.ts";
 
 const HELP = `Usage: pawly mcp --pawprint FILE [options] (-- COMMAND... | --url URL)
@@ -56,9 +56,7 @@ function serverOf(words: string[], url: string | undefined, headers: string[] = 
   }
   if (program || url === undefined)
     throw new CommandError("usage", "Give the server's command after --, or its --url.");
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-    throw new CommandError("usage", "--url must be an address that starts with http:// or https://.");
-  const [address, given] = [new URL(url), givenHeaders(headers)];
+  const [address, given] = [httpAddress(url, "--url"), givenHeaders(headers)];
   return {
     connect: (listener) => new HttpUpstream(address, given, listener),
     label: address.host,
@@ -77,7 +75,7 @@ function agentOf(file: string | undefined, managed: string | undefined): Omit<Re
     const pawprint = parseFile(requirePawprint(file), parsePawprint);
     return { agent: pawprint.id, pawprint };
   }
-  if (file !== undefined || !process.env.PAWLY_API_KEY?.trim())
+  if (file !== undefined || !hasConsole())
     throw new CommandError("usage", "--managed takes the place of --pawprint, and needs PAWLY_API_KEY.");
   return { agent: managed, pawprint: undefined };
 }

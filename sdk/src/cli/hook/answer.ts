@@ -3,8 +3,9 @@ import { parseArgs } from "node:util";
 import { classify } from "../../core/classify/classify.ts";
 import { visible } from "../../core/text/visible.ts";
 import { failure } from "../support/print.ts";
+import { requirePawprint } from "../support/read-file.ts";
 import { decideCall } from "./decide.ts";
-import { deadlineSeconds, HOOK_OPTIONS, requirePawprint } from "./options.ts";
+import { deadlineSeconds, HOOK_OPTIONS } from "./options.ts";
 import { hasParsed } from "./pawprint.ts";
 import { parseRequest, readInput } from "./request.ts";
 

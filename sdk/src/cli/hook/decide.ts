@@ -1,10 +1,12 @@
 import { dirname } from "node:path";
+import { editNotice } from "../../adapters/notice.ts";
 import { chargesOf } from "../../core/action/judge.ts";
 import { Gate } from "../../core/gate/gate.ts";
 import { maskCall } from "../../core/gate/masking.ts";
 import { callOf } from "../../core/gate/request.ts";
 import type { ActionResult } from "../../core/gate/result.ts";
 import type { JsonObject } from "../../core/json.ts";
+import { whyOf } from "../../core/policy/findings.ts";
 import { assemble } from "../../runtime/assemble.ts";
 import { sha256 } from "../../runtime/crypto.ts";
 import { SkillService } from "../../runtime/skills/skill-service.ts";
@@ -93,8 +95,7 @@ function verdictOnRelease(
   const approved = `Approved in Pawly by ${review.by ?? "a reviewer"}.${review.note ? ` Note: ${review.note}` : ""}`;
   const verdict: Verdict = { permissionDecision: "allow", permissionDecisionReason: approved };
   if (!review.edits) return verdict;
-  const additionalContext = `A reviewer changed this call before it ran: ${JSON.stringify(review.edits)}. Don't make the original call again.`;
-  return { ...verdict, updatedInput: args, additionalContext };
+  return { ...verdict, updatedInput: args, additionalContext: editNotice(review.edits) };
 }
 
 function verdictOnStop(
@@ -112,15 +113,14 @@ function verdictOnStop(
   if (status !== "needs_review")
     return deny(error?.message ?? "An identical call has already used this approval.");
 
-  const asking = decision.reasons.filter(({ effect }) => effect === "require_approval");
-  const why = [...new Set(asking.map(({ message }) => message))].join(" ");
+  const why = whyOf(decision.reasons, "require_approval");
   if (hasConsole) {
     const where = review?.url ? ` at ${review.url}` : "";
     return deny(
       `${why} It waits for a reviewer${where}, and has not run. Once it is approved, make exactly the same call again.`,
     );
   }
-  if (asking.some(({ approvals = 1 }) => approvals > 1))
+  if (decision.reasons.some(({ approvals = 1 }) => approvals > 1))
     return deny(`${why} It needs several people's approval, which takes a console: set PAWLY_API_KEY.`);
   return { permissionDecision: "ask", permissionDecisionReason: `Pawly: ${why}` };
 }

@@ -19,8 +19,3 @@ export function deadlineSeconds(given: string | undefined): number {
     `--deadline must be a number of seconds, up to ${LONGEST_DEADLINE_SECONDS}.`,
   );
 }
-
-export function requirePawprint(given: string | undefined): string {
-  if (given) return given;
-  throw new CommandError("usage", "--pawprint FILE is missing.");
-}

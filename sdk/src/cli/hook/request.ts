@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, parseJsonObject, type JsonObject } from "../../core/json.ts";
 import { MAX_BODY_BYTES } from "../../core/protocol/limits.ts";
 
 /** The parts of Claude Code's PreToolUse input that matter here. */
@@ -25,14 +25,9 @@ export function readInput(): Promise<Buffer> {
 }
 
 export function parseRequest(bytes: Uint8Array): HookRequest {
-  let input: unknown;
-  try {
-    input = JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    // The parser's own message quotes the input, which may hold a secret.
-    throw new Error("The hook's input is not JSON.");
-  }
-  if (!isJsonObject(input) || typeof input.tool_name !== "string" || !isJsonObject(input.tool_input))
+  const input = parseJsonObject(new TextDecoder().decode(bytes));
+  if (!input) throw new Error("The hook's input is not a JSON object.");
+  if (typeof input.tool_name !== "string" || !isJsonObject(input.tool_input))
     throw new Error("The hook's input needs tool_name, as text, and tool_input, as an object.");
   if ((input.hook_event_name ?? "PreToolUse") !== "PreToolUse")
     throw new Error("This hook answers only PreToolUse events.");

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, parseJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { readText } from "../../runtime/read-text.ts";
 import { CommandError } from "../support/command.ts";
 
@@ -17,14 +17,8 @@ export class Settings {
     this.path = path;
     const invalid = (fault: string): CommandError =>
       new CommandError("invalid_file", `${path} ${fault}. Nothing was changed.`);
-    const text = readText(path)?.trim() || "{}";
-    let content: unknown;
-    try {
-      content = JSON.parse(text);
-    } catch {
-      throw invalid("is not valid JSON");
-    }
-    if (!isJsonObject(content)) throw invalid("must hold a JSON object");
+    const content = parseJsonObject(readText(path)?.trim() || "{}");
+    if (!content) throw invalid("is not valid JSON, or holds no object");
     const hooks = content.hooks ?? {};
     const groups = isJsonObject(hooks) ? (hooks.PreToolUse ?? []) : undefined;
     if (!isJsonObject(hooks) || !Array.isArray(groups))

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Workspace } from "../../core/classify/places.ts";
-import { orNothing } from "../support/workspace.ts";
+import { orNothing } from "../../core/or-nothing.ts";
 import { fieldsOf } from "./json-rpc.ts";
 
 /** A server reads relative paths as it likes, so only the user can say where they start. The rest are guesses. */

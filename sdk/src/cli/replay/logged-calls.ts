@@ -2,11 +2,12 @@ import { statSync } from "node:fs";
 import { isOpen } from "../../core/action/action.ts";
 import type { ActionEvent } from "../../core/action/event.ts";
 import type { Call } from "../../core/call.ts";
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, parseJsonObject, type JsonObject } from "../../core/json.ts";
 import type { Effect } from "../../core/policy/decision.ts";
-import { asEvent, parseLine } from "../../runtime/audit/read-events.ts";
+import { asEvent } from "../../runtime/audit/read-events.ts";
 import { readLines } from "../../runtime/audit/read-lines.ts";
-import { CommandError } from "../support/command.ts";
+import { MAX_LISTED, readLog } from "../support/log-lines.ts";
+import { noFile } from "../support/read-file.ts";
 import { readFlatEvent } from "./flat-event.ts";
 
 /** One call, as a log tells of it. */
@@ -26,8 +27,6 @@ export type Step =
   /** It completed, but its request is in another file. */
   | { kind: "orphan"; line: number; id: string; capability: string };
 
-const MAX_LISTED = 100;
-
 /** Streams a log. It holds only the calls that are open at one time. */
 export class CallLog {
   readonly torn = { count: 0, lines: [] as number[], last_line: false };
@@ -39,7 +38,7 @@ export class CallLog {
 
   constructor(file: string) {
     const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile()) throw new CommandError("missing_file", `There is no file at ${file}.`);
+    if (!stats?.isFile()) throw noFile(file);
     this.#file = file;
     this.#bytes = stats.size;
   }
@@ -48,27 +47,22 @@ export class CallLog {
   findUndone(): Set<string> {
     const ids = new Set<string>();
     for (const { text } of readLines(this.#file, this.#bytes)) {
-      const event = text?.includes('"undone"') ? asEvent(parseLine(text)) : undefined;
+      const event = text?.includes('"undone"') ? asEvent(parseJsonObject(text)) : undefined;
       if (event?.type === "undone") ids.add(event.action_id);
     }
     return ids;
   }
 
   *steps(): Generator<Step> {
-    let isLog = false;
-    for (const { line, text } of readLines(this.#file, this.#bytes)) {
-      const value = parseLine(text);
+    const read = (text: string, line: number): Step[] | undefined => {
+      const value = parseJsonObject(text);
       const event = asEvent(value);
-      const steps = event ? this.#follow(event, line) : value && readFlatEvent(value, line);
+      return event ? this.#follow(event, line) : value && readFlatEvent(value, line);
+    };
+    for (const { line, item: steps } of readLog(this.#file, read, this.#bytes)) {
       this.torn.last_line = !steps;
-      isLog ||= steps !== undefined;
       if (steps) yield* steps;
       else if (++this.torn.count <= MAX_LISTED) this.torn.lines.push(line);
-    }
-    // One line alone may be the first write, torn.
-    if (!isLog && this.torn.count > 1) {
-      const message = `No line of ${this.#file} is an event. A log is UTF-8, with one JSON event to a line.`;
-      throw new CommandError("invalid_file", message);
     }
   }
 

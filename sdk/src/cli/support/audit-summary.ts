@@ -5,10 +5,9 @@ import { isJsonObject } from "../../core/json.ts";
 import { MAX_NAME_LENGTH } from "../../core/protocol/limits.ts";
 import { attempt, isRefusal } from "../../core/refusal.ts";
 import { asEvent } from "../../runtime/audit/read-events.ts";
-import { readLines } from "../../runtime/audit/read-lines.ts";
 import { sha256 } from "../../runtime/crypto.ts";
-import { CommandError } from "./command.ts";
 import { LastStates, type State } from "./last-states.ts";
+import { MAX_LISTED, readLog } from "./log-lines.ts";
 import { requireFile } from "./read-file.ts";
 
 export type Counts = Record<string, number>;
@@ -27,7 +26,6 @@ export interface Summary {
   torn: { count: number; lines: { file: string; line: number }[] };
 }
 
-const MAX_LISTED = 100;
 /** An agent can make up names without end. */
 const MAX_NAMES = 1_000;
 const OTHERS = "(others)";
@@ -65,9 +63,7 @@ export function summariseAudit(files: string[], states = new LastStates()): Summ
 
 function readInto(summary: Summary, states: LastStates, file: string): void {
   requireFile(file);
-  const before = { events: summary.events, torn: summary.torn.count };
-  for (const { line, text } of readLines(file)) {
-    const event = eventOf(text);
+  for (const { line, item: event } of readLog(file, eventOf)) {
     if (!event) {
       if (++summary.torn.count <= MAX_LISTED) summary.torn.lines.push({ file, line });
       continue;
@@ -82,14 +78,9 @@ function readInto(summary: Summary, states: LastStates, file: string): void {
     const reason = typeof code === "string" ? code.slice(0, MAX_NAME_LENGTH) : undefined;
     states.add({ id, version, status, capability: capability.slice(0, MAX_NAME_LENGTH), reason });
   }
-  // One line alone may be the first write, torn.
-  if (summary.events === before.events && summary.torn.count > before.torn + 1) {
-    const message = `No line of ${file} is a Pawly event. An audit file is UTF-8, with one JSON event to a line.`;
-    throw new CommandError("invalid_file", message);
-  }
 }
 
-function eventOf(text = ""): ActionEvent | undefined {
+function eventOf(text: string): ActionEvent | undefined {
   const value = parsePythonJson(text);
   const event = isJsonObject(value)
     ? (asEvent(value) ?? attempt(() => fromPython(value, sha256)))

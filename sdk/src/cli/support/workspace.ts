@@ -5,15 +5,7 @@ import { classify } from "../../core/classify/classify.ts";
 import { relation, WILDCARD } from "../../core/classify/glob.ts";
 import type { Workspace } from "../../core/classify/places.ts";
 import type { JsonObject } from "../../core/json.ts";
-
-/** What can't be looked at is no link that the tool could follow either. */
-export function orNothing<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
+import { orNothing } from "../../core/or-nothing.ts";
 
 /** A name with wildcards stands for the first link among its matches that leads out of the project. */
 function targetOf(path: string, project: string | undefined): string | undefined {
@@ -45,6 +37,7 @@ export function withLinks(workspace: Workspace, tool: string, args: JsonObject):
   const links: { path: string; target: string }[] = [];
   const readLink = (path: string): string | undefined => {
     if (seen.has(path)) return seen.get(path);
+    // What can't be looked at is no link that the tool could follow either.
     const target = orNothing(() => targetOf(path, workspace.project));
     seen.set(path, target);
     if (target) links.push({ path, target });

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, parseJsonObject, type JsonObject } from "../../core/json.ts";
 import { sha256 } from "../../runtime/crypto.ts";
 import { readText } from "../../runtime/read-text.ts";
 import { CommandError } from "../support/command.ts";
@@ -80,11 +80,7 @@ export class TrackedFile {
 }
 
 function readLock(path: string): JsonObject {
-  try {
-    const lock: unknown = JSON.parse(readText(path) ?? "{}");
-    if (isJsonObject(lock)) return lock;
-  } catch {
-    // The same advice serves for every fault.
-  }
+  const lock = parseJsonObject(readText(path) ?? "{}");
+  if (lock) return lock;
   throw new CommandError("invalid_file", `${path} is not a lock file of Pawly's. Restore it, or delete it.`);
 }

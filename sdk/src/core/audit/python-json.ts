@@ -1,4 +1,5 @@
 import type { Json } from "../json.ts";
+import { orNothing } from "../or-nothing.ts";
 
 const MAY_NEED_QUOTES = /NaN|Infinity|[^\d.]\d{16}/;
 const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|-?\d[\d.eE+-]*/g;
@@ -8,9 +9,5 @@ const BEYOND_JSON = /^-?(?:NaN|Infinity|\d+)$/;
 export function parsePythonJson(text: string): Json | undefined {
   const quote = (token: string): string =>
     BEYOND_JSON.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
-  try {
-    return JSON.parse(MAY_NEED_QUOTES.test(text) ? text.replace(TOKENS, quote) : text) as Json;
-  } catch {
-    return undefined;
-  }
+  return orNothing(() => JSON.parse(MAY_NEED_QUOTES.test(text) ? text.replace(TOKENS, quote) : text) as Json);
 }

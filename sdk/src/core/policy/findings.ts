@@ -61,14 +61,20 @@ export function toDecision(findings: Findings, capability: string, level: RiskLe
   return result;
 }
 
+/** What the reasons of one effect say, each once. */
+export function whyOf(reasons: readonly Reason[], effect: Effect): string {
+  return [
+    ...new Set(reasons.filter((reason) => reason.effect === effect).map(({ message }) => message)),
+  ].join(" ");
+}
+
 function messageFor(decision: Effect, capability: string, reasons: readonly Reason[]): string {
   if (decision === "allow") return `${capability} is allowed.`;
-  const deciding = reasons.filter(({ effect }) => effect === decision);
-  const why = [...new Set(deciding.map(({ message }) => message))].join(" ");
+  const why = whyOf(reasons, decision);
   if (decision === "require_approval") {
     return `${capability} needs a person's approval before it runs. ${why} Wait for the answer; don't send it again.`;
   }
-  const next = deciding.every(({ code }) => code === "invalid_arguments")
+  const next = reasons.every(({ effect, code }) => effect !== "deny" || code === "invalid_arguments")
     ? "Correct the arguments and try again."
     : "Don't repeat this call; tell the user why it was refused.";
   return `${capability || "The call"} was refused. ${why} ${next}`;

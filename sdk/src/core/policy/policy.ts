@@ -3,7 +3,7 @@ import type { Call } from "../call.ts";
 import type { JsonObject } from "../json.ts";
 import type { Pawprint } from "../pawprint/pawprint.ts";
 import type { Route } from "../routing/router.ts";
-import { boundedCache } from "./bounded-cache.ts";
+import { boundedCache } from "../text/memo.ts";
 import { routesOf, skillCardsOf, type SkillCard } from "./catalog.ts";
 import type { Charge, Decision, Usage } from "./decision.ts";
 import { Findings, toDecision } from "./findings.ts";
@@ -14,7 +14,7 @@ import type { Handling } from "./protection.ts";
 import { Rulebook } from "./rulebook.ts";
 import { parseLink, parseTemplate, renderLink, renderTitle } from "./template.ts";
 
-export type { Handling, SkillCard };
+export type { Handling };
 
 /** How many names to keep plans for, besides those that the Pawprints spell out. */
 const SPARE_PLANS = 1000;

@@ -1,5 +1,6 @@
 import type { Line as TextLine } from "../audit/lines.ts";
-import { isJsonObject, type JsonObject } from "../json.ts";
+import { isJsonObject, parseJsonObject, type JsonObject } from "../json.ts";
+import { orNothing } from "../or-nothing.ts";
 import type { TreeHead } from "./merkle.ts";
 import type { LedgerRecord } from "./record.ts";
 
@@ -74,15 +75,11 @@ function fieldsIn(json: string): number {
 }
 
 export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (!isJsonObject(value)) return undefined;
-    // Of a field that is given twice, another reader might take the one that was not checked.
-    const again = JSON.stringify(value);
-    return again === text || fieldsIn(again) === fieldsIn(text) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseJsonObject(text);
+  if (!value) return undefined;
+  // Of a field that is given twice, another reader might take the one that was not checked.
+  const again = orNothing(() => JSON.stringify(value)) ?? "";
+  return again === text || fieldsIn(again) === fieldsIn(text) ? value : undefined;
 }
 
 type Check = (value: unknown) => boolean;

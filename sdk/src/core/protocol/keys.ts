@@ -1,6 +1,6 @@
 export const PROJECT_KEY_PREFIX = "pawly_key_";
 export const USER_TOKEN_PREFIX = "pawly_user_";
-export const PROJECT_ID_PREFIX = "prj_";
+const PROJECT_ID_PREFIX = "prj_";
 /** Letters and digits after the prefix. A project key then ends with its project's id. */
 export const SECRET_LENGTH = 32;
 

@@ -1,4 +1,4 @@
-import type { CloudOptions } from "../cloud/options.ts";
+import { checkCloudOptions, type CloudOptions } from "../cloud/options.ts";
 import { FileSink } from "./file-sink.ts";
 import type { AuditSink } from "./sink.ts";
 
@@ -27,7 +27,9 @@ export class AuditService {
   }
 
   /** The console. Events that it can't take now wait on disk and are delivered later. */
-  static cloud({ localPath, ...cloud }: CloudAuditOptions = {}): AuditService {
+  static cloud(options: CloudAuditOptions = {}): AuditService {
+    checkCloudOptions(options);
+    const { localPath, ...cloud } = options;
     return new AuditService(localPath ? [new FileSink(localPath)] : [], cloud);
   }
 

@@ -1,6 +1,6 @@
 import { ACTION_STATUSES } from "../../core/action/action.ts";
 import type { ActionEvent } from "../../core/action/event.ts";
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { isJsonObject, parseJsonObject, type JsonObject } from "../../core/json.ts";
 import { readLines } from "./read-lines.ts";
 
 const CLOSE_ENOUGH_BYTES = 64 * 1024;
@@ -15,7 +15,7 @@ export interface AuditLine {
 /** Streams an audit file, passing over blank lines. */
 export function* readEvents(path: string, from = 0): Generator<AuditLine> {
   for (const { line, text } of readLines(path, Infinity, from))
-    yield { line, event: asEvent(parseLine(text)) };
+    yield { line, event: asEvent(parseJsonObject(text ?? "")) };
 }
 
 /** A byte before which every event is older than `time`. The file is in order of time, so it is bisected. */
@@ -32,15 +32,6 @@ export function offsetBefore(path: string, size: number, time: number): number {
 function firstTimeFrom(path: string, from: number): number {
   for (const { event } of readEvents(path, from)) if (event) return Date.parse(event.at);
   return Infinity;
-}
-
-export function parseLine(text: string | undefined): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text ?? "");
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 export function asEvent(value: JsonObject | undefined): ActionEvent | undefined {

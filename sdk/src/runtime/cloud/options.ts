@@ -1,7 +1,9 @@
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
+import { refuseUnknownOptions } from "../../core/gate/known-options.ts";
 import { projectOfKey } from "../../core/protocol/keys.ts";
 import { sha256 } from "../crypto.ts";
+import { httpAddress } from "../http-address.ts";
 
 export interface CloudOptions {
   /** A project key. Defaults to PAWLY_API_KEY. */
@@ -15,6 +17,8 @@ export interface CloudOptions {
   /** While more than this many megabytes of records wait, new calls are blocked. Defaults to 256. */
   maxSpoolMb?: number;
 }
+
+export const CLOUD_OPTIONS = ["apiKey", "apiUrl", "timeoutMs", "spoolDir", "maxSpoolMb"] as const;
 
 export interface CloudSettings {
   /** Empty when there is none. */
@@ -35,11 +39,14 @@ function home(): string {
   }
 }
 
+/** A misspelt `apiKey` would leave the environment's in force. One object may serve both policy and audit. */
+export function checkCloudOptions(options: CloudOptions): void {
+  refuseUnknownOptions(options, [...CLOUD_OPTIONS, "routing", "whenUnreachable", "leaseMs", "localPath"]);
+}
+
 export function apiUrlOf(given?: string): string {
   const apiUrl = (given ?? (process.env.PAWLY_API_URL || "http://127.0.0.1:3000")).trim().replace(/\/+$/, "");
-  if (!/^https?:\/\//i.test(apiUrl) || !URL.canParse(apiUrl)) {
-    throw new TypeError("apiUrl (or PAWLY_API_URL) must be an address that starts with http:// or https://.");
-  }
+  httpAddress(apiUrl, "apiUrl (or PAWLY_API_URL)");
   return apiUrl;
 }
 
@@ -64,11 +71,5 @@ export function oneConsole(...services: (CloudOptions | undefined)[]): CloudOpti
       throw new TypeError(`The cloud services were given different values for ${name}.`);
     return value;
   };
-  return {
-    apiKey: shared("apiKey"),
-    apiUrl: shared("apiUrl"),
-    timeoutMs: shared("timeoutMs"),
-    spoolDir: shared("spoolDir"),
-    maxSpoolMb: shared("maxSpoolMb"),
-  };
+  return Object.fromEntries(CLOUD_OPTIONS.map((name) => [name, shared(name)]));
 }

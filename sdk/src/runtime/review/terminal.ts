@@ -1,5 +1,5 @@
 import type { ReadStream, WriteStream } from "node:tty";
-import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { parseJsonObject, type JsonObject } from "../../core/json.ts";
 import { describeFields, describeRequest, label } from "./describe-request.ts";
 import { Keyboard } from "./keyboard.ts";
 import type { ReviewAnswer, ReviewRequest, ReviewTools } from "./reviewer.ts";
@@ -65,7 +65,7 @@ async function converse(
       keyboard.say(`Type y to approve, n and a note if you like to reject, or e ${EDIT_EXAMPLE} to edit.`);
       continue;
     }
-    const changes = parseEdit(rest || (await keyboard.ask("The fields to change, as JSON: ", signal)));
+    const changes = parseJsonObject(rest || (await keyboard.ask("The fields to change, as JSON: ", signal)));
     const edited = { ...edits, ...changes };
     const fault = changes ? checkEdit(edited) : `An edit is a JSON object, such as ${EDIT_EXAMPLE}.`;
     if (fault === undefined) edits = edited;
@@ -76,14 +76,5 @@ async function converse(
         ...edits,
       }),
     );
-  }
-}
-
-function parseEdit(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
   }
 }

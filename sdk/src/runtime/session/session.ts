@@ -1,6 +1,7 @@
 import { refuseUnknownOptions } from "../../core/gate/known-options.ts";
 import { checkWait } from "../../core/gate/request.ts";
 import { messageOf } from "../../core/refusal.ts";
+import { warn } from "../warn.ts";
 import { sessions } from "./current.ts";
 import { Transaction } from "./transaction.ts";
 import type { RollbackEntry } from "./visit.ts";
@@ -50,8 +51,4 @@ function warnOfLeftovers(entries: RollbackEntry[]): void {
     if (status === "undo_failed" || status === "in_doubt" || status === "ran_elsewhere")
       warn(`A rollback could not take back ${capability} (${actionId}): ${error?.message ?? status}`);
   }
-}
-
-function warn(message: string): void {
-  process.emitWarning(message, "PawlyWarning");
 }

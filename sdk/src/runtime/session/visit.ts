@@ -16,7 +16,7 @@ export interface RollbackEntry {
   error?: Problem;
 }
 
-export const ROLLED_BACK: Problem = {
+const ROLLED_BACK: Problem = {
   code: "session_rolled_back",
   message: "This call's session was rolled back, so it did not run.",
 };

@@ -1,6 +1,7 @@
 import type { Runner } from "../../core/gate/services.ts";
 import { nameKey } from "../../core/policy/names.ts";
 import { isRefusal, messageOf } from "../../core/refusal.ts";
+import { warn } from "../warn.ts";
 import { HostedSkills } from "./hosted-skills.ts";
 import { listingOf } from "./listing.ts";
 import { reportSkills, SKIPPED, type Reporter } from "./report-skills.ts";
@@ -53,12 +54,11 @@ export class CloudSkills implements Runner {
       await reportSkills(this.#reporter, news.map(listingOf)).catch((error: unknown) => {
         // Sending the same again would not help.
         if (!isRefusal(error) || error.code !== SKIPPED) throw error;
-        process.emitWarning(error.message, "PawlyWarning");
+        warn(error.message);
       });
       for (const { name } of news) this.#reported.add(nameKey(name));
     } catch (error) {
-      if (this.#failedAt === -Infinity)
-        process.emitWarning(`The skills were not reported: ${messageOf(error)}`, "PawlyWarning");
+      if (this.#failedAt === -Infinity) warn(`The skills were not reported: ${messageOf(error)}`);
       this.#failedAt = Date.now();
     }
   }

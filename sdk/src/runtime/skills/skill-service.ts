@@ -1,6 +1,6 @@
 import { refuseUnknownOptions } from "../../core/gate/known-options.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { oneConsole, type CloudOptions } from "../cloud/options.ts";
+import { CLOUD_OPTIONS, oneConsole, type CloudOptions } from "../cloud/options.ts";
 import { loadClaudeSkills, type ClaudeSkillOptions } from "./claude-skills.ts";
 import { loadDirectory } from "./directory.ts";
 import { absolute } from "./folder.ts";
@@ -68,15 +68,7 @@ export class SkillService {
 
   /** The project's hosted skills. It also tells the catalog of this agent's own, those combined with it too. */
   static cloud(options: CloudSkillOptions = {}): SkillService {
-    refuseUnknownOptions(options, [
-      "directory",
-      "skills",
-      "apiKey",
-      "apiUrl",
-      "timeoutMs",
-      "spoolDir",
-      "maxSpoolMb",
-    ]);
+    refuseUnknownOptions(options, ["directory", "skills", ...CLOUD_OPTIONS]);
     const { directory, skills, ...cloud } = options;
     const folder = directory === undefined ? [] : [SkillService.fromDirectory(directory)];
     return SkillService.combine(new SkillService([], cloud), SkillService.local(skills), ...folder);

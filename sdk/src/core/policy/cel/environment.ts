@@ -1,5 +1,5 @@
 import { Environment } from "@marcbachmann/cel-js";
-import { boundedCache } from "../bounded-cache.ts";
+import { boundedCache } from "../../text/memo.ts";
 import { addDecimal, snapToDecimal } from "../decimal.ts";
 import { nameKey } from "../names.ts";
 import { compilePattern } from "../pattern.ts";
