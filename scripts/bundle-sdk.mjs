@@ -1,6 +1,7 @@
 // Node takes several times longer to load these libraries as hundreds of files, so the SDK carries them inside.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { manifestIn, writeLicences } from "./licences.mjs";
 
 const ON_DEMAND = "sdk/src/core/on-demand";
 
@@ -32,10 +33,9 @@ function escapeToAscii(file) {
 
 /** What the SDK lists as a dependency or a peer stays outside. Its `devDependencies` go in, with their licences. */
 export async function bundleSdk(root, bundle, entryPoints) {
-  const { dependencies, peerDependencies } = JSON.parse(readFileSync(join(root, "sdk/package.json"), "utf8"));
+  const { dependencies, peerDependencies } = manifestIn(join(root, "sdk"));
   const common = {
     outdir: "sdk/dist",
-    packages: "bundle",
     external: ["node:*", ...Object.keys({ ...dependencies, ...peerDependencies })],
     // Picks each library's ES modules, of which only the used parts are kept.
     platform: "neutral",
@@ -68,12 +68,6 @@ export async function bundleSdk(root, bundle, entryPoints) {
   const packages = new Set(
     inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
   );
-  const notices = [...packages].sort().map((folder) => noticeOf(join(root, folder)));
-  writeFileSync(join(root, "sdk/dist/THIRD-PARTY-LICENSES.txt"), notices.join("\n\n"));
-}
-
-function noticeOf(folder) {
-  const { name, version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-  return `${name} ${version}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+  const folders = [...packages].map((folder) => join(root, folder));
+  writeLicences(join(root, "sdk/dist"), folders);
 }

@@ -2,10 +2,20 @@
 // clone nothing else is there yet.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundleSdk } from "./bundle-sdk.mjs";
+import { manifestIn } from "./licences.mjs";
 
 export const root = join(dirname(fileURLToPath(import.meta.url)), "..");
 
@@ -77,7 +87,7 @@ async function step({ label, inputs, stamp, work }) {
 
 async function bundle(options) {
   const { build, stop } = await import("esbuild");
-  const common = { bundle: true, packages: "external", platform: "node", format: "esm", target: "node20.19" };
+  const common = { bundle: true, platform: "node", format: "esm", target: "node20.19" };
   return build({ absWorkingDir: root, logLevel: "error", ...common, ...options }).finally(stop);
 }
 
@@ -87,9 +97,15 @@ export const WITH_REQUIRE = {
 };
 
 const LOCK = "package-lock.json";
+const DEMO = "examples/support-agent";
 const ADAPTERS = ["ai", "openai-agents", "langchain", "langgraph", "claude-agent", "loop", "worker"];
 
 const INSTALLED = "node_modules/.pawly-stamp";
+
+/** For when npm has just installed everything by itself. */
+export function noteInstalled() {
+  writeFileSync(join(root, INSTALLED), fingerprint([LOCK]));
+}
 
 /** Serving needs none of the test `tools`, which are larger than all the rest. Whoever has them keeps them. */
 export async function install({ tools = existsSync(join(root, "node_modules/vitest")) } = {}) {
@@ -122,6 +138,7 @@ export function buildSdk() {
       "sdk/tsconfig.json",
       "sdk/README.md",
       "sdk/pawprint.schema.json",
+      DEMO,
     ],
     stamp: "dist/.sdk-stamp",
     work: async () => {
@@ -134,23 +151,41 @@ export function buildSdk() {
       await bundleSdk(root, bundle, entryPoints);
       runTool("typescript/bin/tsc", ["-p", "sdk", "--noCheck", "--stripInternal"], { quiet: true });
       mkdirSync(join(root, "dist"), { recursive: true });
-      runNpm(["pack", "--workspace", "sdk", "--pack-destination", "dist"]);
+      for (const name of readdirSync(join(root, "dist")))
+        if (name.endsWith(".tgz")) rmSync(join(root, "dist", name));
+      // An npm that runs this passes its own flags on.
+      runNpm(["pack", "--workspace=sdk", "--pack-destination=dist", "--no-dry-run", "--no-global"]);
+      await buildDemo();
     },
   });
 }
 
+/** The example with the SDK inside it, since an installed console has no `pawly` to import. */
+async function buildDemo() {
+  const outdir = "dist/demo";
+  rmSync(join(root, outdir), { recursive: true, force: true });
+  const entryPoints = [`${DEMO}/agent.mjs`];
+  await bundle({ entryPoints, outdir, external: ["jiti"], banner: WITH_REQUIRE });
+  cpSync(join(root, DEMO, "pawprint.yaml"), join(root, outdir, "pawprint.yaml"));
+}
+
+/** Only the `dependencies` stay outside, so an installed console runs the locked version of all the rest. */
 export function buildServer() {
   return step({
     label: "Building the server",
     inputs: [LOCK, "scripts/steps.mjs", "server", "lib", "sdk/src/core", "sdk/package.json"],
     stamp: "dist/.server-stamp",
-    work: () =>
-      bundle({
+    work: () => {
+      rmSync(join(root, "dist/chunks"), { recursive: true, force: true });
+      return bundle({
         entryPoints: { server: "server/main.ts" },
         outdir: "dist",
+        chunkNames: "chunks/[name]-[hash]",
+        external: Object.keys(manifestIn(root).dependencies),
         splitting: true,
         banner: WITH_REQUIRE,
-      }),
+      });
+    },
   });
 }
 

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { isSystemError, readConfig, StartupError } from "@/lib/platform/config.ts";
 import { logFault } from "@/lib/platform/log.ts";
+import { VERSION } from "@/lib/platform/release.ts";
 import type { Command } from "./commands/command.ts";
 
 const USAGE = `Usage: pawly-console [command]
@@ -10,8 +11,10 @@ const USAGE = `Usage: pawly-console [command]
   backup [FILE | FOLDER]   Back up the console, whether or not it is running
   restore FILE             Restore a backup into an empty database
   reset-password EMAIL     Print a link that sets a member's password
+  --version, --help
 
-Each reads the console's own settings, such as PAWLY_DATA_DIR, DATABASE_URL and PAWLY_SECRET.`;
+The console listens on PORT (3000), and keeps its data in .pawly in the folder that it is started from.
+Every command reads the console's own settings, such as PAWLY_DATA_DIR, DATABASE_URL and PAWLY_SECRET.`;
 
 /** Each is loaded only when asked for, since serving loads Next. */
 const COMMANDS = new Map<string | undefined, [does: string, load: () => Promise<{ command: Command }>]>([
@@ -26,6 +29,10 @@ for (const stream of [process.stdout, process.stderr]) stream.on("error", () => 
 Object.assign(process.env, { NODE_ENV: process.env.NODE_ENV ?? "production" });
 
 const [name, given, extra] = process.argv.slice(2);
+if (name === "--version" || name === "-v") {
+  console.log(VERSION);
+  process.exit(0);
+}
 const [does, load] = COMMANDS.get(name) ?? [];
 if (!load || given?.startsWith("-") || extra !== undefined) {
   const asked = [name, given].some((word) => word === "--help" || word === "-h");

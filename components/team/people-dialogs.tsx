@@ -56,7 +56,7 @@ function Invited({ email, link, mail }: IssuedInvitation): ReactNode {
           {mail !== "sent" && (
             <>
               They can use single sign-on, if it is set up. Or whoever runs the console can make them a link
-              with <code>npm run reset-password</code>.
+              with its <code>reset-password</code> command.
             </>
           )}
         </Notice>

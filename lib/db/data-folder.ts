@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { tryLock } from "fs-native-extensions";
 import { StartupError, type Config } from "@/lib/platform/config.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
@@ -14,7 +14,9 @@ export class FolderInUse extends StartupError {}
 export function lockDataFolder(folder: string): () => void {
   let descriptor: number;
   try {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const isNew = fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // The default folder is inside the user's project, and holds the secret.
+    if (isNew && basename(folder) === ".pawly") fs.writeFileSync(join(folder, ".gitignore"), "*\n");
     descriptor = fs.openSync(join(folder, "lock"), "a+", 0o600);
   } catch (error) {
     throw new StartupError(

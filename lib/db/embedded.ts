@@ -1,13 +1,17 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PGlite } from "@electric-sql/pglite";
 import { PrismaPGlite } from "pglite-prisma-adapter";
+import { StartupError } from "@/lib/platform/config.ts";
 import { log } from "@/lib/platform/log.ts";
 import { moveIntoPlace } from "./data-folder.ts";
 import { inTransaction, SESSION_SETTINGS, type Database } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { preparedSql } from "./prepared-sql.ts";
 import { SyncedNodeFS } from "./synced-fs.ts";
+
+/** PostgreSQL opens only the folders of its own major version. See "Stored data" in docs/contributing.md. */
+const POSTGRES_MAJOR = 19;
 
 // `-F` turns fsync off, and the default sync method calls fdatasync, which WebAssembly ignores.
 const START_PARAMETERS = [
@@ -20,6 +24,7 @@ const START_PARAMETERS = [
 export async function openEmbedded(dataFolder: string): Promise<Database> {
   const folder = join(dataFolder, "database");
   if (!existsSync(folder)) await initialise(folder);
+  requireOwnVersion(folder);
   const pglite = await PGlite.create({
     fs: new SyncedNodeFS(folder),
     startParams: START_PARAMETERS,
@@ -44,6 +49,18 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
       await pglite.close();
     },
   };
+}
+
+function requireOwnVersion(folder: string): void {
+  const major = Number(readFileSync(join(folder, "PG_VERSION"), "utf8"));
+  if (major === POSTGRES_MAJOR) return;
+  const remedy =
+    major > POSTGRES_MAJOR
+      ? "Upgrade Pawly."
+      : "Back it up with the version of Pawly that made it, and restore that with this one into a new PAWLY_DATA_DIR.";
+  throw new StartupError(
+    `${folder} is of PostgreSQL ${major}, and this Pawly embeds ${POSTGRES_MAJOR}. Nothing was changed. ${remedy}`,
+  );
 }
 
 /**

@@ -85,7 +85,7 @@ function spawnAgent({ root, localUrl, stopping }: Platform, apiKey: string, runI
     PAWLY_SPOOL_DIR: process.env.PAWLY_SPOOL_DIR,
     NODE_ENV: process.env.NODE_ENV,
   };
-  const agent = fork(join(root, "examples", AGENT, "agent.mjs"), [runId], {
+  const agent = fork(join(root, "dist", "demo", "agent.js"), [runId], {
     env,
     execArgv: [],
     stdio: ["ignore", "ignore", "inherit", "ipc"],

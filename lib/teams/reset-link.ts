@@ -1,5 +1,5 @@
 import { isSameSecret } from "@/lib/platform/ids.ts";
-import { sign } from "@/lib/platform/platform.ts";
+import { sign, type Platform } from "@/lib/platform/platform.ts";
 
 export const RESET_MINUTES = 30;
 
@@ -26,4 +26,11 @@ export function readResetToken(secret: string, token: string): Reset | undefined
   if (!isSameSecret(token, signed(secret, payload))) return undefined;
   const reset = JSON.parse(Buffer.from(payload, "base64url").toString()) as Reset;
   return Date.now() - reset.madeAt < RESET_MINUTES * 60_000 ? reset : undefined;
+}
+
+/** What the operator types for a link, which depends on whether this console is a package or a clone. */
+export function resetCommand({ root }: Pick<Platform, "root">): string {
+  return /[/\\]node_modules[/\\]pawly-console$/.test(root)
+    ? "npx --no-install pawly-console reset-password EMAIL"
+    : "npm run reset-password -- EMAIL";
 }

@@ -10,14 +10,14 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
 import { findOpenInvitation, join, type linkInput, type OpenInvitation, type tokenInput } from "./join.ts";
 import { resetMail, tryToMail } from "./mails.ts";
-import { readResetToken, RESET_MINUTES, resetLink, type Reset } from "./reset-link.ts";
+import { readResetToken, RESET_MINUTES, resetCommand, resetLink, type Reset } from "./reset-link.ts";
 
 export const requestReset = publicOperation(
   async ({ platform, peer }, { email }: { email: string }): Promise<Record<string, never>> => {
     if (!canSendMail(platform)) {
       refuse(
         "no_reset_by_mail",
-        "This console can't send mail. Whoever runs it can make you a link with `npm run reset-password`.",
+        `This console can't send mail. Whoever runs it can make you a link with \`${resetCommand(platform)}\`.`,
       );
     }
     await countAttempt(platform.db, [allowance(50, "reset", null, peer), allowance(3, "reset", email, null)]);

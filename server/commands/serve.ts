@@ -11,7 +11,19 @@ async function welcome(platform: Platform): Promise<string> {
     : `Pawly is ready. Open this link to set it up:\n\n  ${url}/setup?token=${encodeURIComponent(platform.setupToken)}`;
 }
 
+/**
+ * A console that outlived the npm that started it would keep the port and the data folder. npm can't pass on a
+ * SIGKILL, and `npx` passes other signals only to a shell in between.
+ */
+function endWithNpm(): void {
+  if (!/^(['"]?pawly-console['"]?$|exec node scripts\/start)/.test(process.env.npm_lifecycle_script ?? ""))
+    return;
+  const parent = process.ppid;
+  setInterval(() => process.ppid === parent || process.kill(process.pid, "SIGTERM"), 200).unref();
+}
+
 export const command: Command = async (config, root) => {
+  endWithNpm();
   const starting = startConsole({
     config,
     root,

@@ -42,6 +42,16 @@ test("another secret is refused, unless the operator says that the first is lost
   expect(problem).toContain("nothing is being sealed");
 });
 
+test.each([
+  ["9", "Back it up with the version of Pawly that made it"],
+  ["99", "Upgrade Pawly"],
+])("an embedded database of PostgreSQL %s is refused, with what to do", async (major, remedy) => {
+  const PAWLY_DATA_DIR = scratchFolder();
+  fs.mkdirSync(join(PAWLY_DATA_DIR, "database"));
+  fs.writeFileSync(join(PAWLY_DATA_DIR, "database", "PG_VERSION"), `${major}\n`);
+  await expect(start({ PORT: "0", PAWLY_DATA_DIR })).rejects.toThrow(remedy);
+});
+
 test("Pawprints that were stored under migration 0005 open whole", async () => {
   const db = await olderDatabase(await freshSettings(), "0006");
   onTestFinished(db.close);
