@@ -30,7 +30,7 @@ async function main() {
   const call = { capability: "issue_refund", args: { amount: 42 }, idempotencyKey: crypto.randomUUID() };
   const { status, actionId } = await pawly.execute(call);
   console.log(status);
-  console.log((await pawly.resume(actionId, { waitMs: 60_000 })).status);
+  console.log((await pawly.resume(String(actionId), { waitMs: 60_000 })).status);
   console.log((await pawly.execute(call)).status);
   await pawly.close();
 }

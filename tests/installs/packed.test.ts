@@ -30,7 +30,7 @@ test("the package holds only what runs, and installs no build tool", async () =>
     "package.json",
     "prisma",
   ]);
-  expect(shipped.filter((path) => /\.(map|tsx?)$|stamp|^dist.tests|^\.next.cache/.test(path))).toEqual([]);
+  expect(shipped.filter((path) => /\.map$|\.test\.|stamp|^dist.tests|^\.next.cache/.test(path))).toEqual([]);
   for (const name of ["esbuild", "prisma", "typescript", "pawly"])
     expect(existsSync(join(folder, "node_modules", name)), name).toBe(false);
   expect(await command(["--version"])).toBe(`${VERSION}\n`);

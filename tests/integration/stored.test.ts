@@ -4,7 +4,11 @@ import { join } from "node:path";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { publicScope } from "@/lib/access/user-scopes.ts";
+import { readContents, readPieces } from "@/lib/backup/file.ts";
+import { loadRows } from "@/lib/backup/load-rows.ts";
 import { restore } from "@/lib/backup/restore.ts";
+import { openSession } from "@/lib/backup/session.ts";
+import { migrate } from "@/lib/db/migrate.ts";
 import { urlOf } from "@/lib/notifications/channels/credentials.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { openCredential } from "@/lib/skills/hosted/credential.ts";
@@ -22,6 +26,7 @@ const FOLDER = join(ROOT, "tests", "stored");
 describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("the fixture %s", (file) => {
   const known = JSON.parse(readFileSync(join(FOLDER, file.replace(/backup$/, "json")), "utf8"));
   const { ids } = known;
+  const path = join(FOLDER, file);
   let running, project, receiver;
   const idsFound = async (q) => (await project.search(q)).map(({ action_id }) => action_id).sort();
 
@@ -30,8 +35,11 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     // The addresses in the fixture are not allowed, so nothing is sent to whoever has their port now.
     const own = { PAWLY_SECRET: known.secret, PAWLY_ALLOWED_HOSTS: `127.0.0.1:${receiver.port}` };
     const settings = { ...(await freshSettings()), ...own };
-    const job = { config: readConfig(settings), root: ROOT, path: join(FOLDER, file), onProgress() {} };
-    expect(await restore(job)).toMatchObject({ foreignTables: [], inDoubt: 2, pending: 1 });
+    // As that version left its database. The console's start upgrades it.
+    const session = await openSession(readConfig(settings));
+    const { migrations } = await readContents(path, known.secret, "the fixture");
+    await migrate(session, join(ROOT, "prisma", "migrations"), migrations);
+    expect(await loadRows(session, readPieces(path, known.secret)).finally(session.close)).toEqual([]);
     running = await startTestConsole(settings);
     const { token, id, apiKey } = known.project;
     project = projectClient(running.platform.localUrl, token, id, apiKey);
@@ -42,11 +50,11 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
   });
 
   test("the API still answers all that it did", async () => {
-    for (const [path, answer] of Object.entries(known.answers))
-      expect(await project.api.ok("GET", path), path).toMatchObject(answer);
+    for (const [asked, answer] of Object.entries(known.answers))
+      expect(await project.api.ok("GET", asked), asked).toMatchObject(answer);
     // The API lists only the last week's.
     expect(await running.platform.db.prisma.grant.findMany()).toMatchObject([
-      { condition: "args.amount == 11" },
+      { actionId: ids.approved, definition: expect.stringContaining("args.amount == 11") },
     ]);
     expect((await project.api.ok("GET", `${project.path}/pauses`)).items.map(({ agent }) => agent)).toContain(
       "paused-agent",
@@ -100,8 +108,7 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     expect(await idsFound("forgettable")).toEqual([]);
   });
 
-  test("a pending request is approved and runs once, and idempotency keys and limits remember", async () => {
-    await project.api.ok("PUT", `${project.path}/pauses`, { paused: false });
+  test("open requests are approved and run once, and idempotency keys and limits remember", async () => {
     const ran = [];
     const note = (args) => void ran.push(args);
     const { pawly } = cloudAgent(project, {
@@ -109,12 +116,13 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
       skills: { refund: note, reply: note },
     });
     await project.approve(ids.pending);
-    for (const id of [ids.pending, ids.pending]) expect((await pawly.resume(id)).status).toBe("completed");
+    for (const id of [ids.pending, ids.pending, ids.approved])
+      expect((await pawly.resume(id)).status).toBe("completed");
     expect((await pawly.execute(known.once)).actionId).toBe(ids.completed);
     expect((await pawly.execute({ capability: "reply", args: { words: 20 } })).error.code).toBe(
       "limit_exceeded",
     );
-    expect(ran).toEqual([{ amount: 10 }]);
+    expect(ran).toEqual([{ amount: 10 }, { amount: 11 }]);
   });
 
   test("the ledger, with what came since, verifies against the key and the checkpoint of that time", async () => {
@@ -123,5 +131,10 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     expect(await verify(records, "--key", public_key, "--checkpoint", saved(checkpoint))).toMatchObject({
       exitCode: 0,
     });
+  });
+
+  test("it is also restored as a backup", async () => {
+    const config = readConfig({ ...(await freshSettings()), PAWLY_SECRET: known.secret });
+    expect(await restore({ config, root: ROOT, path, onProgress() {} })).toMatchObject({ inDoubt: 3 });
   });
 });
