@@ -9,6 +9,7 @@ const SUITES = [
   "local",
   "calls",
   "reviews",
+  "growth",
   "memory",
   "search",
   "pages",
