@@ -15,7 +15,8 @@ const list = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const lines = (kilobytes, make) => list(kilobytes * 16, (n) => make(n).padEnd(63)).join("\n");
 const prose = (kilobytes) =>
   lines(kilobytes, (n) => `Parcel ${n * 7919} for kim${n}@example.com left at 9:${n % 60}, “on time”.`);
-const script = (kilobytes) => lines(kilobytes, (n) => `grep -c "item ${n}" src/${n}.ts | tee -a out/${n % 9}.log`);
+const script = (kilobytes) =>
+  lines(kilobytes, (n) => `grep -c "item ${n}" src/${n}.ts | tee -a out/${n % 9}.log`);
 const rows = (count) => list(count, (n) => ({ sku: `S-${n}`, amount: n % 97 }));
 const rules = (count) =>
   `id: bench\nboundaries:\n  auto:\n${list(count, (n) => `    - { capability: tool_${n}, when: args.amount < ${n + 100} }\n`).join("")}`;
@@ -23,7 +24,9 @@ const rules = (count) =>
 const SMALL = `id: bench
 boundaries: { auto: [send, echo, credit], ask_first: [refund] }
 limits: [{ name: credit, capability: credit, sum: args.amount, per: args.customer, max: 1000000, window: 24h, then: never }]`;
-const skills = SkillService.local(Object.fromEntries(["send", "credit", "refund"].map((name) => [name, () => "done"])));
+const skills = SkillService.local(
+  Object.fromEntries(["send", "credit", "refund"].map((name) => [name, () => "done"])),
+);
 const local = (source, more) => new Pawly(parsePawprint(source), { skills, ...more });
 
 let serial = 0;
@@ -48,7 +51,8 @@ function inProcess() {
     const router = local(JSON.stringify({ id: "bench", capabilities: names, boundaries: { auto: names } }), {
       skills: SkillService.local(Object.fromEntries(names.map((name) => [name, () => "done"]))),
     });
-    const achieve = async (n) => mustComplete(await router.achieve({ objective: `list the form${n * 4} record` }));
+    const achieve = async (n) =>
+      mustComplete(await router.achieve({ objective: `list the form${n * 4} record` }));
     return () => rate(25, 1, achieve);
   };
   return grow([
@@ -56,7 +60,11 @@ function inProcess() {
     ["25 goals routed among N capabilities", 100, routing],
     ["a local call with N KB of text", 50, (size) => send({ text: prose(size) })],
     ["a local call with N rows", 2_000, (count) => send({ rows: rows(count) })],
-    ["classify, a script of N KB", 5, (size) => () => classify({ tool: "bash", args: { command: script(size) + serial++ } })],
+    [
+      "classify, a script of N KB",
+      5,
+      (size) => () => classify({ tool: "bash", args: { command: script(size) + serial++ } }),
+    ],
   ]);
 }
 
@@ -75,21 +83,46 @@ async function commands() {
   saved("small.yaml", SMALL);
   pawly(["init", "coding.yaml", "--template", "coding"]);
   const hook = (tool_name, tool_input) => () =>
-    pawly(["hook", "claude-code", "--pawprint", "coding.yaml"], JSON.stringify({ session_id: "bench", cwd, tool_name, tool_input }));
+    pawly(
+      ["hook", "claude-code", "--pawprint", "coding.yaml"],
+      JSON.stringify({ session_id: "bench", cwd, tool_name, tool_input }),
+    );
 
   const client = new Client({ name: "bench", version: "1" });
   const server = join(ROOT, "node_modules/@modelcontextprotocol/server-everything/dist/index.js");
-  const args = [CLI, "mcp", "--pawprint", "small.yaml", "--audit", "mcp.jsonl", "--", process.execPath, server];
+  const args = [
+    CLI,
+    "mcp",
+    "--pawprint",
+    "small.yaml",
+    "--audit",
+    "mcp.jsonl",
+    "--",
+    process.execPath,
+    server,
+  ];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, stderr: "ignore" }));
   const echo = (message) => async () => {
     const { isError, content } = await client.callTool({ name: "echo", arguments: { message } });
     if (isError) throw new Error(content[0].text);
   };
   return grow([
-    ["pawly validate, N rules", 500, (count) => pawly.bind(null, ["validate", saved(`${count}.yaml`, rules(count))], "")],
+    [
+      "pawly validate, N rules",
+      500,
+      (count) => pawly.bind(null, ["validate", saved(`${count}.yaml`, rules(count))], ""),
+    ],
     ["pawly report, N calls", 10_000, (count) => () => pawly(["report", files[count]])],
-    ["pawly replay, N calls", 10_000, (count) => () => pawly(["replay", files[count], "--pawprint", "small.yaml"])],
-    ["the hook, writing N KB", 50, (size) => hook("Write", { file_path: join(cwd, "a.txt"), content: prose(size) })],
+    [
+      "pawly replay, N calls",
+      10_000,
+      (count) => () => pawly(["replay", files[count], "--pawprint", "small.yaml"]),
+    ],
+    [
+      "the hook, writing N KB",
+      50,
+      (size) => hook("Write", { file_path: join(cwd, "a.txt"), content: prose(size) }),
+    ],
     ["the hook, a script of N KB", 5, (size) => hook("Bash", { command: script(size) })],
     ["the gateway, echoing N KB", 50, (size) => echo(prose(size))],
   ]).finally(() => client.close());
@@ -98,7 +131,8 @@ async function commands() {
 async function withConsole({ cloud, api, project, settle }) {
   const pawly = local(SMALL, { policy: PolicyService.cloud({ ...cloud, timeoutMs: 60_000 }) });
   const run = async (call) => mustComplete(await pawly.execute(call));
-  const calls = (total, callers, callOf) => () => rate(total, callers, () => run(callOf(serial++))).then(() => pawly.flush());
+  const calls = (total, callers, callOf) => () =>
+    rate(total, callers, () => run(callOf(serial++))).then(() => pawly.flush());
   const reviewed = (args) => async () => {
     const { actionId } = await pawly.execute({ capability: "refund", args: { ...args, n: serial++ } });
     await api("GET", `${project}/reviews/${actionId}`);
@@ -107,12 +141,26 @@ async function withConsole({ cloud, api, project, settle }) {
     await api("GET", `${project}/receipts/${actionId}`);
   };
   const plain = (n) => ({ capability: "send", args: { n } });
-  const limited = (n) => ({ capability: "credit", args: { customer: n % 500, amount: 5 }, idempotencyKey: `k${n}` });
+  const limited = (n) => ({
+    capability: "credit",
+    args: { customer: n % 500, amount: 5 },
+    idempotencyKey: `k${n}`,
+  });
   const publish = (count) => () =>
-    api("PUT", `${project}/pawprints/large`, { source: `${rules(count).replace("bench", "large")}# ${serial++}` });
+    api("PUT", `${project}/pawprints/large`, {
+      source: `${rules(count).replace("bench", "large")}# ${serial++}`,
+    });
   return grow([
-    ["a call with N KB of text", 50, (size) => calls(1, 1, () => ({ capability: "send", args: { text: prose(size) } }))],
-    ["the same, until searchable", 50, (size) => () => run({ capability: "send", args: { text: prose(size) } }).then(settle)],
+    [
+      "a call with N KB of text",
+      50,
+      (size) => calls(1, 1, () => ({ capability: "send", args: { text: prose(size) } })),
+    ],
+    [
+      "the same, until searchable",
+      50,
+      (size) => () => run({ capability: "send", args: { text: prose(size) } }).then(settle),
+    ],
     ["a review of N rows, up to its receipt", 2_000, (count) => reviewed({ rows: rows(count) })],
     ["10,000 calls, N at a time", 256, (callers) => calls(10_000, callers, plain)],
     ["N calls with a key and a limit, 256 at a time", 1_000, (total) => calls(total, 256, limited)],
@@ -122,6 +170,9 @@ async function withConsole({ cloud, api, project, settle }) {
 
 export default async function growthSuite() {
   const title = "at size N and at ten times that (a growth of 10 is linear)";
-  printTable(`In the process and on the command line, ${title}`, [...(await inProcess()), ...(await commands())]);
+  printTable(`In the process and on the command line, ${title}`, [
+    ...(await inProcess()),
+    ...(await commands()),
+  ]);
   printTable(`With a console, ${title}`, await onEachDatabase(withConsole));
 }

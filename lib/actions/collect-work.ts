@@ -1,4 +1,5 @@
 import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
+import { sharedRead } from "@/lib/db/shared-read.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { policyStateSql } from "@/lib/pawprints/policy-state.ts";
 import { Alarm } from "@/lib/platform/alarm.ts";
@@ -13,12 +14,17 @@ const LOOK_AGAIN_MS = 5_000;
 
 const NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::float8";
 
-const DUE = `
-  SELECT id, ceil(due - ${NOW}) AS due_in FROM actions
-  WHERE project_id = $1 AND agent = $2 AND due <= (SELECT ${NOW}) + ${CALLER_FIRST_MS}
-    AND id NOT IN (SELECT json_array_elements_text($3::text::json))
-    AND NOT (status = 'approved' AND (${policyStateSql("$2")} ->> 'paused')::boolean)
-  ORDER BY due LIMIT $4::text::int`;
+const findDue = sharedRead<{ agent: string; skip: readonly string[]; most: number }, { due: string }>(
+  "looks for due actions",
+  "agent text, skip json, most int",
+  `SELECT coalesce(json_agg(first ORDER BY due_in), '[]')::text AS due FROM (
+    SELECT id, ceil(due - ${NOW}) AS due_in FROM actions a
+    WHERE project_id = $1 AND a.agent = q.agent AND due <= (SELECT ${NOW}) + ${CALLER_FIRST_MS}
+      AND id NOT IN (SELECT json_array_elements_text(q.skip))
+      AND NOT (status = 'approved' AND (${policyStateSql("q.agent")} ->> 'paused')::boolean)
+    ORDER BY due LIMIT q.most
+  ) first`,
+);
 
 interface Due {
   id: string;
@@ -37,12 +43,12 @@ export const collectWork = agentOperation(
     );
     try {
       for (;;) {
-        const due = await platform.db.sql<Due>(DUE, [
-          projectId,
-          input.agent,
-          JSON.stringify(input.skip),
-          String(input.limit),
-        ]);
+        const found = await findDue(platform, projectId, {
+          agent: input.agent,
+          skip: input.skip,
+          most: input.limit,
+        });
+        const due = JSON.parse(found.due) as Due[];
         const actions = await take(
           scope,
           due.filter(({ due_in }) => due_in <= 0),

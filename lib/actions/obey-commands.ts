@@ -65,7 +65,7 @@ export async function obeyBatch(
       };
     },
   });
-  const policy = hosts ? undefined : await policyNews(platform.db, projectId, input, state);
+  const policy = hosts ? undefined : await policyNews(platform, projectId, input, state);
   return { replies, policy, public_url: platform.config.publicUrl };
 }
 

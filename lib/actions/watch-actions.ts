@@ -1,5 +1,5 @@
 import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
-import { onlyRow } from "@/lib/db/database.ts";
+import { sharedRead } from "@/lib/db/shared-read.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { policyNews, policyStateSql, type PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { Alarm } from "@/lib/platform/alarm.ts";
@@ -13,15 +13,24 @@ const RUNNING_POLL_MS = 100;
 /** The rest go in the next answer. */
 const MOST_CHANGED = 100;
 
-const LOOK = `
-  WITH watched AS (
+interface Found {
+  policy: string;
+  changed: string | null;
+  unsignalled: string | null;
+}
+
+const lookUp = sharedRead<{ agent: string; seen: Record<string, number> }, Found>(
+  "looks at watched actions",
+  "agent text, seen json",
+  `WITH watched AS (
     SELECT a.*, a.version > seen.value::int AS changed
-    FROM json_each_text($3::text::json) AS seen, LATERAL (SELECT * FROM actions WHERE id = seen.key OFFSET 0) a
-    WHERE a.project_id = $1 AND a.agent = $2
+    FROM json_each_text(q.seen) AS seen, LATERAL (SELECT * FROM actions WHERE id = seen.key OFFSET 0) a
+    WHERE a.project_id = $1 AND a.agent = q.agent
   )
-  SELECT ${policyStateSql("$2")}::text AS policy,
+  SELECT ${policyStateSql("q.agent")}::text AS policy,
     (SELECT string_agg(${STORED_ACTION}, ',') FROM (SELECT * FROM watched WHERE changed LIMIT ${MOST_CHANGED}) a) AS changed,
-    (SELECT string_agg(id, ',') FROM watched WHERE status = 'running' OR source <> 'console') AS unsignalled`;
+    (SELECT string_agg(id, ',') FROM watched WHERE status = 'running' OR source <> 'console') AS unsignalled`,
+);
 
 /** Answers as soon as one of the actions or the published policy differs from what the SDK knows. */
 export const watchActions = agentOperation(
@@ -56,23 +65,15 @@ export const watchActions = agentOperation(
   },
 );
 
-interface Row {
-  policy: string;
-  changed: string | null;
-  unsignalled: string | null;
-}
-
 async function look(
-  { platform: { db }, projectId }: AgentScope,
+  { platform, projectId }: AgentScope,
   input: WatchRequest,
   seen: [id: string, version: number][],
 ): Promise<{ response: WatchResponse; unsignalled: string[] }> {
-  const row = onlyRow(
-    await db.sql<Row>(LOOK, [projectId, input.agent, JSON.stringify(Object.fromEntries(seen))]),
-  );
+  const row = await lookUp(platform, projectId, { agent: input.agent, seen: Object.fromEntries(seen) });
   const actions = (JSON.parse(`[${row.changed ?? ""}]`) as StoredAction[]).map((stored) =>
     viewOf(restore(stored)),
   );
-  const policy = await policyNews(db, projectId, input, JSON.parse(row.policy) as PolicyState);
+  const policy = await policyNews(platform, projectId, input, JSON.parse(row.policy) as PolicyState);
   return { response: { actions, policy }, unsignalled: row.unsignalled?.split(",") ?? [] };
 }

@@ -1,4 +1,6 @@
+import { LRUCache } from "lru-cache";
 import type { Queryable } from "@/lib/db/database.ts";
+import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { PublishedPolicy } from "@/sdk/src/core/protocol/commands.ts";
 
 export type PolicyState = Omit<PublishedPolicy, "source">;
@@ -25,13 +27,27 @@ export async function publishedSource(
   return (await prisma.pawprintVersion.findUniqueOrThrow({ where })).source;
 }
 
+/** Every process of an agent asks for a new version at once. A version's text never changes. */
+const sources = perConsole(
+  "published sources",
+  ({ db }) =>
+    new LRUCache<string, { source: string | undefined }, [projectId: string, agent: string, version: number]>(
+      {
+        max: 100,
+        ignoreFetchAbort: true,
+        fetchMethod: async (_key, _stale, { context }) => ({ source: await publishedSource(db, ...context) }),
+      },
+    ),
+);
+
 /** What to tell an SDK, if it knows something else. */
 export async function policyNews(
-  db: Queryable,
+  platform: Platform,
   projectId: string,
   sender: { agent: string; policy_stamp?: number },
   state: PolicyState,
 ): Promise<PublishedPolicy | undefined> {
   if (state.stamp === sender.policy_stamp) return undefined;
-  return { ...state, source: await publishedSource(db, projectId, sender.agent, state.version) };
+  const context: [string, string, number] = [projectId, sender.agent, state.version];
+  return { ...state, ...(await sources(platform).forceFetch(JSON.stringify(context), { context })) };
 }

@@ -1,27 +1,31 @@
-import type { Platform } from "./platform.ts";
+import { perConsole, type Platform } from "./platform.ts";
+
+/** Adding a listener to a signal takes longer for each that it has, so thousands of alarms share one. */
+const wakeOnStop = perConsole("alarms", ({ stopping }) => {
+  const wakes = new Set<() => void>();
+  stopping.addEventListener("abort", () => wakes.forEach((wake) => wake()));
+  return wakes;
+});
 
 /** Wakes a held request or a stream. Make it before the first read, so that no signal falls in between. */
 export class Alarm {
-  readonly #ends: AbortSignal[];
-  readonly #signals: Platform["signals"];
+  readonly #platform: Platform;
+  readonly #disconnected: AbortSignal | undefined;
   readonly #stops: (() => void)[] = [];
   readonly #rung = new Set<string>();
   #wake: (() => void) | undefined;
   readonly #onEnd = (): void => this.#wake?.();
 
-  constructor(
-    { signals, stopping }: Platform,
-    topics: readonly string[],
-    disconnected: AbortSignal | undefined,
-  ) {
-    this.#ends = disconnected ? [stopping, disconnected] : [stopping];
-    for (const end of this.#ends) end.addEventListener("abort", this.#onEnd);
-    this.#signals = signals;
+  constructor(platform: Platform, topics: readonly string[], disconnected: AbortSignal | undefined) {
+    this.#platform = platform;
+    this.#disconnected = disconnected;
+    wakeOnStop(platform).add(this.#onEnd);
+    disconnected?.addEventListener("abort", this.#onEnd);
     this.add(topics);
   }
 
   add(topics: readonly string[]): void {
-    const stop = this.#signals.listen(topics, (topic) => {
+    const stop = this.#platform.signals.listen(topics, (topic) => {
       this.#rung.add(topic);
       this.#wake?.();
     });
@@ -30,7 +34,7 @@ export class Alarm {
 
   /** The client has gone, or the console is stopping. */
   get ended(): boolean {
-    return this.#ends.some(({ aborted }) => aborted);
+    return this.#platform.stopping.aborted || this.#disconnected?.aborted === true;
   }
 
   /** The topics that rang since the last call; none if `ms` passed first. */
@@ -47,6 +51,7 @@ export class Alarm {
 
   dispose(): void {
     for (const stop of this.#stops) stop();
-    for (const end of this.#ends) end.removeEventListener("abort", this.#onEnd);
+    wakeOnStop(this.#platform).delete(this.#onEnd);
+    this.#disconnected?.removeEventListener("abort", this.#onEnd);
   }
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { commit } from "@/lib/actions/commit.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
+import { apiClient } from "../support/api.ts";
 import { useConsole } from "../support/console.ts";
 import { linesAt, verify } from "../support/ledger.ts";
 import { AGENT, PAWPRINT } from "../support/pawprint.ts";
@@ -158,4 +159,29 @@ describe("a batch that is drafted while the one ahead is written", () => {
     expect(runs()).toHaveLength(5);
     expect(await verify(await linesAt(world.project, "/ledger/export"))).toMatchObject({ exitCode: 0 });
   });
+});
+
+test("held requests that wake together share a few reads, and each gets its own answer", async () => {
+  const { url, apiKey, api, path } = world.project;
+  const { pawly } = cloudAgent(world.project);
+  const asked = await Promise.all(
+    Array.from({ length: 100 }, (_, n) => pawly.execute({ ...REFUND, args: { n } })),
+  );
+  await pawly.close();
+  const watch = (agent, actions, more) =>
+    apiClient(url, apiKey).ok("POST", "/v1/agent/watch", { agent, actions, ...more });
+  const ownIds = await Promise.all(asked.map(({ actionId }) => watch(AGENT, { [actionId]: 0 })));
+  expect(ownIds.map(({ actions }) => actions.map(({ id }) => id))).toEqual(
+    asked.map(({ actionId }) => [actionId]),
+  );
+
+  const held = asked.map(({ actionId }, n) =>
+    watch(n % 2 ? AGENT : "other", { [actionId]: 1 }, { policy_stamp: 0 }),
+  );
+  await sleep(300);
+  const sql = vi.spyOn(world.platform.db, "sql");
+  onTestFinished(() => sql.mockRestore());
+  await api.ok("PUT", `${path}/pauses`, { paused: true });
+  expect((await Promise.all(held)).map(({ policy }) => policy.paused)).toEqual(Array(100).fill(true));
+  expect(sql.mock.calls.filter(([text]) => text.includes("WITH watched")).length).toBeLessThan(50);
 });
