@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { consoleUrl, type Platform } from "@/lib/platform/platform.ts";
 import { isSetUp } from "@/lib/setup/set-up.ts";
 import { startConsole } from "../console.ts";
@@ -24,6 +25,8 @@ function endWithNpm(): void {
 
 export const command: Command = async (config, root) => {
   endWithNpm();
+  // On a large machine V8 would let the heap grow to four times what is in use before it collects.
+  setFlagsFromString("--heap-growing-percent=100");
   const starting = startConsole({
     config,
     root,
