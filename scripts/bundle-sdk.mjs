@@ -41,6 +41,10 @@ export async function bundleSdk(root, bundle, entryPoints) {
     platform: "neutral",
     mainFields: ["module", "main"],
     plugins: [keepApart(ALL_ON_DEMAND)],
+    // Less to read at each start. Names stay and lines stay short, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     metafile: true,
   };
   const builds = [
@@ -60,7 +64,7 @@ export async function bundleSdk(root, bundle, entryPoints) {
       plugins: [keepApart(RARELY_NEEDED), keepCommandsApart],
       format: "cjs",
       outExtension: { ".js": ".cjs" },
-      minify: true,
+      minifyIdentifiers: true,
     }),
   ];
   escapeToAscii(join(root, "sdk/dist/hook.cjs"));
