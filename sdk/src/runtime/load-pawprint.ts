@@ -1,3 +1,4 @@
+import { PawprintError } from "../core/pawprint/errors.ts";
 import { parsePawprint } from "../core/pawprint/parse.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import { Refusal } from "../core/refusal.ts";
@@ -8,5 +9,9 @@ export function loadPawprint(path: string | URL): Pawprint {
   const text = readText(path);
   if (text === undefined)
     throw new Refusal("missing_pawprint", `There is no Pawprint file at ${String(path)}.`);
-  return parsePawprint(text);
+  try {
+    return parsePawprint(text);
+  } catch (error) {
+    throw error instanceof PawprintError ? new PawprintError(error.problems, String(path)) : error;
+  }
 }

@@ -5,6 +5,7 @@ import { needsAssessing } from "../../core/classify/classify.ts";
 import type { Workspace } from "../../core/classify/places.ts";
 import { riskOfName } from "../../core/classify/verbs.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
+import { whyOf } from "../../core/policy/findings.ts";
 import { messageOf, Refusal } from "../../core/refusal.ts";
 import type { Pawly } from "../../runtime/pawly.ts";
 import { withLinks } from "../support/workspace.ts";
@@ -153,9 +154,7 @@ export class Calls {
 
   async #withdraw({ actionId = "", actionReceipt }: ToolOutcome): Promise<string> {
     await this.#settings.pawly.cancel(actionId, { note: "There is no console, so nobody could be asked." });
-    const asking =
-      actionReceipt.decision?.reasons.filter(({ effect }) => effect === "require_approval") ?? [];
-    const why = asking.map(({ message }) => message).join(" ");
+    const why = whyOf(actionReceipt.decision?.reasons ?? [], "require_approval");
     return `This call did not run: it needs a person's approval. ${why} ${NO_REVIEWER}`;
   }
 

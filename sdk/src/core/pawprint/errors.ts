@@ -28,12 +28,12 @@ export class PawprintError extends Error {
   override readonly name = "PawprintError";
   readonly problems: Problem[];
 
-  constructor(problems: readonly Problem[]) {
+  constructor(problems: readonly Problem[], file?: string) {
     // An alias repeats its anchor's problems.
     const distinct = [...new Map(problems.map((each) => [formatProblem(each), each])).values()];
     const lines = distinct.sort(byPosition).slice(0, MAX_PROBLEMS_IN_MESSAGE).map(formatProblem);
     if (distinct.length > lines.length) lines.push(`and ${distinct.length - lines.length} more`);
-    super(["The Pawprint is not valid:", ...lines].join("\n  "));
+    super([`The Pawprint is not valid${file === undefined ? "" : ` (${file})`}:`, ...lines].join("\n  "));
     this.problems = distinct;
   }
 }

@@ -3,6 +3,7 @@ import type { ActionEvent } from "../../core/action/event.ts";
 import type { Alert } from "../../core/call.ts";
 import type { HearCommand, Reply, ReportCommand, Word } from "../../core/protocol/commands.ts";
 import type { Problem } from "../../core/refusal.ts";
+import { warn } from "../warn.ts";
 import type { CloudSettings } from "./options.ts";
 import { Spool, type SpoolFile } from "./spool.ts";
 
@@ -98,7 +99,7 @@ export class Outbox {
     this.#failure = undefined;
     this.#take(parcels.slice(0, replies.length)).forEach((parcel, index) => {
       const error = replies[index]?.error;
-      if (error) process.emitWarning(`The console refused a record: ${error.message}`, "PawlyWarning");
+      if (error) warn(`The console refused a record: ${error.message}`);
       this.#characters -= parcel.line.length;
       if (parcel.file) this.#spool.delivered(parcel.file);
       parcel.settle?.(error);
@@ -110,7 +111,7 @@ export class Outbox {
     this.#aside.push(...this.#take([parcel]));
     this.#failure = failure;
     parcel.settle?.(failure);
-    process.emitWarning(`A record could not be delivered, and is kept. ${failure.message}`, "PawlyWarning");
+    warn(`A record could not be delivered, and is kept. ${failure.message}`);
   }
 
   /** Nothing was delivered. The parcels stay, but nobody waits for them any longer. */

@@ -1,6 +1,7 @@
 import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { orNothing } from "../../core/or-nothing.ts";
 import { appendLine } from "../append-line.ts";
 import { randomId, sha256 } from "../crypto.ts";
 
@@ -23,7 +24,8 @@ export interface Spooled {
 
 /**
  * Commands on disk until the console has them, one to a line. Any process may deliver any file, since the
- * console drops what it already has; only removing a file needs care.
+ * console drops what it already has; only removing a file needs care. Files vanish as others deliver them,
+ * and the disk may be read-only: neither is a fault.
  */
 export class Spool {
   readonly #folder: string;
@@ -61,7 +63,7 @@ export class Spool {
 
   /** What other processes left, oldest first. With `completeOnly`, nothing that a live one is still writing. */
   *adopt(completeOnly: boolean): Generator<Spooled> {
-    for (const name of attempt(() => readdirSync(this.#folder).sort()) ?? []) {
+    for (const name of orNothing(() => readdirSync(this.#folder).sort()) ?? []) {
       const path = join(this.#folder, name);
       const owner = FILE_NAME.exec(name)?.groups;
       if (!owner || this.#held.has(path)) continue;
@@ -70,7 +72,7 @@ export class Spool {
         (owner.host === this.#host && isGone(Number(owner.pid)));
       if (completeOnly && !removable) continue;
       // What follows the last line break is a torn line, whose append never returned.
-      const lines = attempt(() => readFileSync(path, "utf8").split("\n").slice(0, -1).filter(isJson));
+      const lines = orNothing(() => readFileSync(path, "utf8").split("\n").slice(0, -1).filter(isJson));
       if (!lines) continue;
       const file = { path, undelivered: lines.length, removable };
       this.#held.add(path);
@@ -83,7 +85,7 @@ export class Spool {
     if (!this.#writing) return;
     const { file, descriptor } = this.#writing;
     this.#writing = undefined;
-    attempt(() => closeSync(descriptor));
+    orNothing(() => closeSync(descriptor));
     if (file.undelivered === 0) this.#release(file);
   }
 
@@ -101,23 +103,14 @@ export class Spool {
   }
 
   #release(file: SpoolFile): void {
-    if (file.removable) attempt(() => rmSync(file.path));
+    if (file.removable) orNothing(() => rmSync(file.path));
     this.#held.delete(file.path);
-  }
-}
-
-/** Files vanish as other processes deliver them, and the disk may be read-only. Neither is a fault. */
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }
 
 /** One damaged line would make the console refuse the whole batch around it, for ever. */
 function isJson(line: string): boolean {
-  return attempt((): unknown => JSON.parse(line)) !== undefined;
+  return orNothing((): unknown => JSON.parse(line)) !== undefined;
 }
 
 function isGone(pid: number): boolean {

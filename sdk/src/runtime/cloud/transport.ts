@@ -1,6 +1,7 @@
 import type http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
+import { parseJsonObject } from "../../core/json.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
 import type { CloudSettings } from "./options.ts";
 import { afterListening } from "./patient-timer.ts";
@@ -56,7 +57,8 @@ export class Transport {
       throw unreachable(error.code ?? messageOf(error));
     });
     const { status } = response;
-    const answer: (Record<string, unknown> & { error?: Problem }) | null = parse(response.body);
+    const answer = parseJsonObject(response.body) as
+      (Record<string, unknown> & { error?: Problem }) | undefined;
     if (status === 200 && answer && Array.isArray(answer[options.expected])) return answer as Answer;
     if (status === 200 || status >= 500)
       throw unreachable(answer?.error?.message ?? `it answered ${status}, not as Pawly does`);
@@ -128,13 +130,4 @@ export class Transport {
 function waitAskedFor(retryAfter: string): number {
   const ms = Number(retryAfter) * 1000 || Date.parse(retryAfter) - Date.now() || 0;
   return Math.min(Math.max(ms, SHORTEST_WAIT_MS), LONGEST_WAIT_MS);
-}
-
-function parse(body: string): Record<string, never> | null {
-  try {
-    const value: unknown = JSON.parse(body);
-    return typeof value === "object" ? (value as Record<string, never> | null) : null;
-  } catch {
-    return null;
-  }
 }
