@@ -76,7 +76,7 @@ test("a receipt follows its action, shows the edit, and leads to its run", async
   await project.agent.resume(id);
   await expect(section(page, "Result")).toContainText("refunded30");
   await expect(section(page, "Summary")).toContainText("Edited and approvedBy owner@example.com");
-  await expect(section(page, "The edit that made revision 2")).toContainText(/amount.was 60.now 30/);
+  await expect(section(page, "The edit that made revision 2")).toContainText("amountFrom60To30");
   await expect(section(page, "Why it stopped").locator("[aria-current]")).toContainText("- issue_refund");
   await expect(section(page, "In the same run").getByRole("link")).toHaveText([/lookup_order/, /Refund 30/]);
   await expect(section(page, "Arguments as edited")).toContainText("amount30");

@@ -6,6 +6,7 @@ import { send } from "@/components/data/api.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { ShownOnce } from "@/components/ui/copy-block.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
+import { EmptyCard } from "@/components/ui/empty-state.tsx";
 import { NameField } from "@/components/ui/field.tsx";
 import { Item, ItemList } from "@/components/ui/item-list.tsx";
 import { Section } from "@/components/ui/page.tsx";
@@ -18,13 +19,13 @@ export function Tokens({ tokens }: { tokens: TokenView[] }): ReactNode {
   return (
     <Section title="User tokens" hint="For your own scripts. They have your role." actions={<NewToken />}>
       {tokens.length === 0 ? (
-        <p className="card px-4 py-6 text-center text-muted">
+        <EmptyCard>
           No tokens yet. Create one to call{" "}
           <a href="/v1/openapi.json" className="link">
             the API
           </a>{" "}
           from a script.
-        </p>
+        </EmptyCard>
       ) : (
         <ItemList>
           {tokens.map(({ id, name, prefix, created_at }) => (

@@ -1,19 +1,15 @@
-import { Compass, Lock } from "lucide-react";
+import { CircleAlert, Compass, Lock } from "lucide-react";
 import type { ReactNode } from "react";
-import { buttonClass } from "@/components/ui/button.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
+import { Button } from "@/components/ui/button.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
-import { Link } from "@/components/ui/link.tsx";
 
 /** Stands in for the frame where there is no project to show. */
 export function Unframed({ children }: { children: ReactNode }): ReactNode {
   return <main className="flex min-h-dvh flex-col">{children}</main>;
 }
 
-const HOME = (
-  <Link href="/" className={buttonClass()}>
-    Go to the queue
-  </Link>
-);
+const HOME = <ButtonLink href="/">Go to the queue</ButtonLink>;
 
 export function NotFound(): ReactNode {
   return (
@@ -26,6 +22,15 @@ export function NotFound(): ReactNode {
 export function Forbidden({ message }: { message: string }): ReactNode {
   return (
     <EmptyState icon={Lock} heading="h1" title="Your role can't open this page" actions={HOME}>
+      {message}
+    </EmptyState>
+  );
+}
+
+export function Failed({ message, retry }: { message: string; retry?: () => void }): ReactNode {
+  const actions = retry ? <Button onClick={retry}>Try again</Button> : HOME;
+  return (
+    <EmptyState icon={CircleAlert} heading="h1" title="This page could not be shown" actions={actions}>
       {message}
     </EmptyState>
   );

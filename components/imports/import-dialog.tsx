@@ -7,8 +7,9 @@ import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { counted } from "@/components/ui/counted.ts";
 import { FormDialog } from "@/components/ui/dialog.tsx";
-import { Field, INPUT } from "@/components/ui/field.tsx";
+import { FileField } from "@/components/ui/field.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
+import { ShareDone } from "@/components/ui/progress-bar.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import type { Intake } from "@/sdk/src/core/audit/intake.ts";
@@ -38,21 +39,8 @@ export function ImportDialog(): ReactNode {
       sticky
       onSubmit={onSubmit}
     >
-      <Field
-        label="File"
-        hint="JSON Lines, such as pawly-audit.jsonl."
-        type="file"
-        className={`${INPUT} file:mr-3 file:font-medium`}
-        required
-        ref={input}
-      />
-      {share !== undefined && (
-        <progress
-          aria-label="Importing"
-          value={share}
-          className="h-1.5 w-full overflow-hidden rounded-full bg-edge [&::-moz-progress-bar]:bg-solid [&::-webkit-progress-bar]:bg-edge [&::-webkit-progress-value]:bg-solid"
-        />
-      )}
+      <FileField label="File" hint="JSON Lines, such as pawly-audit.jsonl." required ref={input} />
+      {share !== undefined && <ShareDone label="Importing" share={share} />}
     </FormDialog>
   );
 }

@@ -9,9 +9,9 @@ import { FormDialog } from "@/components/ui/dialog.tsx";
 import { Field, NameField, SelectField } from "@/components/ui/field.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { IssuedKey } from "@/lib/keys/key-view.ts";
+import { OverlapField } from "./overlap-field.tsx";
 
-const HOUR_SECONDS = 60 * 60;
-const DAY_SECONDS = 24 * HOUR_SECONDS;
+const DAY_SECONDS = 24 * 60 * 60;
 
 async function issue(path: string, input: object): Promise<ReactNode> {
   const { api_key } = await send<IssuedKey>("POST", path, input);
@@ -77,18 +77,11 @@ export function RotateKey({ path, name }: { path: string; name: string }): React
       onDone={() => router.refresh()}
       onSubmit={(field) => issue(`${path}/rotate`, { overlap_seconds: Number(field("overlap")) })}
     >
-      <SelectField
+      <OverlapField
         label="The old key stops working"
         hint="Leave yourself time to give your agents the new one."
-        name="overlap"
-        defaultValue={DAY_SECONDS}
-      >
-        <option value={0}>At once</option>
-        <option value={HOUR_SECONDS}>In 1 hour</option>
-        <option value={DAY_SECONDS}>In 24 hours</option>
-        <option value={7 * DAY_SECONDS}>In 7 days</option>
-        <option value={30 * DAY_SECONDS}>In 30 days</option>
-      </SelectField>
+        hours={[1, 24, 7 * 24, 30 * 24]}
+      />
     </FormDialog>
   );
 }

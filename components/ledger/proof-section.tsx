@@ -1,11 +1,12 @@
 "use client";
 import { Hourglass, ShieldAlert, ShieldCheck } from "lucide-react";
-import { useEffect, useEffectEvent, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { projectApi } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Time } from "@/components/ui/time.tsx";
+import { useInterval } from "@/components/ui/use-interval.ts";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
 import { DownloadLink } from "./download-link.tsx";
 import { EraseDialog } from "./erase-dialog.tsx";
@@ -44,13 +45,8 @@ export function ProofSection({ receipt, reload }: { receipt: ReceiptDetail; relo
   const { project } = useWorkspace();
   const { state, records } = receipt.proof;
   const { label, tone, icon, meaning } = PROOF_STATES[state];
-  const lookAgain = useEffectEvent(reload);
   // A seal changes no action, so no news tells of it.
-  useEffect(() => {
-    if (state !== "sealing") return;
-    const timer = setInterval(() => lookAgain(), LOOK_AGAIN_MS);
-    return () => clearInterval(timer);
-  }, [state]);
+  useInterval(reload, state === "sealing" ? LOOK_AGAIN_MS : undefined);
   return (
     <Section
       title="Proof"

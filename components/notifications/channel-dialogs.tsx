@@ -3,15 +3,13 @@ import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { send } from "@/components/data/api.ts";
+import { OverlapField } from "@/components/keys/overlap-field.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { ShownOnce } from "@/components/ui/copy-block.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
-import { SelectField } from "@/components/ui/field.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ChannelView, ChannelWithSecret } from "@/lib/notifications/views.ts";
 import { ChannelFields, readChannelFields } from "./channel-fields.tsx";
-
-const DAY_SECONDS = 24 * 60 * 60;
 
 interface ChannelDialogProps {
   channel: ChannelView;
@@ -85,11 +83,7 @@ export function RotateSecret({ channel: _channel, path, ...shown }: ChannelDialo
       submit="Rotate secret"
       onSubmit={(field) => change("POST", `${path}/rotate`, { overlap_seconds: Number(field("overlap")) })}
     >
-      <SelectField label="The old secret stops signing" name="overlap" defaultValue={DAY_SECONDS}>
-        <option value={0}>At once</option>
-        <option value={DAY_SECONDS}>In 24 hours</option>
-        <option value={7 * DAY_SECONDS}>In 7 days</option>
-      </SelectField>
+      <OverlapField label="The old secret stops signing" hours={[24, 7 * 24]} />
     </FormDialog>
   );
 }

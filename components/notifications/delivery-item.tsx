@@ -56,10 +56,7 @@ export function DeliveryItem({ projectId, delivery, channelName, onRetried }: De
       title={
         <>
           {action_id ? (
-            <Link
-              href={projectPath(projectId, "reviews", action_id)}
-              className="rounded text-accent hover:underline"
-            >
+            <Link href={projectPath(projectId, "reviews", action_id)} className="link">
               {title}
             </Link>
           ) : (

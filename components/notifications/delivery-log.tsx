@@ -1,14 +1,15 @@
 "use client";
 import { useRouter } from "next/navigation";
-import { useEffect, useEffectEvent, useState, type ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { get } from "@/components/data/api.ts";
 import { projectApi, projectPath, withQuery } from "@/components/data/paths.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
-import { buttonClass } from "@/components/ui/button.tsx";
+import { EmptyCard } from "@/components/ui/empty-state.tsx";
 import { INPUT } from "@/components/ui/field.tsx";
 import { ItemList } from "@/components/ui/item-list.tsx";
-import { Link } from "@/components/ui/link.tsx";
 import { Section } from "@/components/ui/page.tsx";
+import { Pager } from "@/components/ui/pager.tsx";
+import { useInterval } from "@/components/ui/use-interval.ts";
 import { DELIVERY_STATUSES } from "@/lib/notifications/topics.ts";
 import type { ChannelView, DeliveryView } from "@/lib/notifications/views.ts";
 import type { Page } from "@/lib/platform/fields.ts";
@@ -38,11 +39,7 @@ export function DeliveryLog({
     const path = withQuery(projectApi(projectId, "deliveries"), { ...query, limit: String(limit) });
     setRead({ after: first, page: await get(path, signal) });
   });
-  const poll = useEffectEvent(reload);
-  useEffect(() => {
-    const timer = setInterval(() => poll(), POLL_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useInterval(reload, POLL_MS);
 
   const pathWith = (changes: typeof query): string =>
     withQuery(projectPath(projectId, "notifications"), { ...query, cursor: undefined, ...changes });
@@ -92,24 +89,13 @@ export function DeliveryLog({
           ))}
         </ItemList>
       ) : (
-        <p className="card px-4 py-3 text-muted">
+        <EmptyCard>
           {isFiltered
             ? "None match. Try another channel or status."
             : "Nothing has been sent yet. Send a test on a channel to see it here."}
-        </p>
+        </EmptyCard>
       )}
-      <div className="flex justify-end gap-2 empty:hidden">
-        {query.cursor && (
-          <Link href={pathWith({})} className={buttonClass()}>
-            Newest
-          </Link>
-        )}
-        {next_cursor && (
-          <Link href={pathWith({ cursor: next_cursor })} className={buttonClass()}>
-            Older
-          </Link>
-        )}
-      </div>
+      <Pager cursor={query.cursor} next={next_cursor} pathFrom={(cursor) => pathWith({ cursor })} />
     </Section>
   );
 }

@@ -2,6 +2,7 @@ import { Mail } from "lucide-react";
 import type { ReactNode } from "react";
 import { projectApi } from "@/components/data/paths.ts";
 import { Badge } from "@/components/ui/badge.tsx";
+import { EmptyCard } from "@/components/ui/empty-state.tsx";
 import { Item, ItemList } from "@/components/ui/item-list.tsx";
 import { Column, Page, Section } from "@/components/ui/page.tsx";
 import { AddChannel } from "./channel-dialogs.tsx";
@@ -39,9 +40,9 @@ export function NotificationsPage({
           {webhooks.length > 0 ? (
             <ItemList>{webhooks}</ItemList>
           ) : (
-            <p className="card px-4 py-3 text-muted">
+            <EmptyCard>
               None yet. Add one so that a serverless app can resume an action once it is approved.
-            </p>
+            </EmptyCard>
           )}
         </Section>
         <DeliveryLog {...log} />

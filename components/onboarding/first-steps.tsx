@@ -3,8 +3,7 @@ import { Plug } from "lucide-react";
 import type { ReactNode } from "react";
 import { projectPath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
-import { buttonClass } from "@/components/ui/button.tsx";
-import { Link } from "@/components/ui/link.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import { DemoButton } from "./demo-button.tsx";
 
@@ -25,9 +24,9 @@ export function FirstSteps(): ReactNode {
 
 export function ConnectLink({ projectId }: { projectId: string }): ReactNode {
   return (
-    <Link href={projectPath(projectId, "keys", "connect")} className={buttonClass()}>
+    <ButtonLink href={projectPath(projectId, "keys", "connect")}>
       <Plug className="max-sm:hidden" />
       Connect an agent
-    </Link>
+    </ButtonLink>
   );
 }

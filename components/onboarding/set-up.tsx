@@ -4,11 +4,10 @@ import { useState, type ReactNode } from "react";
 import { signIn } from "@/components/account/session.ts";
 import { send } from "@/components/data/api.ts";
 import { projectPath } from "@/components/data/paths.ts";
-import { buttonClass } from "@/components/ui/button.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
 import { Doorway } from "@/components/ui/doorway.tsx";
 import { Field, NameField, NewPasswordField } from "@/components/ui/field.tsx";
 import { Form, type FieldReader } from "@/components/ui/form.tsx";
-import { Link } from "@/components/ui/link.tsx";
 import type { SetUpResult } from "@/lib/setup/set-up.ts";
 import { ConnectSteps } from "./connect-steps.tsx";
 import { DemoButton } from "./demo-button.tsx";
@@ -46,10 +45,10 @@ function Ready({ project_id, api_key }: SetUpResult): ReactNode {
       <div className="sticky bottom-0 -mb-4 flex flex-wrap items-center justify-end gap-2 border-t bg-surface py-4 max-sm:*:grow sm:-mb-6">
         <p className="mr-auto text-muted max-md:hidden">No terminal at hand? Try the example.</p>
         <DemoButton />
-        <Link href={projectPath(project_id, "reviews")} className={buttonClass("primary")}>
+        <ButtonLink href={projectPath(project_id, "reviews")} look="primary">
           Open the queue
           <ArrowRight />
-        </Link>
+        </ButtonLink>
       </div>
     </Doorway>
   );

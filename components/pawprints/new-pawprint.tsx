@@ -6,7 +6,7 @@ import { pawprintApi, pawprintPath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
-import { CheckField, Field } from "@/components/ui/field.tsx";
+import { CheckField, Field, FileField } from "@/components/ui/field.tsx";
 import type { FieldReader } from "@/components/ui/form.tsx";
 import { MAX_NAME_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
 import { TEMPLATES } from "@/sdk/src/core/templates/index.ts";
@@ -73,9 +73,8 @@ export function NewPawprint({ taken }: { taken: string[] }): ReactNode {
         {choice("file", "A file", "A Pawprint in YAML or JSON.")}
       </fieldset>
       {!template && (
-        <Field
+        <FileField
           label="File"
-          type="file"
           accept={PAWPRINT_FILES}
           required
           onChange={({ target }) => setFile(target.files?.[0])}

@@ -12,8 +12,7 @@ import { projectApi, projectPath } from "@/components/data/paths.ts";
 import { ErasedNotice } from "@/components/ledger/erased-notice.tsx";
 import { ProofSection } from "@/components/ledger/proof-section.tsx";
 import { useReloading } from "@/components/live/use-reloading.ts";
-import { buttonClass } from "@/components/ui/button.tsx";
-import { Link } from "@/components/ui/link.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
 import { Page } from "@/components/ui/page.tsx";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
 import { Candidates, Envelope, Run, Timings } from "./context-sections.tsx";
@@ -44,9 +43,9 @@ export function ReceiptPage({
     );
   });
   const actions = status === "pending" && source === "console" && (
-    <Link href={projectPath(projectId, "reviews", action_id)} className={buttonClass("primary")}>
+    <ButtonLink href={projectPath(projectId, "reviews", action_id)} look="primary">
       Open in the queue
-    </Link>
+    </ButtonLink>
   );
   return (
     <Page

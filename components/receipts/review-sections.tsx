@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { JsonValue } from "@/components/actions/json-value.tsx";
+import { ValueChange } from "@/components/actions/value-change.tsx";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Item, ItemList } from "@/components/ui/item-list.tsx";
 import { Section } from "@/components/ui/page.tsx";
@@ -9,25 +9,10 @@ import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
 import type { Person } from "@/sdk/src/core/action/action.ts";
-import type { Json } from "@/sdk/src/core/json.ts";
 
 /** The console takes no name from an agent's report. */
 function Who({ by }: { by: Person | undefined }): ReactNode {
   return by ? <VisibleText text={by.name} /> : "a reviewer outside the console";
-}
-
-function Side({ isNew, value }: { isNew?: boolean; value: Json }): ReactNode {
-  return (
-    <div className={clsx("flex gap-2 rounded px-2 py-0.5", isNew ? "bg-good-soft" : "bg-bad-soft")}>
-      <span aria-hidden className="font-mono">
-        {isNew ? "+" : "−"}
-      </span>
-      <span className="sr-only">{isNew ? "now " : "was "}</span>
-      <div className="min-w-0 flex-1">
-        <JsonValue value={value} secrets={[]} />
-      </div>
-    </div>
-  );
 }
 
 export function Edits({ edits }: Pick<ReceiptDetail, "edits">): ReactNode {
@@ -46,10 +31,7 @@ export function Edits({ edits }: Pick<ReceiptDetail, "edits">): ReactNode {
         <Rows>
           {changes.map(({ field, from, to }) => (
             <Row key={field} label={<VisibleText text={field} />}>
-              <div className="space-y-0.5">
-                {from !== undefined && <Side value={from} />}
-                <Side value={to} isNew />
-              </div>
+              <ValueChange from={from} to={to} />
             </Row>
           ))}
         </Rows>

@@ -1,14 +1,12 @@
 "use client";
 import clsx from "clsx";
 import { useState, type PointerEvent, type ReactNode } from "react";
-import { get } from "@/components/data/api.ts";
 import { projectApi, withQuery } from "@/components/data/paths.ts";
-import { pause } from "@/components/live/pause.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import { counted } from "@/components/ui/counted.ts";
 import type { Histogram as Counts } from "@/lib/search/count-receipts.ts";
-import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { hasTimes, ownZone, rangeBetween, type Address } from "./address.ts";
+import { followIndex } from "./follow-index.ts";
 
 /** Counting reads more than listing, so a busy project's chart follows less closely. */
 const SPACING_MS = 1_000;
@@ -41,15 +39,14 @@ export function Histogram({ projectId, address: { q, tz }, isLive, onRange }: Hi
       tz: hasTimes(q) ? tz : ownZone(),
       partial: "true",
     });
-    for (let isWhole = false; !isWhole; await pause(SPACING_MS)) {
-      const next = await get<Counts>(path, signal).catch((thrown: unknown) => {
-        if (!signal.aborted) setError(messageOf(thrown));
-        throw thrown;
-      });
-      setCounts(next);
-      setError(undefined);
-      isWhole = next.indexed === undefined;
-    }
+    await followIndex<Counts>(path, signal, {
+      spacingMs: SPACING_MS,
+      onAnswer: (next) => {
+        setCounts(next);
+        setError(undefined);
+      },
+      onError: setError,
+    });
   });
 
   const buckets = counts?.buckets ?? [];
@@ -67,7 +64,7 @@ export function Histogram({ projectId, address: { q, tz }, isLive, onRange }: Hi
   return (
     <section aria-label="Matches over time" className="shrink-0 border-b px-4 pt-2 pb-3 md:px-5">
       <p className="flex h-5 items-center justify-between gap-3 text-xs text-muted">
-        <span className={clsx("font-medium text-ink tabular-nums", error ? "truncate" : "shrink-0")}>
+        <span className={clsx("font-medium tabular-nums", error ? "truncate text-bad" : "shrink-0 text-ink")}>
           {error ?? (total === undefined ? "Counting…" : counted(total, "receipt"))}
           {counts?.indexed !== undefined && " indexed so far"}
         </span>

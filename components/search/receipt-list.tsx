@@ -3,19 +3,20 @@ import { ReceiptText, SearchX } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Byline, Headline } from "@/components/actions/headline.tsx";
 import { Marks, StatusBadge } from "@/components/actions/status.tsx";
-import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, projectPath, withQuery } from "@/components/data/paths.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import { FirstSteps } from "@/components/onboarding/first-steps.tsx";
-import { buttonClass } from "@/components/ui/button.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
+import { Pager } from "@/components/ui/pager.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { Found } from "@/lib/search/search-receipts.ts";
 import { addressPath, type Address } from "./address.ts";
+import { followIndex } from "./follow-index.ts";
 
 interface ReceiptListProps {
   projectId: string;
@@ -62,7 +63,7 @@ export function ReceiptList({
         <EmptyState
           icon={SearchX}
           title="No receipt matches"
-          actions={<PageLink label="Clear the search" href={addressPath(projectId, { q: "" })} />}
+          actions={<ButtonLink href={addressPath(projectId, { q: "" })}>Clear the search</ButtonLink>}
         >
           <VisibleText
             text={
@@ -89,23 +90,9 @@ function Tail({
   path: string;
   onFound(found: Found): void;
 }): null {
-  useReloading(projectId, async (signal) => {
-    // While the index catches up, each answer waits a moment for it.
-    for (let isWhole = false; !isWhole;) {
-      const found = await get<Found>(path, signal);
-      onFound(found);
-      isWhole = found.indexed === undefined;
-    }
-  });
+  // While the index catches up, each answer waits a moment for it.
+  useReloading(projectId, (signal) => followIndex(path, signal, { spacingMs: 0, onAnswer: onFound }));
   return null;
-}
-
-function PageLink({ label, href }: { label: string; href: string }): ReactNode {
-  return (
-    <Link href={href} className={buttonClass()}>
-      {label}
-    </Link>
-  );
 }
 
 function Rows({
@@ -143,12 +130,7 @@ function Rows({
           </li>
         ))}
       </ul>
-      {(address.cursor || next_cursor) && (
-        <nav aria-label="Pages" className="flex justify-center gap-2 p-4">
-          {address.cursor && <PageLink label="Newest" href={from()} />}
-          {next_cursor && <PageLink label="Older" href={from(next_cursor)} />}
-        </nav>
-      )}
+      <Pager cursor={address.cursor} next={next_cursor} pathFrom={from} />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { EmptyCard } from "@/components/ui/empty-state.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
@@ -11,7 +12,7 @@ export function Boundaries({ skill: { boundaries, flags } }: { skill: SkillView 
   return (
     <Section title="Boundaries" hint={hint}>
       {boundaries.length === 0 ? (
-        <p className="card px-3 py-2 text-muted">The console has no Pawprint for it yet.</p>
+        <EmptyCard>The console has no Pawprint for it yet.</EmptyCard>
       ) : (
         <Rows>
           {boundaries.map(({ agent, outcomes, entries }) => (

@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectPath, withQuery } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
-import { buttonClass } from "@/components/ui/button.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
+import { chipClass } from "@/components/ui/chip.ts";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { Page } from "@/components/ui/page.tsx";
@@ -14,10 +15,6 @@ import type { Flag } from "@/lib/skills/views.ts";
 import { FLAG_LABELS, KINDS } from "./labels.tsx";
 import { SearchBar } from "./search-bar.tsx";
 import { SkillRow } from "./skill-row.tsx";
-
-const CHIP =
-  "flex h-7 items-center rounded-md border px-2 text-xs font-medium text-muted hover:bg-hover " +
-  "aria-[current]:border-transparent aria-[current]:bg-accent-soft aria-[current]:text-accent";
 
 const WAYS_TO_ADD = [
   { step: "marketplace", label: "Marketplace", icon: Store },
@@ -41,16 +38,16 @@ export function CatalogPage({
       key={value}
       href={withQuery(path, { ...view, [name]: view[name] === value ? undefined : value })}
       aria-current={view[name] === value || undefined}
-      className={CHIP}
+      className={chipClass(view[name] === value)}
     >
       {label}
     </Link>
   );
   const ways = WAYS_TO_ADD.map(({ step, label, icon: Icon }) => (
-    <Link key={step} href={`${path}/${step}`} className={buttonClass(step === "new" ? "primary" : "plain")}>
+    <ButtonLink key={step} href={`${path}/${step}`} look={step === "new" ? "primary" : "plain"}>
       <Icon />
       <span className={total > 0 ? "max-md:sr-only" : undefined}>{label}</span>
-    </Link>
+    </ButtonLink>
   ));
   const actions = can(role, "skills:manage") && ways;
   if (total === 0) {
@@ -86,9 +83,7 @@ export function CatalogPage({
           <div className="flex items-center justify-between gap-3 px-4 py-3 text-xs text-muted md:px-5">
             The figures cover the last 30 days{counting && ", and are still being counted"}.
             {next_cursor && (
-              <Link href={withQuery(path, { ...view, cursor: next_cursor })} className={buttonClass()}>
-                Next page
-              </Link>
+              <ButtonLink href={withQuery(path, { ...view, cursor: next_cursor })}>Next page</ButtonLink>
             )}
           </div>
         </>

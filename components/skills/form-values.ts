@@ -1,4 +1,4 @@
-import type { FieldReader } from "@/components/ui/form.tsx";
+import { fieldsOf, type FieldReader } from "@/components/ui/form.tsx";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 
 /** Undefined for an empty field. */
@@ -39,6 +39,5 @@ export function pairsText(pairs: Record<string, string> | undefined, separator: 
 export function fieldsWithin(element: HTMLElement | null): FieldReader {
   const form = element?.querySelector("form") ?? undefined;
   if (form && !form.reportValidity()) throw new Error("Fill in the fields above first.");
-  const data = new FormData(form);
-  return (name) => String(data.get(name) ?? "");
+  return fieldsOf(form);
 }

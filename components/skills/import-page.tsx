@@ -5,7 +5,7 @@ import { projectApi } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { counted } from "@/components/ui/counted.ts";
-import { CheckField, Field, INPUT } from "@/components/ui/field.tsx";
+import { CheckField, Field, FileField } from "@/components/ui/field.tsx";
 import { Form, type FieldReader } from "@/components/ui/form.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
@@ -17,8 +17,6 @@ import { SkillsPage } from "./skills-page.tsx";
 interface Preview extends ImportResult {
   given: { document: string; server_url: string };
 }
-
-const FILE_INPUT = { type: "file", className: `${INPUT} file:mr-3 file:font-medium file:text-accent` };
 
 export function ImportPage(): ReactNode {
   const { project } = useWorkspace();
@@ -50,9 +48,8 @@ function OpenApi({ path }: { path: string }): ReactNode {
     <Section title="OpenAPI" hint="Each operation that you choose becomes a hosted skill.">
       <div className="card space-y-4 p-4">
         <Form submit="Read the document" look={preview ? "plain" : "primary"} onSubmit={read}>
-          <Field
+          <FileField
             label="Document"
-            {...FILE_INPUT}
             required
             accept=".json,.yaml,.yml"
             hint="Version 3.0 or 3.1, as JSON or YAML. References to other files are not followed."
@@ -127,9 +124,8 @@ function SkillFiles({ path }: { path: string }): ReactNode {
     setResult(await send<ImportResult>("POST", path, { files: await Promise.all(files) }));
   };
   const picker = (name: string, label: string, more: object): ReactNode => (
-    <Field
+    <FileField
       label={label}
-      {...FILE_INPUT}
       {...more}
       onChange={({ target }) => setChosen({ ...chosen, [name]: [...(target.files ?? [])] })}
     />

@@ -76,7 +76,7 @@ export function ListingPage({
         <p>
           {definition.description}{" "}
           {docs && (
-            <a href={docs} target="_blank" rel="noreferrer" className="text-accent underline">
+            <a href={docs} target="_blank" rel="noreferrer" className="link">
               The service's docs
             </a>
           )}

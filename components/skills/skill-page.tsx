@@ -6,10 +6,12 @@ import { send } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { projectApi, projectPath, searchPath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
-import { Button, buttonClass } from "@/components/ui/button.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
+import { Button } from "@/components/ui/button.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
 import { Link } from "@/components/ui/link.tsx";
 import { Section } from "@/components/ui/page.tsx";
+import { elapsed, percentage } from "@/components/ui/quantities.ts";
 import { Row, Rows } from "@/components/ui/rows.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
@@ -21,7 +23,7 @@ import type { JsonObject } from "@/sdk/src/core/json.ts";
 import { Boundaries } from "./boundaries.tsx";
 import { Changes } from "./changes.tsx";
 import { InputSchema } from "./input-schema.tsx";
-import { duration, FlagBadges, KINDS, percentage } from "./labels.tsx";
+import { FlagBadges, KINDS, orDash } from "./labels.tsx";
 import { SkillsPage } from "./skills-page.tsx";
 import { TestPanel } from "./test-panel.tsx";
 
@@ -35,9 +37,9 @@ export function SkillPage({ packed, agents }: { packed: Packed<SkillDetail>; age
   const actions = manages && (
     <>
       {kind === "hosted" && (
-        <Link href={projectPath(project.id, "skills", id, "edit")} className={buttonClass()}>
+        <ButtonLink href={projectPath(project.id, "skills", id, "edit")}>
           {flags.includes("needs_credential") ? "Enter credential" : "Edit"}
-        </Link>
+        </ButtonLink>
       )}
       <Remove skill={skill} api={api} />
     </>
@@ -107,10 +109,10 @@ function Figures({ skill: { use, name, agent } }: { skill: SkillDetail }): React
   const figures = {
     Runs: use.runs.toLocaleString("en"),
     Refused: use.refused.toLocaleString("en"),
-    "Failure rate": percentage(use.failure_rate),
+    "Failure rate": orDash(use.failure_rate, percentage),
     "In doubt": use.in_doubt.toLocaleString("en"),
-    "Median time": duration(use.median_ms),
-    "95th percentile": duration(use.p95_ms),
+    "Median time": orDash(use.median_ms, elapsed),
+    "95th percentile": orDash(use.p95_ms, elapsed),
   };
   const receipts = (
     <Link href={searchPath(project.id, filters.join(" "))} className="link">

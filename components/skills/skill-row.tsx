@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Link } from "@/components/ui/link.tsx";
+import { elapsed, percentage } from "@/components/ui/quantities.ts";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { SkillView } from "@/lib/skills/views.ts";
-import { BoundaryBadges, duration, FlagBadges, KINDS, percentage } from "./labels.tsx";
+import { BoundaryBadges, FlagBadges, KINDS, orDash } from "./labels.tsx";
 
 const AGENTS_SHOWN = 2;
 const DESCRIPTION_SHOWN = 300;
@@ -13,8 +14,8 @@ export function SkillRow({ skill, href }: { skill: SkillView; href: string }): R
   const boundaries = skill.boundaries.filter((each) => agent === undefined || each.agent === agent);
   const figures = {
     [use.runs === 1 ? "run" : "runs"]: use.runs.toLocaleString("en"),
-    failed: percentage(use.failure_rate),
-    median: duration(use.median_ms),
+    failed: orDash(use.failure_rate, percentage),
+    median: orDash(use.median_ms, elapsed),
   };
   return (
     <li>

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { withQuery } from "@/components/data/paths.ts";
-import { buttonClass } from "@/components/ui/button.tsx";
-import { Link } from "@/components/ui/link.tsx";
+import { EmptyCard } from "@/components/ui/empty-state.tsx";
+import { INPUT } from "@/components/ui/field.tsx";
 import { ErrorNotice } from "@/components/ui/notice.tsx";
 import { Section } from "@/components/ui/page.tsx";
+import { Pager } from "@/components/ui/pager.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { Page } from "@/lib/platform/fields.ts";
@@ -12,11 +13,12 @@ import { activityWords } from "./activity-words.ts";
 
 interface ActivityProps extends Page<ActivityView> {
   q: string;
+  cursor: string | undefined;
   /** What is wrong with the search. */
   problem?: string;
 }
 
-export function Activity({ items, next_cursor, q, problem }: ActivityProps): ReactNode {
+export function Activity({ items, next_cursor, q, cursor, problem }: ActivityProps): ReactNode {
   return (
     <Section
       title="Activity"
@@ -31,11 +33,11 @@ export function Activity({ items, next_cursor, q, problem }: ActivityProps): Rea
           placeholder="Search, or filter: type:key_revoked actor:ana project:shop after:7d"
           defaultValue={q}
           autoComplete="off"
-          className="h-9 w-full rounded-md border border-edge px-2.5 text-base text-ellipsis placeholder:text-muted md:h-8 md:text-sm"
+          className={`${INPUT} text-ellipsis`}
         />
       </form>
       <ErrorNotice message={problem} />
-      {items.length === 0 && !problem && <p className="text-muted">No event matches. Try fewer words.</p>}
+      {items.length === 0 && !problem && <EmptyCard>No event matches. Try fewer words.</EmptyCard>}
       <ol className="card divide-y empty:hidden">
         {items.map((event) => (
           <li key={event.id} className="flex gap-x-4 px-4 py-2.5 max-sm:flex-col">
@@ -55,11 +57,11 @@ export function Activity({ items, next_cursor, q, problem }: ActivityProps): Rea
           </li>
         ))}
       </ol>
-      {next_cursor && (
-        <Link href={withQuery("/team/activity", { q, cursor: next_cursor })} className={buttonClass()}>
-          Older
-        </Link>
-      )}
+      <Pager
+        cursor={cursor}
+        next={next_cursor}
+        pathFrom={(from) => withQuery("/team/activity", { q, cursor: from })}
+      />
     </Section>
   );
 }

@@ -8,6 +8,7 @@ import { Badge } from "@/components/ui/badge.tsx";
 import { Button } from "@/components/ui/button.tsx";
 import { Checklist, chosenIn } from "@/components/ui/checklist.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
+import { EmptyCard } from "@/components/ui/empty-state.tsx";
 import { NameField } from "@/components/ui/field.tsx";
 import { Item, ItemList } from "@/components/ui/item-list.tsx";
 import { Section } from "@/components/ui/page.tsx";
@@ -26,10 +27,10 @@ export function Groups({ groups, people }: { groups: GroupView[]; people: Member
       actions={<GroupDialog people={people} />}
     >
       {groups.length === 0 ? (
-        <p className="card px-4 py-6 text-center text-balance text-muted">
+        <EmptyCard>
           No groups yet. Create one named finance, and a rule with <code>reviewers: finance</code> will wait
           for its members. Until then, such requests go to the admins.
-        </p>
+        </EmptyCard>
       ) : (
         <ItemList>
           {groups.map((group) => (

@@ -23,3 +23,8 @@ export function EmptyState(props: EmptyStateProps): ReactNode {
     </div>
   );
 }
+
+/** For one section of a page. */
+export function EmptyCard({ children }: { children: ReactNode }): ReactNode {
+  return <p className="card px-4 py-6 text-center text-balance text-muted">{children}</p>;
+}

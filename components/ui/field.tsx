@@ -65,6 +65,10 @@ export function NameField(props: Partial<Labels> & ComponentProps<"input">): Rea
   return <Field label="Name" name="name" required maxLength={100} autoComplete="off" {...props} />;
 }
 
+export function FileField(props: Labels & ComponentProps<"input">): ReactNode {
+  return <Field type="file" className={`${INPUT} file:mr-3 file:font-medium file:text-accent`} {...props} />;
+}
+
 export function CheckField({ label, hint, ...input }: Labels & ComponentProps<"input">): ReactNode {
   return (
     <label className="flex items-start gap-2">

@@ -7,6 +7,11 @@ import { useTask } from "./use-task.ts";
 
 export type FieldReader = (name: string) => string;
 
+export function fieldsOf(form: HTMLFormElement | undefined): FieldReader {
+  const data = new FormData(form);
+  return (name) => String(data.get(name) ?? "");
+}
+
 interface FormProps {
   submit: string;
   look?: ButtonLook;
@@ -28,8 +33,8 @@ export function Form({ submit, look = "primary", wide, onSubmit, beside, childre
       className="grid grid-cols-1 gap-4"
       onSubmit={(event) => {
         event.preventDefault();
-        const data = new FormData(event.currentTarget);
-        run(() => onSubmit((name) => String(data.get(name) ?? "")));
+        const field = fieldsOf(event.currentTarget);
+        run(() => onSubmit(field));
       }}
     >
       {children}

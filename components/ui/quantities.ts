@@ -18,3 +18,7 @@ export function elapsed(ms: number): string {
 export function figure(value: number): string {
   return value.toLocaleString("en", { maximumFractionDigits: 10 });
 }
+
+export function percentage(share: number): string {
+  return share.toLocaleString("en", { style: "percent", maximumSignificantDigits: 2 });
+}

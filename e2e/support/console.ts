@@ -48,7 +48,17 @@ export async function startConsole(settings: Record<string, string> = {}) {
     (await Promise.all(running.map((each) => each.printed(pattern))))[0];
   const kill = async (signal?: NodeJS.Signals) =>
     (await Promise.all(running.map((each) => each.kill(signal))))[0];
-  const setUpLink = new URL(await printed(/https?:\S+setup\?token=\S+(?=\n)/));
+  const dispose = async () => {
+    await kill();
+    balancer?.close();
+    folder.remove();
+  };
+  const setUpLink = new URL(
+    await printed(/https?:\S+setup\?token=\S+(?=\n)/).catch(async (error) => {
+      await dispose();
+      throw error;
+    }),
+  );
   return {
     url: setUpLink.origin,
     setUpLink,
@@ -60,11 +70,7 @@ export async function startConsole(settings: Record<string, string> = {}) {
       running = ports.map((port) => launch(String(port || setUpLink.port)));
       await printed(/Pawly is ready/);
     },
-    dispose: async () => {
-      await kill();
-      balancer?.close();
-      folder.remove();
-    },
+    dispose,
   };
 }
 export type Console = Awaited<ReturnType<typeof startConsole>>;

@@ -14,7 +14,13 @@ export function startProcess(program: string, parameters: string[], options: Spa
   const child = spawn(program, parameters, { ...options, env: { ...process.env, ...options.env } });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream?.on("data", (data) => (output += data));
-  const exited = once(child, "close").then(([code]) => code);
+  // A fixture or hook that times out never reaches its own clean-up.
+  const endWithWorker = () => child.kill("SIGKILL");
+  process.once("exit", endWithWorker);
+  const exited = once(child, "close").then(([code]) => {
+    process.off("exit", endWithWorker);
+    return code;
+  });
   return {
     exited,
     output: () => output,

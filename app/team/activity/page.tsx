@@ -1,6 +1,6 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { parameter, renderPage, type SearchParams } from "@/app/_server/render-page.tsx";
+import { parameters, renderPage, type SearchParams } from "@/app/_server/render-page.tsx";
 import { Activity } from "@/components/team/activity.tsx";
 import { TeamPage } from "@/components/team/team-page.tsx";
 import { isSearchProblem } from "@/lib/search/search.ts";
@@ -13,9 +13,7 @@ export default async function ActivityPage({
 }: {
   searchParams: SearchParams;
 }): Promise<ReactNode> {
-  const [q, tz, cursor] = await Promise.all(
-    ["q", "tz", "cursor"].map((name) => parameter(searchParams, name)),
-  );
+  const { q, tz, cursor } = await parameters(searchParams, "q", "tz", "cursor");
   const query = activityQuery.safeParse({ q, tz, cursor, limit: 50 }).data ?? notFound();
   return renderPage("/team/activity", async (scope) => {
     const found = await listActivity(scope, query).catch((thrown: unknown) => {
@@ -24,7 +22,7 @@ export default async function ActivityPage({
     });
     return (
       <TeamPage tab="Activity">
-        <Activity {...found} q={query.q} />
+        <Activity {...found} q={query.q} cursor={query.cursor} />
       </TeamPage>
     );
   });

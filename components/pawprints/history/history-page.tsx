@@ -8,7 +8,7 @@ import { pawprintPath, versionPath, withQuery } from "@/components/data/paths.ts
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { SourceView } from "@/components/pawprints/code/source-view.tsx";
 import { Badge } from "@/components/ui/badge.tsx";
-import { buttonClass } from "@/components/ui/button.tsx";
+import { ButtonLink } from "@/components/ui/button-link.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { SelectField } from "@/components/ui/field.tsx";
 import { Link } from "@/components/ui/link.tsx";
@@ -102,12 +102,9 @@ function Versions({ agent, versions, cursor, latest, from, to }: Comparison & { 
         <div className="flex flex-wrap items-end gap-3 border-b px-4 py-3">
           {picker("from", "From")}
           {picker("to", "To")}
-          <Link
-            href={versionPath(project.id, agent, to.version)}
-            className={clsx(buttonClass(), "sm:ml-auto")}
-          >
+          <ButtonLink href={versionPath(project.id, agent, to.version)} className="sm:ml-auto">
             Open version {to.version}
-          </Link>
+          </ButtonLink>
           <RollbackDialog agent={agent} target={to} latest={latest} />
         </div>
         {from?.source === to.source ? (

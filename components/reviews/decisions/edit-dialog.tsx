@@ -1,15 +1,15 @@
 "use client";
 import { useMemo, useState, type ReactNode } from "react";
-import { FieldName, JsonValue } from "@/components/actions/json-value.tsx";
+import { FieldName } from "@/components/actions/json-value.tsx";
 import { secretsIn } from "@/components/actions/secrets.ts";
 import { STATUSES } from "@/components/actions/status.tsx";
+import { ValueChange } from "@/components/actions/value-change.tsx";
 import { useDraft } from "@/components/reviews/drafts.ts";
 import { counted } from "@/components/ui/counted.ts";
 import { FormDialog } from "@/components/ui/dialog.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
-import type { Json } from "@/sdk/src/core/json.ts";
 import { EditControl } from "./edit-control.tsx";
 import { editFields, readTyped, untouched, type Typed } from "./edit-fields.ts";
 import type { AnswerDialogProps } from "./use-answer.ts";
@@ -71,8 +71,7 @@ export function EditDialog({ review, answer, ...dialog }: AnswerDialogProps): Re
           <Rows>
             {changes.map(({ name, before, value }) => (
               <Row key={name} label={<FieldName name={name} secrets={[]} />}>
-                <Side word="From" look="bg-bad-soft" value={before} />
-                <Side word="To" look="mt-1 bg-good-soft" value={value} />
+                <ValueChange from={before} to={value} />
               </Row>
             ))}
           </Rows>
@@ -86,16 +85,5 @@ export function EditDialog({ review, answer, ...dialog }: AnswerDialogProps): Re
         </Notice>
       )}
     </FormDialog>
-  );
-}
-
-function Side({ word, look, value }: { word: string; look: string; value: Json | undefined }): ReactNode {
-  return (
-    <div className={`flex gap-2 rounded px-2 py-0.5 ${look}`}>
-      <span className="w-9 shrink-0 text-muted">{word}</span>
-      <div className="min-w-0 flex-1">
-        {value === undefined ? "Not set" : <JsonValue value={value} secrets={[]} />}
-      </div>
-    </div>
   );
 }

@@ -3,23 +3,14 @@ import clsx from "clsx";
 import { ArrowDownUp, ChevronDown } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { useWorkspace } from "@/components/frame/workspace.ts";
+import { chipClass } from "@/components/ui/chip.ts";
 import { Menu, MenuCheck } from "@/components/ui/menu.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import { RISK_CHOICES, type QueueView } from "./queue-view.ts";
 
 function Chip({ on, className, ...button }: ComponentProps<"button"> & { on: boolean }): ReactNode {
-  return (
-    <button
-      type="button"
-      className={clsx(
-        "flex h-8 max-w-56 items-center gap-1.5 rounded-md border px-2 text-xs font-medium md:h-7",
-        on ? "border-accent/30 bg-accent-soft text-accent" : "text-muted hover:bg-hover hover:text-ink",
-        className,
-      )}
-      {...button}
-    />
-  );
+  return <button type="button" className={clsx(chipClass(on), className)} {...button} />;
 }
 
 function Count({ of }: { of: number | undefined }): ReactNode {

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import {
-  parameter,
+  parameters,
   renderProjectPage,
   type ProjectProps,
   type SearchParams,
@@ -15,6 +15,6 @@ export default async function Overview({
   searchParams,
 }: ProjectProps & { searchParams: SearchParams }): Promise<ReactNode> {
   const { project } = await params;
-  const [range, agent] = await Promise.all(["range", "agent"].map((name) => parameter(searchParams, name)));
+  const { range, agent } = await parameters(searchParams, "range", "agent");
   return renderProjectPage(project, overviewPath(project, { range, agent }), () => <OverviewPage />);
 }

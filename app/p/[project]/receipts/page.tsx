@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import {
-  parameter,
+  parameters,
   renderProjectPage,
   type ProjectProps,
   type SearchParams,
@@ -24,9 +24,7 @@ export default async function ReceiptsPage({
   searchParams,
 }: ProjectProps & { searchParams: SearchParams }): Promise<ReactNode> {
   const { project } = await params;
-  const [q = "", tz, cursor] = await Promise.all(
-    ["q", "tz", "cursor"].map((name) => parameter(searchParams, name)),
-  );
+  const { q = "", tz, cursor } = await parameters(searchParams, "q", "tz", "cursor");
   const address = { q, tz, cursor };
   return renderProjectPage(project, addressPath(project, address), async (scope) => (
     <SearchPage

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { parameter, renderProjectPage } from "@/app/_server/render-page.tsx";
+import { parameters, renderProjectPage } from "@/app/_server/render-page.tsx";
 import { pack } from "@/components/data/packed.ts";
 import { pawprintPath, withQuery } from "@/components/data/paths.ts";
 import { HistoryPage, type Comparison } from "@/components/pawprints/history/history-page.tsx";
@@ -16,10 +16,7 @@ type Query = Record<"from" | "to" | "cursor", string | undefined>;
 export default async function History({ params, searchParams }: AgentProps): Promise<ReactNode> {
   const { project, agent: step } = await params;
   const agent = agentIn(step);
-  const [from, to, cursor] = await Promise.all(
-    ["from", "to", "cursor"].map((name) => parameter(searchParams, name)),
-  );
-  const query = { from, to, cursor };
+  const query = await parameters(searchParams, "from", "to", "cursor");
   return renderProjectPage(
     project,
     withQuery(pawprintPath(project, agent, "history"), query),

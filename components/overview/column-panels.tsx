@@ -1,42 +1,14 @@
 import type { ReactNode } from "react";
-import { Badge } from "@/components/ui/badge.tsx";
-import { counted } from "@/components/ui/counted.ts";
-import { Section } from "@/components/ui/page.tsx";
 import { figure, lengthOf } from "@/components/ui/quantities.ts";
 import type { Figure } from "@/lib/overview/charts.ts";
 import type { Overview } from "@/lib/overview/overview.ts";
 import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 import { Columns } from "./columns.tsx";
 import { fillOf, Fills, OUTCOME_LOOKS, Swatch } from "./fills.tsx";
-import { Ranking } from "./ranking.tsx";
+import { Panel } from "./panel.tsx";
 import { SearchLink } from "./search-link.tsx";
 
 const HOUR_MS = DAY_MS / 24;
-const NEAR_THE_CAP = 0.8;
-
-interface PanelProps {
-  title: string;
-  hint?: string;
-  total?: Figure & { noun: string };
-  /** Shown instead, when there is nothing to chart. */
-  nothing: string | false;
-  children: ReactNode;
-}
-
-function Panel({ title, hint, total, nothing, children }: PanelProps): ReactNode {
-  const link = total && !nothing && (
-    <SearchLink q={total.q} className="link shrink-0 self-start">
-      {counted(total.count, total.noun)}
-    </SearchLink>
-  );
-  return (
-    <div className="card p-4">
-      <Section title={title} hint={!nothing && hint} actions={link}>
-        {nothing ? <p className="py-8 text-center text-balance text-muted">{nothing}</p> : children}
-      </Section>
-    </div>
-  );
-}
 
 export function OutcomesPanel({ actions }: Pick<Overview, "actions">): ReactNode {
   const shown = actions.outcomes.flatMap((total, place) =>
@@ -117,77 +89,6 @@ export function DecisionPanel({ waits }: { waits: Overview["time_to_decision"] }
         series={[{ label: "Decisions", fill: "var(--color-solid)" }]}
         columns={columns}
       />
-    </Panel>
-  );
-}
-
-export function RulesPanel({ rules }: { rules: Overview["review_rules"] }): ReactNode {
-  const ranks = rules.items.map(({ rule, count, q }) => ({
-    q,
-    name: rule,
-    figure: figure(count),
-    share: count / rules.count,
-    colour: "bg-solid",
-  }));
-  return (
-    <Panel
-      title="Rules that cause most reviews"
-      hint="A request can meet several."
-      total={{ ...rules, noun: "review" }}
-      nothing={rules.count === 0 && "Nothing went to review in this time."}
-    >
-      <Ranking ranks={ranks} />
-    </Panel>
-  );
-}
-
-export function LimitsPanel({ limits }: Pick<Overview, "limits">): ReactNode {
-  const ranks = limits.map(({ agent, label, per, used, max, window_ms, q }) => {
-    const [isFull, isNear] = [used >= max, used >= max * NEAR_THE_CAP];
-    return {
-      q,
-      name: per?.length === 0 ? label : `${label} for ${per?.join(", ") ?? "a masked value"}`,
-      detail: window_ms === undefined ? agent : `${agent}, in ${lengthOf(window_ms)}`,
-      figure: (
-        <>
-          {isNear && (
-            <Badge tone={isFull ? "bad" : "warn"}>{used > max ? "Over" : isFull ? "Full" : "Near"}</Badge>
-          )}{" "}
-          {figure(used)} of {figure(max)}
-        </>
-      ),
-      share: used / max,
-      colour: isFull ? "bg-bad" : isNear ? "bg-warn" : "bg-solid",
-    };
-  });
-  return (
-    <Panel
-      title="Limits near their cap"
-      hint="The fullest now, whatever the range."
-      nothing={limits.length === 0 && "No limit is in use. A Pawprint's limits can cap calls or amounts."}
-    >
-      <Ranking ranks={ranks} />
-    </Panel>
-  );
-}
-
-export function FailuresPanel({ failures }: { failures: Overview["failing_skills"] }): ReactNode {
-  const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
-  const ranks = failures.items.map(({ capability, count, runs, q }) => ({
-    q,
-    name: capability,
-    detail: `${percent.format(count / runs)} of ${counted(runs, "run")}`,
-    figure: figure(count),
-    share: count / failures.count,
-    colour: "bg-bad",
-  }));
-  return (
-    <Panel
-      title="Failing skills"
-      total={{ ...failures, noun: "failure" }}
-      nothing={failures.count === 0 && "No skill failed in this time."}
-    >
-      <Ranking ranks={ranks} />
     </Panel>
   );
 }
