@@ -67,6 +67,25 @@ test("a long queue holds still, rereads only what is in view, and leads to a new
   await expect(shownTitle(page)).toHaveText("Refund 999 on A-1");
 });
 
+test("a request that joins an older run is announced only out of view, and led to", async ({
+  page,
+  project,
+}) => {
+  await project.refund(1, { runId: "run-a" });
+  await Promise.all(Array.from({ length: 30 }, (_, id) => project.ask("close_account", { id })));
+  await visit(page, `${project.url}/reviews`);
+  await project.refund(2, { runId: "run-a" });
+  await expect(requests(page).nth(1)).toContainText("Refund 2");
+  await expect(button(page, /new request/)).toBeHidden();
+
+  await page.getByRole("list", { name: "Requests" }).evaluate((list) => list.parentElement!.scrollTo(0, 900));
+  await expect(requests(page).first()).not.toContainText("Refund");
+  await project.refund(3, { runId: "run-a" });
+  await button(page, "1 new request").click();
+  await expect(shownTitle(page)).toHaveText("Refund 3 on A-1");
+  await expect(button(page, /new request/)).toBeHidden();
+});
+
 test("a large request is not read again when others arrive", async ({ page, project }) => {
   const id = await project.ask("send_note", { text: "word ".repeat(100_000) });
   const sizes: Promise<number>[] = [];
@@ -77,7 +96,10 @@ test("a large request is not read again when others arrive", async ({ page, proj
       sizes.push(sent.response().then(async (response) => (await response!.text()).length)),
   );
   await visit(page, `${project.url}/reviews/${id}`);
-  await project.refund(1);
+  await Promise.all([
+    page.waitForEvent("requestfinished", (sent) => sent.url().includes(`${id}?brief`)),
+    project.refund(1),
+  ]);
   await expect(requests(page)).toHaveCount(2);
   expect(Math.max(...(await Promise.all(sizes)))).toBeLessThan(20_000);
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "./support/fixtures.ts";
-import { alertIn, button, choose, receipts, search, section, visit } from "./support/pages.ts";
+import type { Page } from "@playwright/test";
+import { COLLEAGUE, expect, test } from "./support/fixtures.ts";
+import { alertIn, button, choose, join, receipts, search, section, visit } from "./support/pages.ts";
 
 test("typed filters become chips, and a bad one says what is wrong", async ({ page, project }) => {
   await visit(page, `${project.url}/receipts`);
@@ -82,6 +83,43 @@ test("a receipt follows its action, shows the edit, and leads to its run", async
   await expect(section(page, "Arguments as edited")).toContainText("amount30");
   await page.getByRole("link", { name: "run 7" }).click();
   await expect(receipts(page)).toHaveCount(2);
+});
+
+test("an approval that lapsed is not named as one that let the action run", async ({
+  page,
+  colleague,
+  shared,
+  project,
+}) => {
+  const id = await project.ask("close_account", { id: 1 });
+  const { link } = await shared.api("POST", "/v1/invitations", {
+    email: "leaver@example.com",
+    role: "reviewer",
+    projects: "all",
+  });
+  const leaver = await page.context().browser()!.newPage({ storageState: undefined });
+  await join(leaver, link);
+  const approveIn = async (tab: Page) => {
+    await visit(tab, `${project.url}/reviews/${id}`);
+    await Promise.all([tab.waitForResponse(/decision$/), button(tab, "Approve").click()]);
+  };
+  await approveIn(leaver);
+  await leaver.close();
+  const [{ by }] = (await project.api("GET", `/receipts/${id}`)).approvals;
+  await shared.api("DELETE", `/v1/people/${by.id}`);
+  await project.api("POST", `/reviews/${id}/decision`, { decision: "approve" });
+  await approveIn(colleague);
+
+  const names = `owner@example.com and ${COLLEAGUE}`;
+  await visit(page, `${project.url}/receipts`);
+  await choose(page, "All time", new Date().toLocaleDateString("en", { month: "long", year: "numeric" }));
+  await expect(page).toHaveURL(/q=on/);
+  await expect(receipts(page)).toContainText(`answered by ${names}`);
+  await receipts(page).click();
+  await expect(section(page, "Summary")).toContainText(`ApprovedBy ${names}`);
+  await expect(section(page, "Who answered").getByRole("listitem").filter({ hasText: "Lapsed" })).toHaveText([
+    /leaver@/,
+  ]);
 });
 
 test("a receipt owns up to an error, a partial result and a mere report", async ({ page, project }) => {

@@ -132,20 +132,27 @@ test("an edit by another reviewer is pointed out", async ({ page, project }) => 
 });
 
 test("a phone shows the list or one request, and decides only what it shows", async ({ page, project }) => {
-  const id = await project.refund(1);
+  const [id, other] = [await project.refund(1), await project.refund(2)];
   await page.setViewportSize({ width: 375, height: 700 });
   await visit(page, `${project.url}/reviews`);
   await expect(page.locator("[aria-keyshortcuts=A]")).toHaveAttribute("aria-disabled", "false");
   await page.keyboard.press("r");
   await expect(alertIn(page)).toContainText("Open a request to decide it");
-  await requests(page).click();
+  await requests(page).first().click();
   await expect(shownTitle(page)).toBeVisible();
-  await expect(requests(page)).toBeHidden();
+  await expect(requests(page)).toHaveCount(0);
   await page.goBack();
   await expect(shownTitle(page)).toBeHidden();
-  await requests(page).click();
+  await requests(page).first().click();
+  await button(page, "Next request").click();
+  await expect(shownTitle(page)).toHaveText("Refund 2 on A-1");
+  await button(page, "Reject").click();
+  await expect(shownTitle(page)).toHaveText("Refund 1 on A-1");
   await button(page, "Approve").click();
-  await expect.poll(() => project.statusOf(id)).toBe("approved");
+  await expect(page.getByRole("link", { name: "See what was done" })).toBeVisible();
+  expect(await Promise.all([id, other].map(project.statusOf))).toEqual(["approved", "rejected"]);
+  await page.reload();
+  await expect(page.getByRole("link", { name: "See what was done" })).toBeVisible();
 });
 
 test("the example agent runs in a project that is marked as a demo", async ({ page, project }) => {
@@ -231,4 +238,29 @@ test("the open request stays while a colleague works through those after it", as
   }
   await expect(shownTitle(page)).toHaveText("Refund 0 on A-1");
   await expect(page.getByLabel("Note")).toBeFocused();
+});
+
+test("an open request's limits and history follow what other requests do", async ({ page, project }) => {
+  const earlier = await project.ask("credit_invoice", { invoice: "I-1", amount: 300 });
+  const id = await project.ask("credit_invoice", { invoice: "I-2", amount: 120 });
+  await visit(page, `${project.url}/reviews/${id}`);
+  await expect(section(page, "Limits")).toContainText("1,880 left after this");
+  await project.api("POST", `/reviews/${earlier}/decision`, { decision: "approve" });
+  await project.agent.resume(earlier);
+  await expect(section(page, "Limits")).toContainText("1,580 left after this");
+  await expect(section(page, "Like requests")).toContainText("1 approved");
+  await expect(section(page, "Just before")).toContainText("Completed");
+});
+
+test("one approval of two goes on to the next request, and says that more is needed", async ({
+  page,
+  project,
+}) => {
+  await project.ask("close_account", { id: 1 });
+  await project.refund(1);
+  await visit(page, `${project.url}/reviews`);
+  await page.keyboard.press("a");
+  await expect(page.getByText("Needs more approval")).toBeVisible();
+  await expect(shownTitle(page)).toHaveText("Refund 1 on A-1");
+  await expect(requests(page)).toHaveText([/close_account1 approval/, /Refund 1/]);
 });

@@ -4,6 +4,7 @@ import { get } from "@/components/data/api.ts";
 import { projectApi } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
+import { InstallCommand } from "@/components/onboarding/install-command.tsx";
 import { CopyBlock } from "@/components/ui/copy-block.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { Column, Page, Section } from "@/components/ui/page.tsx";
@@ -70,9 +71,13 @@ export function LedgerPage({ start }: { start: LedgerView }): ReactNode {
             </Section>
             <Section
               title="How to verify"
-              hint="This checks an export or one receipt's proof, offline, and names the first record that was changed, removed or moved. Add --checkpoint with one that you saved."
+              hint="With Node.js, install the command in an empty folder. It checks an export or one receipt's proof, offline, and names the first record that was changed, removed or moved. Add --checkpoint with one that you saved."
             >
-              <CopyBlock label="command" text={`pawly verify FILE --key ${public_key}`} />
+              <InstallCommand />
+              <CopyBlock
+                label="verify command"
+                text={`npx --no-install pawly verify FILE --key ${public_key}`}
+              />
             </Section>
           </>
         )}

@@ -1,9 +1,10 @@
 "use client";
 import { Hourglass, ShieldAlert, ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { projectApi } from "@/components/data/paths.ts";
+import { projectApi, projectPath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Badge } from "@/components/ui/badge.tsx";
+import { Link } from "@/components/ui/link.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { useInterval } from "@/components/ui/use-interval.ts";
@@ -56,7 +57,12 @@ export function ProofSection({ receipt, reload }: { receipt: ReceiptDetail; relo
         </Badge>
       }
     >
-      <p className="text-muted">{meaning}</p>
+      <p className="text-muted">
+        {meaning}{" "}
+        <Link href={projectPath(project.id, "ledger")} className="link">
+          How to verify it yourself
+        </Link>
+      </p>
       {receipt.erased && (
         <ol className="card divide-y">
           {records.map(({ seq, type, recorded_at }) => (

@@ -1,8 +1,8 @@
 "use client";
 import type { ReactNode } from "react";
 import { CopyBlock, ShownOnce } from "@/components/ui/copy-block.tsx";
-import { useHydrated } from "@/components/ui/use-hydrated.ts";
-import { SDK_PATH } from "@/lib/platform/release.ts";
+import { useOrigin } from "@/components/ui/use-hydrated.ts";
+import { InstallCommand } from "./install-command.tsx";
 import { agentSnippet } from "./snippet.ts";
 
 interface ConnectStepsProps {
@@ -12,8 +12,7 @@ interface ConnectStepsProps {
 }
 
 export function ConnectSteps({ apiKey, children }: ConnectStepsProps): ReactNode {
-  // Behind a proxy, only the browser knows the address by which the console is reached.
-  const origin = useHydrated() ? location.origin : "";
+  const origin = useOrigin();
   return (
     <ol className="space-y-6">
       <Step number={1} title="Your project key" hint="An agent can ask with it, but never approve.">
@@ -24,7 +23,7 @@ export function ConnectSteps({ apiKey, children }: ConnectStepsProps): ReactNode
         title="Install the SDK"
         hint="In your agent's folder, or an empty one. This console serves it."
       >
-        <CopyBlock label="install command" text={`npm install ${origin}${SDK_PATH}`} />
+        <InstallCommand />
       </Step>
       <Step
         number={3}

@@ -9,6 +9,7 @@ import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
 import type { Person } from "@/sdk/src/core/action/action.ts";
+import { lapsedAnswers } from "./lapsed.ts";
 
 /** The console takes no name from an agent's report. */
 function Who({ by }: { by: Person | undefined }): ReactNode {
@@ -42,6 +43,7 @@ export function Edits({ edits }: Pick<ReceiptDetail, "edits">): ReactNode {
 
 export function Answers({ receipt }: { receipt: ReceiptDetail }): ReactNode {
   if (receipt.answers.length === 0) return null;
+  const lapsed = lapsedAnswers(receipt).map((answer) => receipt.answers.indexOf(answer));
   return (
     <Section title="Who answered">
       <ItemList>
@@ -53,7 +55,9 @@ export function Answers({ receipt }: { receipt: ReceiptDetail }): ReactNode {
                 <span>
                   {decision === "approve" ? "Approved" : "Rejected"} by <Who by={by} />
                 </span>
-                {revision < receipt.revision && <Badge>Lapsed with the edit</Badge>}
+                {lapsed.includes(place) && (
+                  <Badge>{revision < receipt.revision ? "Lapsed with the edit" : "Lapsed"}</Badge>
+                )}
               </>
             }
             below={

@@ -8,6 +8,7 @@ import { elapsed } from "@/components/ui/quantities.ts";
 import { TONES, type Tone } from "@/components/ui/tone.ts";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ReceiptDetail } from "@/lib/receipts/get-receipt.ts";
+import { lapsedAnswers } from "./lapsed.ts";
 
 interface Step {
   label: string;
@@ -36,16 +37,8 @@ function policyStep({ decision, policy }: ReceiptDetail): Step {
   };
 }
 
-function peopleStep({
-  answers,
-  edits,
-  revision,
-  grant,
-  status,
-  erased,
-  timeline,
-  timings,
-}: ReceiptDetail): Step {
+function peopleStep(receipt: ReceiptDetail): Step {
+  const { answers, edits, grant, status, erased, timeline, timings } = receipt;
   const none = { tone: "neutral", icon: Minus } as const;
   if (erased) return { ...none, label: "Erased", details: ["Any names are gone."] };
   if (grant)
@@ -55,7 +48,8 @@ function peopleStep({
   const took = timings.to_decision_ms !== undefined && `After ${elapsed(timings.to_decision_ms)}`;
   if (status === "rejected")
     return { label: "Rejected", tone: "bad", icon: ThumbsDown, details: [namesOf(answers.slice(-1)), took] };
-  const standing = answers.filter((answer) => answer.revision === revision);
+  const lapsed = lapsedAnswers(receipt);
+  const standing = answers.filter((answer) => !lapsed.includes(answer));
   const last = timeline.findLast(({ type }) => type === "approved" || type === "review_requested");
   if (last?.type === "approved") {
     const label = edits.length > 0 ? "Edited and approved" : "Approved";

@@ -18,6 +18,7 @@ export function Confirmation({ projectId, receipt }: { projectId: string; receip
         You {VERBS[receipt.status] ?? "approved"} “<Headline receipt={receipt} />”
         {receipt.grant_made && " and the like"}
       </span>
+      {receipt.status === "pending" && <span className="shrink-0 font-medium">Needs more approval</span>}
       <Link href={projectPath(projectId, "receipts", receipt.action_id)} className="link shrink-0">
         Receipt
       </Link>

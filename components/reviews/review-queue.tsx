@@ -1,19 +1,18 @@
 "use client";
 import clsx from "clsx";
-import { ArrowLeft, Inbox, SearchX } from "lucide-react";
+import { ArrowLeft, ChevronDown, ChevronUp } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useState, useTransition, type ReactNode } from "react";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { queuePath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { DemoButton } from "@/components/onboarding/demo-button.tsx";
-import { FirstSteps } from "@/components/onboarding/first-steps.tsx";
 import { PauseDialog } from "@/components/pauses/pause-dialog.tsx";
 import { Button } from "@/components/ui/button.tsx";
-import { EmptyState } from "@/components/ui/empty-state.tsx";
 import { Page } from "@/components/ui/page.tsx";
 import { ProgressBar } from "@/components/ui/progress-bar.tsx";
 import { Toast } from "@/components/ui/toast.tsx";
+import { useEver } from "@/components/ui/use-ever.ts";
 import { useShortcuts } from "@/components/ui/use-shortcuts.ts";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
@@ -22,6 +21,7 @@ import { Confirmation } from "./confirmation.tsx";
 import { useBulk } from "./decisions/use-bulk.tsx";
 import { MOST_PICKS, usePicks } from "./decisions/use-picks.ts";
 import { RequestPane } from "./detail/request-pane.tsx";
+import { EmptyQueue, NoMatch } from "./empty-queue.tsx";
 import { FilterBar } from "./list/filter-bar.tsx";
 import { ListFooter } from "./list/list-footer.tsx";
 import { QueueList } from "./list/queue-list.tsx";
@@ -39,6 +39,7 @@ export function ReviewQueue(props: { start: Packed<QueueStart> }): ReactNode {
     startChangingView(() => router.push(queuePath(project.id, view)));
   const queue = useQueue(project.id, start, changeView);
   const { opened, selectedId } = queue;
+  const isConnected = useEver(start.isConnected || selectedId !== undefined);
 
   const [toast, setToast] = useState<{ count: number; tone: "good" | "warn"; message: ReactNode }>();
   const tell = (tone: "good" | "warn", message: ReactNode): void =>
@@ -54,7 +55,7 @@ export function ReviewQueue(props: { start: Packed<QueueStart> }): ReactNode {
   const onAnswered = (receipt: Receipt): void => {
     tell("good", <Confirmation projectId={project.id} receipt={receipt} />);
     picks.drop(receipt.action_id);
-    if (receipt.status === "pending") queue.reread();
+    if (receipt.status === "pending") queue.passOn(receipt.action_id);
     else queue.decided([receipt.action_id]);
   };
 
@@ -62,9 +63,25 @@ export function ReviewQueue(props: { start: Packed<QueueStart> }): ReactNode {
   const actions = (
     <>
       {opened && (
-        <Button look="quiet" icon={<ArrowLeft />} className="lg:hidden" onClick={queue.close}>
-          All requests
-        </Button>
+        <div className="-mr-2 flex lg:hidden">
+          <Button look="quiet" icon={<ArrowLeft />} onClick={queue.close}>
+            All requests
+          </Button>
+          <Button
+            look="quiet"
+            aria-label="Previous request"
+            icon={<ChevronUp />}
+            disabled={queue.rows[0]?.action_id === selectedId}
+            onClick={previous}
+          />
+          <Button
+            look="quiet"
+            aria-label="Next request"
+            icon={<ChevronDown />}
+            disabled={queue.rows.at(-1)?.action_id === selectedId}
+            onClick={next}
+          />
+        </div>
       )}
       <div className={clsx("flex", listSide)}>
         {selectedId && project.is_demo && can(role, "projects:manage") && (
@@ -96,17 +113,9 @@ export function ReviewQueue(props: { start: Packed<QueueStart> }): ReactNode {
           </div>
         </div>
       ) : isFiltered(start.view) ? (
-        <EmptyState
-          icon={SearchX}
-          title="No request matches"
-          actions={<Button onClick={() => changeView({})}>Clear the filters</Button>}
-        >
-          One that fits these filters will appear here at once.
-        </EmptyState>
+        <NoMatch onClear={() => changeView({})} />
       ) : (
-        <EmptyState icon={Inbox} title="Nothing waits for review" actions={<FirstSteps />}>
-          When an agent asks for something that needs a person, it appears here at once.
-        </EmptyState>
+        <EmptyQueue isConnected={isConnected} />
       )}
       {bulk.dialog}
       {changingView && <ProgressBar />}

@@ -14,6 +14,8 @@ export interface QueueStart {
   page: QueuePage;
   /** The request that the address names, or else the first. */
   review?: ReviewDetail;
+  /** Whether any agent has asked yet. */
+  isConnected: boolean;
 }
 
 export interface Queue extends LiveReview, Pick<LiveListing, "arrivals" | "look"> {
@@ -36,6 +38,8 @@ export interface Queue extends LiveReview, Pick<LiveListing, "arrivals" | "look"
   holdStill: (holds: boolean) => void;
   /** Takes out what this reviewer has decided, and goes on to the next request. */
   decided: (ids: string[]) => void;
+  /** Goes on from a request that has this reviewer's approval and waits for someone else's. */
+  passOn: (id: string) => void;
 }
 
 function idIn(pathname: string): string | undefined {
@@ -107,6 +111,16 @@ export function useQueue(projectId: string, start: QueueStart, changeView: (view
     latest.current = { waiting, selectedId };
     return () => (latest.current = undefined);
   }, [rows, selectedId, listedById]);
+  const goOnTo = (id: string | undefined): void => {
+    setSelection({ id, byItself: true });
+    if (idIn(location.pathname)) history.replaceState(null, "", pathOf(id));
+  };
+  const passOn = (id: string): void => {
+    const { waiting = [], selectedId } = latest.current ?? {};
+    const next = waiting[waiting.indexOf(id) + 1];
+    if (id === selectedId && next) goOnTo(next);
+    else live.reread();
+  };
   const decided = (ids: string[]): void => {
     if (!latest.current) return;
     const { waiting, selectedId } = latest.current;
@@ -115,9 +129,7 @@ export function useQueue(projectId: string, start: QueueStart, changeView: (view
     setShown((now) => ({ ...now, rows: now.rows.filter(({ action_id }) => remains(action_id)) }));
     // The reviewer may have moved on meanwhile.
     if (!selectedId || remains(selectedId)) return;
-    const id = waiting.slice(waiting.indexOf(selectedId) + 1).find(remains) ?? waiting.findLast(remains);
-    setSelection({ id, byItself: true });
-    if (idIn(location.pathname)) history.replaceState(null, "", pathOf(id));
+    goOnTo(waiting.slice(waiting.indexOf(selectedId) + 1).find(remains) ?? waiting.findLast(remains));
   };
 
   return {
@@ -147,5 +159,6 @@ export function useQueue(projectId: string, start: QueueStart, changeView: (view
     },
     holdStill,
     decided,
+    passOn,
   };
 }

@@ -24,6 +24,19 @@ const RANGES: Record<string, string> = {
   "after:30d": "Last 30 days",
 };
 
+const MONTH = new Intl.DateTimeFormat("en", { month: "long", year: "numeric", timeZone: "UTC" });
+
+function labelOf(range: string): string {
+  const month = /^on:(\d{4}-(?:0[1-9]|1[0-2]))$/.exec(range)?.[1];
+  return month ? MONTH.format(new Date(month)) : (RANGES[range] ?? "Custom range");
+}
+
+function recentMonths(): string[] {
+  const now = new Date();
+  const starts = [0, 1].map((back) => new Date(Date.UTC(now.getFullYear(), now.getMonth() - back)));
+  return starts.map((start) => `on:${start.toISOString().slice(0, 7)}`);
+}
+
 export function StatusMenu({ query, onSearch }: MenuProps): ReactNode {
   const clauses = splitQuery(query).map(({ written }) => written);
   return (
@@ -51,17 +64,14 @@ export function TimeMenu({ query, onSearch }: MenuProps): ReactNode {
     .join(" ");
   return (
     <>
-      <Menu
-        align="end"
-        trigger={<Button icon={<CalendarRange />}>{RANGES[current] ?? "Custom range"}</Button>}
-      >
-        {Object.entries(RANGES).map(([range, label]) => (
+      <Menu align="end" trigger={<Button icon={<CalendarRange />}>{labelOf(current)}</Button>}>
+        {[...Object.keys(RANGES), ...recentMonths()].map((range) => (
           <MenuCheck
             key={range}
             checked={range === current}
             onSelect={() => onSearch(withRange(query, range))}
           >
-            {label}
+            {labelOf(range)}
           </MenuCheck>
         ))}
         <MenuSeparator />

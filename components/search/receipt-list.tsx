@@ -14,6 +14,7 @@ import { Notice } from "@/components/ui/notice.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
+import type { Receipt } from "@/lib/receipts/receipt.ts";
 import type { Found } from "@/lib/search/search-receipts.ts";
 import { addressPath, type Address } from "./address.ts";
 import { followIndex } from "./follow-index.ts";
@@ -109,7 +110,7 @@ function Rows({
           <li key={receipt.action_id} className="border-b">
             <Link
               href={projectPath(projectId, "receipts", receipt.action_id)}
-              className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-0.5 px-4 py-2.5 -outline-offset-2 hover:bg-canvas md:px-5 lg:grid-cols-[8.5rem_minmax(0,1fr)_minmax(0,1fr)_6rem]"
+              className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-0.5 px-4 py-2.5 -outline-offset-2 hover:bg-canvas md:px-5 lg:grid-cols-[8.5rem_minmax(0,2fr)_minmax(0,3fr)_6rem]"
             >
               <span className="flex items-center gap-2">
                 <span className="truncate font-medium">
@@ -122,6 +123,7 @@ function Rows({
               </span>
               <span className="truncate text-muted">
                 <Byline receipt={receipt} />
+                <Answerers receipt={receipt} />
               </span>
               <span className="text-right text-xs text-muted">
                 <Time at={receipt.created_at} />
@@ -133,4 +135,9 @@ function Rows({
       <Pager cursor={address.cursor} next={next_cursor} pathFrom={from} />
     </div>
   );
+}
+
+function Answerers({ receipt: { approvals, answer } }: { receipt: Receipt }): ReactNode {
+  const names = new Set([...approvals, answer].flatMap((given) => given?.by?.name ?? []));
+  return names.size > 0 && <VisibleText text={` · answered by ${[...names].join(" and ")}`} />;
 }

@@ -10,3 +10,8 @@ export function useHydrated(): boolean {
     () => false,
   );
 }
+
+/** Empty until then. Behind a proxy, only the browser knows the address by which the console is reached. */
+export function useOrigin(): string {
+  return useHydrated() ? location.origin : "";
+}

@@ -4,6 +4,7 @@ import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import { findAction } from "@/lib/actions/find-action.ts";
 import { personSchema, problemSchema } from "@/lib/ledger/schemas.ts";
 import { instant } from "@/lib/platform/fields.ts";
+import { briefOf } from "@/lib/receipts/brief.ts";
 import { timelineOf } from "@/lib/receipts/get-receipt.ts";
 import { receiptSchema } from "@/lib/receipts/receipt.ts";
 import { noteShown } from "@/lib/receipts/sightings.ts";
@@ -14,7 +15,7 @@ import { groupsFor, newlyAnswerableBy, type Reviewer } from "@/sdk/src/core/acti
 import { attempt, isRefusal } from "@/sdk/src/core/refusal.ts";
 import { actionsBefore, likeRequests, likeSchema } from "./history.ts";
 import { policyContext, policyContextSchema } from "./policy-context.ts";
-import { reviewOf } from "./queue.ts";
+import { queueQuery, reviewOf } from "./queue.ts";
 
 export const reviewDetailSchema = receiptSchema.extend({
   ...policyContextSchema.shape,
@@ -37,17 +38,21 @@ export const reviewDetailSchema = receiptSchema.extend({
 });
 export type ReviewDetail = z.infer<typeof reviewDetailSchema>;
 
+export const reviewQuery = queueQuery.pick({ brief: true });
+type ReviewQuery = z.infer<typeof reviewQuery> & { action_id: string };
+
 /** In any status, so that a link to a request still says what became of it. */
 export const getReview = operation(
   "reviews:read",
-  async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReviewDetail> => {
+  async (scope: ProjectScope, { action_id, brief }: ReviewQuery): Promise<ReviewDetail> => {
     const stored = await findAction(scope, action_id);
     const reviewers = (await reviewersOf(scope.platform.db, scope.project.id)).forRequest(stored);
     const action = withStandingApprovals(stored, reviewers);
     await noteShown(scope, [action]);
     const timeline = await timelineOf(scope, action);
+    const request = reviewOf(scope, action);
     return {
-      ...reviewOf(scope, action),
+      ...(brief ? briefOf(request) : request),
       ...(await policyContext(scope, action)),
       ...standingOf(
         action,

@@ -5,7 +5,7 @@ import { listPauses, pauseInput, pauseSchema, switchPause } from "@/lib/pauses/p
 import { pageOf } from "@/lib/platform/fields.ts";
 import { receiptSchema } from "@/lib/receipts/receipt.ts";
 import { bulkInput, bulkSchema, decide, decideMany, decisionInput } from "@/lib/reviews/decide.ts";
-import { getReview, reviewDetailSchema } from "@/lib/reviews/get-review.ts";
+import { getReview, reviewDetailSchema, reviewQuery } from "@/lib/reviews/get-review.ts";
 import { lookAtReview, presenceInput, presenceSchema } from "@/lib/reviews/presence.ts";
 import { queueSummarySchema, summariseQueue } from "@/lib/reviews/queue-summary.ts";
 import { listReviews, queueQuery } from "@/lib/reviews/queue.ts";
@@ -32,6 +32,7 @@ export const reviewEndpoints: Endpoint[] = [
     method: "GET",
     path: "/v1/projects/{project_id}/reviews/{action_id}",
     summary: "Read one request with all that helps to decide it. Its arguments are exact while it is open.",
+    input: reviewQuery,
     response: reviewDetailSchema,
     errors: ["unknown_action"],
     run: getReview,

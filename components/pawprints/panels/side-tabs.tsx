@@ -26,7 +26,7 @@ export function SideTabs({ tabs, open, onOpen }: SideTabsProps): ReactNode {
       onValueChange={onOpen}
       className="flex min-h-0 min-w-0 flex-col max-lg:border-t lg:border-l"
     >
-      <Tabs.List aria-label="Tools" className="flex shrink-0 flex-wrap gap-x-1 border-b px-2">
+      <Tabs.List aria-label="Tools" className="flex shrink-0 flex-wrap border-b px-1.5 xl:gap-x-1">
         {tabs.map(({ id, label, count }) => (
           <Tabs.Trigger
             key={id}

@@ -1,15 +1,16 @@
 "use client";
-import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Settlement } from "@/components/receipts/settlement.tsx";
 import { DecisionBar } from "@/components/reviews/decisions/decision-bar.tsx";
 import type { Queue } from "@/components/reviews/use-queue.ts";
+import { Loading } from "@/components/ui/loading.tsx";
 import { ErrorNotice } from "@/components/ui/notice.tsx";
 import { useShortcuts } from "@/components/ui/use-shortcuts.ts";
 import { can } from "@/lib/access/permissions.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
-import { Ending, ReviewDetail } from "./review-detail.tsx";
+import { Ending } from "./ending.tsx";
+import { ReviewDetail } from "./review-detail.tsx";
 
 interface PaneProps {
   queue: Queue;
@@ -58,11 +59,7 @@ function Awaited({
   useShortcuts({ a: ignore, r: ignore, e: ignore, g: ignore });
   return (
     <div className="m-auto p-4">
-      {error ? (
-        <ErrorNotice message={error} />
-      ) : (
-        <LoaderCircle role="img" aria-label="Loading the request" className="animate-spin text-muted" />
-      )}
+      {error ? <ErrorNotice message={error} /> : <Loading>Loading the request</Loading>}
     </div>
   );
 }

@@ -3,22 +3,19 @@ import { memo, useRef, useState, type ReactNode } from "react";
 import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
 import { ActionHeader } from "@/components/actions/action-header.tsx";
 import { CallSections } from "@/components/actions/call-sections.tsx";
-import { STATUSES } from "@/components/actions/status.tsx";
-import { projectPath } from "@/components/data/paths.ts";
 import { OutcomeSection } from "@/components/receipts/outcome-section.tsx";
 import { counted } from "@/components/ui/counted.ts";
-import { Link } from "@/components/ui/link.tsx";
 import { Notice } from "@/components/ui/notice.tsx";
 import { Column } from "@/components/ui/page.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
-import type { Receipt } from "@/lib/receipts/receipt.ts";
 import type { ReviewDetail as Review } from "@/lib/reviews/get-review.ts";
 import { Comments } from "./comments.tsx";
 import { History } from "./history.tsx";
 import { Limits } from "./limits.tsx";
 import { Presence } from "./presence.tsx";
 import { Standing } from "./standing.tsx";
+import { useSurroundings } from "./use-surroundings.ts";
 
 interface DetailProps {
   projectId: string;
@@ -36,6 +33,7 @@ export const ReviewDetail = memo(function ReviewDetail({
   const [firstRevision] = useState(review.revision);
   const { action_id, status, escalations = [], comments } = review;
   const waits = status === "pending";
+  const { limits, ...history } = useSurroundings(projectId, review);
   return (
     <article
       ref={article}
@@ -69,35 +67,11 @@ export const ReviewDetail = memo(function ReviewDetail({
         </div>
         {status === "in_doubt" && review.outcome && <OutcomeSection outcome={review.outcome} />}
         <CallSections projectId={projectId} receipt={review} lines={review.lines}>
-          {waits && <Limits limits={review.limits} />}
+          {waits && <Limits limits={limits} />}
           <Comments projectId={projectId} review={review} canDecide={canDecide} />
         </CallSections>
-        <History projectId={projectId} review={review} />
+        <History projectId={projectId} review={{ ...review, ...history }} />
       </Column>
     </article>
   );
 });
-
-/** What became of a request that no longer waits. */
-export function Ending({ projectId, receipt }: { projectId: string; receipt: Receipt }): ReactNode {
-  const { action_id, status, answer } = receipt;
-  const { label, tone, icon, meaning } = STATUSES[status];
-  return (
-    <Notice tone={tone} icon={icon} role="status">
-      <strong className="font-semibold">{label}.</strong> {meaning}{" "}
-      {answer?.by && (
-        <>
-          Answered by <VisibleText text={answer.by.name} />.{" "}
-        </>
-      )}
-      {answer?.note && (
-        <>
-          “<VisibleText text={answer.note} />”{" "}
-        </>
-      )}
-      <Link href={projectPath(projectId, "receipts", action_id)} className="link whitespace-nowrap">
-        View the receipt
-      </Link>
-    </Notice>
-  );
-}

@@ -22,7 +22,7 @@ export interface Listing {
   total: number;
 }
 
-function idsOf(entries: Entry[]): Set<string> {
+export function idsOf(entries: Entry[]): Set<string> {
   return new Set(entries.map(({ row }) => row.action_id));
 }
 

@@ -1,12 +1,11 @@
 "use client";
 import clsx from "clsx";
-import { ArrowDown, ArrowUp, LoaderCircle } from "lucide-react";
 import { useLayoutEffect, useMemo, useRef, type ReactNode } from "react";
 import { headlineOf } from "@/components/actions/headline.tsx";
 import type { Picks } from "@/components/reviews/decisions/use-picks.ts";
 import type { Queue } from "@/components/reviews/use-queue.ts";
-import { Button } from "@/components/ui/button.tsx";
-import { counted } from "@/components/ui/counted.ts";
+import { Loading } from "@/components/ui/loading.tsx";
+import { ArrivalsButton } from "./arrivals-button.tsx";
 import { RowSummary, RunLine } from "./queue-row.tsx";
 import { isSameRun } from "./rows.ts";
 import { useWindow } from "./use-window.ts";
@@ -84,28 +83,9 @@ export function QueueList({ queue, picks }: { queue: Queue; picks: Picks | undef
             );
           })}
         </ul>
-        {queue.hasMore && (
-          <p className="flex items-center justify-center gap-2 py-4 text-muted">
-            <LoaderCircle className="animate-spin" /> Loading more
-          </p>
-        )}
+        {queue.hasMore && <Loading>Loading more</Loading>}
       </div>
-      {queue.arrivals > 0 && (
-        <Button
-          look="primary"
-          icon={queue.isNewestFirst ? <ArrowUp /> : <ArrowDown />}
-          className={clsx(
-            "absolute self-center rounded-full! shadow-lg!",
-            queue.isNewestFirst ? "top-3" : "bottom-3",
-          )}
-          onClick={() => {
-            scroller.current?.scrollTo({ top: queue.isNewestFirst ? 0 : scroller.current.scrollHeight });
-            queue.showNewest();
-          }}
-        >
-          {counted(queue.arrivals, "new request")}
-        </Button>
-      )}
+      <ArrivalsButton queue={queue} top={first} />
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { memo, type ReactNode } from "react";
 import { Byline, Headline } from "@/components/actions/headline.tsx";
 import { StatusBadge } from "@/components/actions/status.tsx";
 import { Badge } from "@/components/ui/badge.tsx";
+import { counted } from "@/components/ui/counted.ts";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { riskOf } from "@/lib/actions/risk.ts";
@@ -17,13 +18,16 @@ interface SummaryProps {
 
 /** Memoised, since scrolling draws the list anew with every row that passes. */
 export const RowSummary = memo(function RowSummary({ receipt, gone, inRun }: SummaryProps): ReactNode {
-  const { status, run_id, decision, created_at } = receipt;
+  const { status, run_id, decision, approvals, created_at } = receipt;
   return (
     <>
       <span className="col-span-2 flex items-center gap-2">
         <span className={clsx("flex-1 truncate font-medium", gone && "text-muted")}>
           <Headline receipt={receipt} />
         </span>
+        {status === "pending" && approvals.length > 0 && (
+          <Badge tone="accent">{counted(approvals.length, "approval")}</Badge>
+        )}
         {status === "pending" && riskOf(decision.risk_score) === "high" && (
           <Badge tone="bad">High risk</Badge>
         )}

@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "re
 import { get } from "@/components/data/api.ts";
 import { projectApi, withQuery } from "@/components/data/paths.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
+import { afterLooking, afterReading, NO_ARRIVALS, type Arrivals } from "./arrivals.ts";
 import {
   firstListing,
   needsReading,
@@ -15,8 +16,7 @@ import type { QueueView } from "./queue-view.ts";
 
 export interface LiveListing {
   listing: Listing;
-  /** How many have come since the queue's newest end was last in view. */
-  arrivals: number;
+  arrivals: Arrivals;
   /** Takes the ids of the rows on screen. */
   look: (inView: string[]) => void;
   /** Takes out what this reviewer has just decided. */
@@ -26,7 +26,7 @@ export interface LiveListing {
 export function useListing(projectId: string, view: QueueView, start: QueuePage): LiveListing {
   const [listing, setListing] = useState(() => firstListing(start));
   const [inView, look] = useState<string[]>([]);
-  const [leastTotal, setLeastTotal] = useState(start.total);
+  const [arrivals, setArrivals] = useState(NO_ARRIVALS);
 
   // A read may start before the render that follows a removal.
   const latest = useRef(listing);
@@ -39,8 +39,8 @@ export function useListing(projectId: string, view: QueueView, start: QueuePage)
       get(withQuery(projectApi(projectId, "reviews"), { ...query, cursor }), signal),
     );
     signal.throwIfAborted();
-    const fall = Math.max(0, latest.current.total - next.total);
-    setLeastTotal((least) => least - fall);
+    const before = latest.current;
+    setArrivals((now) => afterReading(now, before, next));
     setListing(next);
   });
 
@@ -50,20 +50,18 @@ export function useListing(projectId: string, view: QueueView, start: QueuePage)
     if (isBehind) catchUp();
   }, [isBehind, listing]);
 
-  const { entries, hasMore, fresh, total } = listing;
+  const { entries, hasMore, fresh } = listing;
   const newest = (view.order === "newest" ? entries[0] : hasMore ? undefined : entries.at(-1))?.row.action_id;
   const seesNewest = newest !== undefined && fresh.has(newest) && inView.includes(newest);
-  if (seesNewest && leastTotal !== total) setLeastTotal(total);
+  const unseen = afterLooking(arrivals, inView, seesNewest);
+  if (unseen !== arrivals) setArrivals(unseen);
 
   return {
     listing,
-    arrivals: Math.max(0, total - leastTotal),
+    arrivals,
     look,
     remove: (ids) => {
-      const next = without(latest.current, ids);
-      const fall = latest.current.total - next.total;
-      setLeastTotal((least) => least - fall);
-      setListing((latest.current = next));
+      setListing((latest.current = without(latest.current, ids)));
       reload();
     },
   };

@@ -10,6 +10,7 @@ import { queuePath } from "@/components/data/paths.ts";
 import { QUEUE_PAGE_SIZE } from "@/components/reviews/list/listing.ts";
 import { VIEW_NAMES, type QueueView } from "@/components/reviews/list/queue-view.ts";
 import { ReviewQueue } from "@/components/reviews/review-queue.tsx";
+import { listAgents } from "@/lib/pawprints/agents.ts";
 import { getReview } from "@/lib/reviews/get-review.ts";
 import { listReviews, queueQuery } from "@/lib/reviews/queue.ts";
 
@@ -35,6 +36,8 @@ export default async function ReviewsPage({
     const page = await listReviews(scope, { ...queueQuery.parse(view), brief: true, limit: QUEUE_PAGE_SIZE });
     const action_id = action?.join("/") ?? page.items[0]?.action_id;
     const review = action_id ? await getReview(scope, { action_id }) : undefined;
-    return <ReviewQueue key={queuePath(project, view)} start={pack({ view, page, review })} />;
+    const isConnected =
+      review !== undefined || (await listAgents(scope, {})).items.some(({ seen_at }) => seen_at);
+    return <ReviewQueue key={queuePath(project, view)} start={pack({ view, page, review, isConnected })} />;
   });
 }
