@@ -187,13 +187,16 @@ test("a request says why it stopped, what came before, and what is left", async 
   const earlier = await project.ask("credit_invoice", { invoice: "I-1", amount: 300 });
   await project.api("POST", `/reviews/${earlier}/decision`, { decision: "approve" });
   await project.agent.resume(earlier);
+  await project.api("PUT", "/pawprints/test-agent", {
+    source: (await project.api("GET", "/pawprints/test-agent")).file.source,
+  });
   await project.ask("lookup_order", { order_id: "A-9" }, { runId: "run-1" });
   await project.ask("credit_invoice", { invoice: "I-2", amount: 120 }, { runId: "run-1" });
   await project.ask("wire_money", {}, { onBehalfOf: "owner@example.com" });
   await visit(page, `${project.url}/reviews`);
-  await expect(section(page, "Why it stopped")).toContainText(
-    "{ capability: credit_invoice, when: args.amount > 0 }",
-  );
+  await expect(section(page, "Why it stopped").getByRole("listitem")).toHaveText([
+    /credit_invoice, when: args.amount > 0 }Pawprint, line \d+Published Pawprint, line/,
+  ]);
   await expect(section(page, "Limits")).toContainText("1,580 left after this");
   await expect(section(page, "Just before").getByRole("link")).toHaveText([/lookup_order/]);
   await expect(section(page, "Like requests")).toContainText("1 approved");
@@ -260,7 +263,7 @@ test("one approval of two goes on to the next request, and says that more is nee
   await project.refund(1);
   await visit(page, `${project.url}/reviews`);
   await page.keyboard.press("a");
-  await expect(page.getByText("Needs more approval")).toBeVisible();
+  await expect(page.getByText("It needs more approval")).toBeVisible();
   await expect(shownTitle(page)).toHaveText("Refund 1 on A-1");
   await expect(requests(page)).toHaveText([/close_account1 approval/, /Refund 1/]);
 });

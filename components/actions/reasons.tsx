@@ -18,6 +18,17 @@ interface ReasonsProps {
   excerpts?: Story["excerpts"];
 }
 
+/** An agent's file and its published Pawprint often have the same entry, which is one reason to a reader. */
+function withTwinsJoined(reasons: Reason[]): { reason: Reason; twins: Reason[] }[] {
+  const joined = new Map<string, { reason: Reason; twins: Reason[] }>();
+  for (const reason of reasons) {
+    const key = JSON.stringify([reason.message, reason.entry, reason.approvals, reason.reviewers]);
+    if (joined.has(key)) joined.get(key)?.twins.push(reason);
+    else joined.set(key, { reason, twins: [] });
+  }
+  return [...joined.values()];
+}
+
 /** The reasons that decided. An `auto` entry that a stricter one overruled would only distract. */
 export function Reasons({ receipt, excerpts = [] }: ReasonsProps): ReactNode {
   const { decision } = receipt;
@@ -25,11 +36,12 @@ export function Reasons({ receipt, excerpts = [] }: ReasonsProps): ReactNode {
   return (
     <Section title={TITLES[decision.decision]}>
       <ul className="card divide-y wrap-anywhere *:px-3 *:py-2">
-        {deciding.map((reason, place) => (
+        {withTwinsJoined(deciding).map(({ reason, twins }, place) => (
           <ReasonItem
             key={place}
             receipt={receipt}
             reason={reason}
+            twins={twins}
             source={
               excerpts.find(({ origin, line }) => origin === reason.origin && line === reason.line)?.lines
             }
@@ -48,13 +60,15 @@ export function Reasons({ receipt, excerpts = [] }: ReasonsProps): ReactNode {
 function ReasonItem({
   receipt,
   reason,
+  twins,
   source,
 }: {
   receipt: Receipt;
   reason: Reason;
+  twins: Reason[];
   source?: Story["excerpts"][number]["lines"];
 }): ReactNode {
-  const { message, origin, line, entry, approvals = 1, reviewers } = reason;
+  const { message, line, entry, approvals = 1, reviewers } = reason;
   return (
     <li>
       <VisibleText text={message} />
@@ -80,10 +94,13 @@ function ReasonItem({
         </code>
       )}
       <div className="flex flex-wrap gap-x-3 text-xs leading-5 text-muted">
-        {line !== undefined && (
-          <DecidedBy receipt={receipt} origin={origin ?? "file"} line={line}>
-            {origin === "published" ? "Published Pawprint" : "Pawprint"}, line {line}
-          </DecidedBy>
+        {[reason, ...twins].map(
+          ({ origin = "file", line }, place) =>
+            line !== undefined && (
+              <DecidedBy key={place} receipt={receipt} origin={origin} line={line}>
+                {origin === "published" ? "Published Pawprint" : "Pawprint"}, line {line}
+              </DecidedBy>
+            ),
         )}
         {entry && !source && (
           <code>

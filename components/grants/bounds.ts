@@ -4,13 +4,13 @@ import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import type { Json, JsonObject } from "@/sdk/src/core/json.ts";
 
 /** One way to bound an argument in a grant. */
-export interface Bound {
+interface Bound {
   words: string;
   /** Undefined where any value will do. */
   clause?: string;
 }
 
-export interface BoundedField {
+interface BoundedField {
   name: string;
   choices: Bound[];
   /** Undefined where no choice is safe enough to make for the reviewer. */

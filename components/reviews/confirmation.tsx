@@ -13,15 +13,18 @@ const VERBS: Partial<Record<ActionStatus, string>> = {
 
 export function Confirmation({ projectId, receipt }: { projectId: string; receipt: Receipt }): ReactNode {
   return (
-    <span className="flex gap-2">
+    <span className="grid grid-cols-[minmax(0,1fr)_auto] gap-x-2">
       <span className="truncate">
         You {VERBS[receipt.status] ?? "approved"} “<Headline receipt={receipt} />”
         {receipt.grant_made && " and the like"}
       </span>
-      {receipt.status === "pending" && <span className="shrink-0 font-medium">Needs more approval</span>}
-      <Link href={projectPath(projectId, "receipts", receipt.action_id)} className="link shrink-0">
+
+      <Link href={projectPath(projectId, "receipts", receipt.action_id)} className="link">
         Receipt
       </Link>
+      {receipt.status === "pending" && (
+        <span className="font-medium">It needs more approval before it runs.</span>
+      )}
     </span>
   );
 }

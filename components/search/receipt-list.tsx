@@ -14,6 +14,7 @@ import { Notice } from "@/components/ui/notice.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
 import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
+import { answerersOf } from "@/lib/receipts/answerers.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
 import type { Found } from "@/lib/search/search-receipts.ts";
 import { addressPath, type Address } from "./address.ts";
@@ -137,7 +138,7 @@ function Rows({
   );
 }
 
-function Answerers({ receipt: { approvals, answer } }: { receipt: Receipt }): ReactNode {
-  const names = new Set([...approvals, answer].flatMap((given) => given?.by?.name ?? []));
-  return names.size > 0 && <VisibleText text={` · answered by ${[...names].join(" and ")}`} />;
+function Answerers({ receipt }: { receipt: Receipt }): ReactNode {
+  const names = answerersOf(receipt).join(" and ");
+  return names && <VisibleText text={` · answered by ${names}`} />;
 }

@@ -8,7 +8,7 @@ import { can, canManage, ROLES, type Role } from "@/lib/access/permissions.ts";
 import type { Named, Projects } from "@/lib/teams/grants.ts";
 import { ROLE_WORDS } from "./roles.ts";
 
-export interface Access {
+interface Access {
   role: Role;
   projects: Projects;
 }

@@ -2,7 +2,7 @@
 import { useState, type ReactNode } from "react";
 import { VisibleText } from "./visible-text.tsx";
 
-export interface Choice {
+interface Choice {
   id: string;
   name: string;
   note?: string;

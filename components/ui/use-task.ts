@@ -1,7 +1,7 @@
 import { useRef, useState, useTransition } from "react";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 
-export interface Task {
+interface Task {
   /** Does nothing while earlier work is under way. */
   run: (work: () => Promise<unknown>) => void;
   busy: boolean;

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
 import type { Page } from "@/lib/platform/fields.ts";
 import type { Download } from "@/lib/platform/transfer.ts";
+import { answerersOf } from "@/lib/receipts/answerers.ts";
 import type { Receipt } from "@/lib/receipts/receipt.ts";
 import type { Query } from "./language/parse-query.ts";
 import { prepare, receiptPage } from "./search-receipts.ts";
@@ -24,8 +25,7 @@ const COLUMNS: Record<string, (receipt: Receipt) => unknown> = {
   on_behalf_of: ({ on_behalf_of }) => on_behalf_of,
   decision: ({ decision }) => decision.decision,
   reason_codes: ({ decision }) => decision.reason_codes.join(" "),
-  reviewers: ({ approvals, answer }) =>
-    [...new Set([...approvals, answer].flatMap((given) => given?.by?.name ?? []))].join(" "),
+  reviewers: (receipt) => answerersOf(receipt).join(" "),
   note: ({ answer }) => answer?.note,
   args: ({ args }) => args,
   original_args: ({ original_args }) => original_args,

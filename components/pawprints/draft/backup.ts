@@ -1,5 +1,5 @@
 /** Text that the console has not acknowledged, kept in the browser in case the tab closes first. */
-export interface Unsaved {
+interface Unsaved {
   text: string;
   /** What it was changed from. */
   saved: string;

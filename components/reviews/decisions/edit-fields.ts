@@ -2,7 +2,7 @@ import { splitAtHidden, visibleJson } from "@/lib/platform/hidden-characters.ts"
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 
 /** How a field is typed in. Only `text` is taken as it stands: the others are read as JSON. */
-export type Control = "text" | "number" | "choice" | "json";
+type Control = "text" | "number" | "choice" | "json";
 
 export interface EditField {
   name: string;

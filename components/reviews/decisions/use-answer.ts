@@ -10,7 +10,7 @@ import type { JsonObject } from "@/sdk/src/core/json.ts";
 export type Verdict = "approve" | "reject";
 
 /** Throws, in words to be shown, if nothing was decided. */
-export type Answer = (input: { decision: Verdict; args?: JsonObject; grant?: GrantInput }) => Promise<void>;
+type Answer = (input: { decision: Verdict; args?: JsonObject; grant?: GrantInput }) => Promise<void>;
 
 export interface AnswerDialogProps {
   review: ReviewDetail;
