@@ -2,7 +2,6 @@
 import { Bot, CalendarRange, ChartColumn } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import { get } from "@/components/data/api.ts";
 import { overviewPath } from "@/components/data/paths.ts";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { FirstSteps } from "@/components/onboarding/first-steps.tsx";

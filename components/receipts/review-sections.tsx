@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
 import { ValueChange } from "@/components/actions/value-change.tsx";
 import { Badge } from "@/components/ui/badge.tsx";

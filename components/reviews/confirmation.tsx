@@ -18,7 +18,6 @@ export function Confirmation({ projectId, receipt }: { projectId: string; receip
         You {VERBS[receipt.status] ?? "approved"} “<Headline receipt={receipt} />”
         {receipt.grant_made && " and the like"}
       </span>
-
       <Link href={projectPath(projectId, "receipts", receipt.action_id)} className="link">
         Receipt
       </Link>

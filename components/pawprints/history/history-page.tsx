@@ -1,5 +1,4 @@
 "use client";
-import clsx from "clsx";
 import { History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
