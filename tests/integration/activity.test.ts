@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { ACTIVITY_PAGE } from "@/lib/teams/activity.ts";
 import { issueToken } from "@/lib/access/user-tokens.ts";
