@@ -35,6 +35,7 @@ export function emptyFolder() {
 /** What it printed. A failure throws, with all its output. */
 export async function run(cwd: string, [program, ...parameters]: string[], env = {}) {
   const running = promisify(execFile)(program, parameters, { cwd, env: { ...ENV, ...env } });
+  tidy.push(() => running.child.kill());
   const { stdout } = await running.catch((error) => Promise.reject(new Error(error.message + error.stdout)));
   return stdout;
 }

@@ -15,7 +15,7 @@ import { ROOT, SECRET, SETUP_TOKEN } from "../support/storage.ts";
 import { addActions, addIdentity, addPeople, addSettings } from "./fill.ts";
 
 /** A restore, the passing of time or a longer ledger changes these. */
-const UNSTEADY = ["proof", "last_used_at", "last_active_at"];
+const UNSTEADY = ["proof", "last_used_at", "last_active_at", "use"];
 const OPEN = ["pending", "approved", "running"];
 
 const name = join(import.meta.dirname, migrationsIn(join(ROOT, "prisma/migrations")).at(-1)!.split("_")[0]);
