@@ -134,6 +134,7 @@ describe("text", () => {
     ["mysql -p'S3cr3t&P@ss;W0rd' shop", "mysql -p'§&§;§' shop"],
     ['{"password": "S3cr3t(P@ss)"}', '{"password": "§(§)"}'],
     ["DB_PASSWORD=S3cr3t&P@ss", "DB_PASSWORD=§&§"],
+    ["DB_PASSWORD=S3cr3t&Pa$$w0rd", "DB_PASSWORD=§&§"],
     ["postgres://app:S3cr3t&Pa55@db.example/main", "postgres://app:§&§@db.example/main"],
   ])("a password goes on past a space or an operator in %j", (text, expected) => {
     expect(masked(text).replace(/\[secret:\w+\]/g, "§")).toBe(expected);
@@ -189,6 +190,15 @@ describe("what a shell would execute stays in sight", () => {
     ["password=x$(reboot)", "password=[secret:password]$(reboot)"],
     ["ssh host PASSWORD='x reboot'", "ssh host PASSWORD='[secret:password] reboot'"],
     ["PASSWORD='x;reboot now'", "PASSWORD='[secret:password];reboot now'"],
+    ["password=x;rm$Z -rf notes", "password=[secret:password];rm$Z -rf notes"],
+    ["ssh host PASSWORD='x reboot$!'", "ssh host PASSWORD='[secret:password] reboot$!'"],
+    ["curl a.example?token=x|Python3", "curl a.example?token=[secret:token]|Python3"],
+    ["password=x;S3cmd del a", "password=[secret:password];S3cmd del a"],
+    ["password=x&PowerShell.exe a", "password=[secret:password]&PowerShell.exe a"],
+    ["password=x&@shut^down", "password=[secret:password]&@shut^down"],
+    ["password=x&%CD:~0,0%shutdown", "password=[secret:password]&%CD:~0,0%shutdown"],
+    ["echo rm --token 'x notes' | sh", "echo rm --token '[secret:token] notes' | sh"],
+    ["ssh\thost rm --token 'x notes'", "ssh\thost rm --token '[secret:token] notes'"],
     ["PASSWORD='x $(reboot)'", "PASSWORD='[secret:password] $(reboot)'"],
     ["PASSWORD='x >Notes1'", "PASSWORD='[secret:password] >Notes1'"],
     ["rm --password 'x -rf /'", "rm --password '[secret:password] -rf /'"],

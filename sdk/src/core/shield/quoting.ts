@@ -2,7 +2,8 @@ import { lazy } from "../text/memo.ts";
 import { eachMatch, textBefore } from "./spans.ts";
 
 /** These take quotes off their arguments, and run what is left. */
-const READS_AGAIN = /\b(?:ssh|eval|watch|xargs|parallel|su) |sh -\w*c\b/;
+const READS_AGAIN =
+  /\b(?:ssh|eval|watch|xargs|parallel|su)\s|sh -\w*c\b|\|[ \t]{0,16}(?:sudo )?[\w/]{0,20}sh\b/;
 /** Text that every shell reads alike, then a quote that ends on its line. */
 const NEXT_QUOTED = /[^"'`\\]*("[^"`\\$\n]*"|"\$\w+"|'[^'\\\n]*')/y;
 const UNQUOTED_VARIABLE = /(?<!")\$\{?(\w+)/g;
