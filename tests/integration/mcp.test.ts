@@ -63,6 +63,20 @@ test("an approval is not for a gateway whose server has another environment", as
   await project.reject(await pendingId(), "Not there");
 });
 
+test("a run's id is no plain hash of the server's environment, against which a password could be guessed", async () => {
+  const { project } = world;
+  const { env, start } = connected("id: tools\ndefault: auto");
+  const other = await project.api.ok("POST", `${project.path}/keys`, { name: "other" });
+  for (const key of [project.apiKey, other.api_key]) {
+    Object.assign(env, { PAWLY_API_KEY: key, DB_PASSWORD: "summer" });
+    const { call, answer } = start(SCRIPTED);
+    call(1, "env");
+    await answer(1);
+  }
+  const runs = async () => new Set((await project.search("")).map(({ run_id }) => run_id)).size;
+  await expect.poll(runs).toBe(2);
+});
+
 test("progress rises through a review, and a cancelled call runs only when it is made again", async () => {
   const { project } = world;
   const { child, closed, call, send, answer, lineWith, output } = connected().start(SCRIPTED);

@@ -51,7 +51,8 @@ function serverOf(words: string[], url: string | undefined, headers: string[] = 
     return {
       connect: (listener) => startChild(words, listener),
       label: basename(program),
-      identity: [resolve("."), words, serverSettings()],
+      // Only a console has approvals to keep apart, and only its key keeps the environment from being guessed.
+      identity: [resolve("."), words, hasConsole() ? serverSettings() : []],
     };
   }
   if (program || url === undefined)
@@ -62,6 +63,11 @@ function serverOf(words: string[], url: string | undefined, headers: string[] = 
     label: address.host,
     identity: [url, given],
   };
+}
+
+/** Whoever reads a receipt sees this, and could try passwords against a plain hash. */
+function runIdOf(identity: Server["identity"]): string {
+  return `mcp-${sha256(JSON.stringify([process.env.PAWLY_API_KEY?.trim(), identity])).slice(0, 16)}`;
 }
 
 function waitMsOf(given: string | undefined): number {
@@ -107,7 +113,7 @@ export const command = defineCommand({
     const ownFiles = [given.pawprint, given.audit, dirname(fileURLToPath(import.meta.url))];
     return serve({
       pawly: new Pawly(pawprint ?? { managed: agent }, { policy, audit }),
-      runId: given.run || `mcp-${sha256(JSON.stringify(identity)).slice(0, 16)}`,
+      runId: given.run || runIdOf(identity),
       waitMs,
       workspace:
         given.url && !given.project ? undefined : workspaceAt(foldersOf(given.project, words), ownFiles),
