@@ -25,9 +25,9 @@ type Limit = z.infer<typeof limitSchema>;
 // What a bucket held after its last use bounds what it holds now, unless the window has been widened since.
 const CANDIDATES = `
   SELECT bucket, action_id, CASE WHEN window_ms IS NULL OR window_ms >= $5::text::float8 THEN used ELSE total END AS most
-  FROM limit_buckets WHERE project_id = $1 AND agent = $2 AND meter = $3 AND at > $4::text::float8
+  FROM limit_buckets WHERE project_id = $1 AND agent = $2 AND meter IN ($3, $8) AND at > $4::text::float8
     AND (bucket <> $6) = $7::text::boolean
-  ORDER BY most DESC LIMIT $8::text::int`;
+  ORDER BY most DESC LIMIT $9::text::int`;
 
 interface Candidate {
   bucket: string;
@@ -65,7 +65,7 @@ async function fullestOf(
   count: number,
 ): Promise<Gauged[]> {
   const { since } = windowOf("", meter.windowMs, Date.now());
-  // The same name may have had a `per` under another Pawprint, or none. Those buckets are not this limit's.
+  // Buckets from an older console are filed under the name alone, as is the one bucket of a limit with no `per`.
   const whole = bucketOf({ digest: digestFor(project.id) }, agent, JSON.stringify([meter.kind, meter.id]));
   const parameters = [
     project.id,
@@ -75,6 +75,7 @@ async function fullestOf(
     meter.windowMs ?? Infinity,
     whole,
     meter.per.length > 0,
+    meterKey({ kind: meter.kind, id: meter.id }),
   ].map(String);
   for (let limit = count * 4; ; limit *= 8) {
     const candidates = await db.sql<Candidate>(CANDIDATES, [...parameters, String(limit)]);

@@ -28,8 +28,8 @@ const SAVE = `
     (SELECT total FROM limit_uses u WHERE u.bucket = given.bucket ORDER BY at DESC, seq DESC LIMIT 1), 0)
   FROM moved, json_to_recordset($4::text::json)
     AS given (bucket text, agent text, meter text, action_id text, at float8, used float8, window_ms float8)
-  ON CONFLICT (bucket) DO UPDATE SET action_id = excluded.action_id, at = excluded.at, used = excluded.used,
-    window_ms = excluded.window_ms, total = excluded.total`;
+  ON CONFLICT (bucket) DO UPDATE SET meter = excluded.meter, action_id = excluded.action_id, at = excluded.at,
+    used = excluded.used, window_ms = excluded.window_ms, total = excluded.total`;
 
 interface Progress {
   id: string;

@@ -13,8 +13,9 @@ export interface NamedCharge extends Reservation {
   per?: string[];
 }
 
-export function meterKey({ kind, id }: Pick<Meter, "kind" | "id">): string {
-  return columnKey(`${kind} ${id}`);
+/** The same name may have another `per` in another Pawprint. Those buckets are not this limit's. */
+export function meterKey({ kind, id, perText }: Pick<Meter, "kind" | "id" | "perText">): string {
+  return columnKey(perText ? `${kind} ${id} ${perText}` : `${kind} ${id}`);
 }
 
 /** `rules` are those that decided the action. */
@@ -25,9 +26,9 @@ export function nameCharges(projectId: string, action: Action, { policy }: Rules
   const meters = new Map(policy.meters(call.capability).map((meter) => [meterKey(meter), meter]));
   const named = new Map<string, Pick<NamedCharge, "meter" | "per">>();
   const settled = new Set<string>();
-  for (const { bucket, amount } of policy.gauges(call, Date.parse(action.created_at))) {
+  for (const { bucket, amount, perText } of policy.gauges(call, Date.parse(action.created_at))) {
     const [kind, id, ...per] = JSON.parse(bucket) as [Meter["kind"], string, ...string[]];
-    const key = meterKey({ kind, id });
+    const key = meterKey({ kind, id, perText });
     const hash = bucketOf(book, action.agent, bucket);
     const isCharged = charges.some((charge) => charge.bucket === hash);
     if (isCharged) named.set(hash, { meter: meters.get(key) as Meter, per });

@@ -59,9 +59,9 @@ async function limitsOf(
   const book = { digest: digestFor(project.id) };
   const gauges = policy
     .gauges(editedCall(action.working), Date.parse(action.created_at))
-    .map(({ bucket, ...gauge }) => ({
-      gauge,
-      window: windowOf(bucketOf(book, action.agent, bucket), gauge.window_ms, now),
+    .map(({ bucket, label, max, window_ms, amount }) => ({
+      gauge: { label, max, window_ms, amount },
+      window: windowOf(bucketOf(book, action.agent, bucket), window_ms, now),
     }));
   const usage = await loadUsage(
     platform.db.sql,

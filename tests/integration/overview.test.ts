@@ -108,6 +108,24 @@ test("a limit that gains or loses its `per` is not measured by the buckets that 
   expect(await fullest()).toEqual([[[], 901, 1000]]);
 });
 
+test("nor is one that changes its `per`", async () => {
+  const byOrder = "{ name: each, sum: args.amount, per: args.order, max: 50, window: 24h }";
+  await cloudAgent(world.project, { pawprint: limited(PER_CUSTOMER) }).pawly.execute(refund("ana", 90));
+  const { pawly } = cloudAgent(world.project, { pawprint: limited(byOrder) });
+  await pawly.execute({ capability: "issue_refund", args: { who: "bo", order: "A-1", amount: 20 } });
+  expect(await fullest()).toEqual([[["A-1"], 20, 50]]);
+
+  // The file and the published Pawprint can differ so too.
+  await call("PUT", "/pawprints/a", { source: limited(PER_CUSTOMER) });
+  await pawly.execute({ capability: "issue_refund", args: { who: "cy", order: "A-2", amount: 30 } });
+  expect(await fullest()).toEqual([
+    [["ana"], 90, 100],
+    [["A-2"], 30, 50],
+    [["A-1"], 20, 50],
+    [["cy"], 30, 100],
+  ]);
+});
+
 test("buckets that were fuller once don't hide the one that is fullest now", async () => {
   const skills = { issue_refund: () => "ok" };
   const { pawly } = cloudAgent(world.project, { pawprint: limited(PER_CUSTOMER), skills });

@@ -34,7 +34,7 @@ export function chargesOf(meters: readonly Meter[], scope: Scope): Charge[] {
 }
 
 /** How a limit stands for one call. */
-export interface Gauge {
+export interface Gauge extends Pick<Meter, "perText"> {
   label: string;
   max: number;
   window_ms?: number;
@@ -51,6 +51,7 @@ export function gaugesOf(meters: readonly Meter[], scope: Scope): Gauge[] {
       label: meter.label,
       max: meter.max,
       window_ms: meter.windowMs,
+      perText: meter.perText,
       bucket: charge.bucket,
       amount: charge.amount,
     };

@@ -16,6 +16,8 @@ export interface Meter {
   label: string;
   amount: Expression<"amount">;
   per: Expression<"key">[];
+  /** A limit's `per` as written, which another version may write otherwise. */
+  perText?: string;
   max: number;
   windowMs?: number;
   /** Left out when going over only warns. */
@@ -55,6 +57,7 @@ function limitMeter(book: Rulebook, limit: Limit): Meter {
     label: `limit "${limit.name}"`,
     amount: limit.sum ? book.expression(limit.sum, "amount") : oneCall,
     per: limit.per.map((per) => book.expression(per, "key")),
+    perText: limit.per.map(({ text }) => text.replace(/\s/g, "")).join(),
     max: limit.max,
     windowMs: limit.windowMs,
     effect: EFFECTS[limit.then],
