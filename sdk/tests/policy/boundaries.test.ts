@@ -131,3 +131,12 @@ describe("a file and a published Pawprint", () => {
     expect(keyOf(asks("reviewers: legal"))).not.toBe(key);
   });
 });
+
+it.each([
+  ["a", "a needs review."],
+  ["{ capability: a, reason: It costs money }", "a needs review. It costs money."],
+])("says once that %s needs review", (entry, why) => {
+  expect(decide(policyOf(`boundaries: { ask_first: [${entry}] }`), "a").message).toBe(
+    `${why} Wait for a person's answer; don't send it again.`,
+  );
+});

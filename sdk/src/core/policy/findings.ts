@@ -72,7 +72,8 @@ function messageFor(decision: Effect, capability: string, reasons: readonly Reas
   if (decision === "allow") return `${capability} is allowed.`;
   const why = whyOf(reasons, decision);
   if (decision === "require_approval") {
-    return `${capability} needs a person's approval before it runs. ${why} Wait for the answer; don't send it again.`;
+    const lead = why.includes(" needs review") ? "" : `${capability} needs review. `;
+    return `${lead}${why} Wait for a person's answer; don't send it again.`;
   }
   const next = reasons.every(({ effect, code }) => effect !== "deny" || code === "invalid_arguments")
     ? "Correct the arguments and try again."
