@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
+import { orNothing } from "@/sdk/src/core/or-nothing.ts";
 import { freePorts } from "../support/free-ports.ts";
 
 const INSTALLED = "/usr/lib/postgresql";
@@ -52,8 +53,10 @@ export async function ownPostgres() {
   /** The server's first process, and those that it started. */
   const pids = () => {
     if (!running) return [];
-    const children = readFileSync(`/proc/${running.pid}/task/${running.pid}/children`, "utf8");
-    return [running.pid, ...(children.match(/\d+/g) ?? []).map(Number)];
+    const { pid } = running;
+    // A full disk can have ended it just now.
+    const children = orNothing(() => readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8"));
+    return [pid, ...(children?.match(/\d+/g) ?? []).map(Number)];
   };
   const signal = async (name: NodeJS.Signals, targets: number[]) => {
     for (const pid of targets) {
