@@ -5,6 +5,7 @@ import type { ModelMessage, Tool, ToolExecutionOptions, ToolSet } from "ai";
 import { isJsonObject } from "../core/json.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import { BlockedError } from "../runtime/wrap.ts";
+import { isUnique } from "./call-key.ts";
 import { optionsFor, refuseUnguardable, type GuardOptions } from "./options.ts";
 import { passToolCall, type ToolOutcome } from "./tool-call.ts";
 
@@ -54,7 +55,7 @@ function guard(pawly: Pawly, name: string, tool: Tool, options: Options): Tool {
       {
         name,
         args: named ? args : { input: args },
-        callId: toolCallId && placeOf(toolCallId, messages),
+        callId: toolCallId && placeOf(toolCallId, name, messages),
         turn: messages.findLast(({ role }) => role === "user"),
         signal: abortSignal,
         check: async (edited) => {
@@ -109,10 +110,11 @@ function writtenInHistory(messages: ModelMessage[], id: string): unknown {
 }
 
 /** Some providers use an id again in each step. The SDK's own approval, which a client can send twice, has a random one. */
-function placeOf(id: string, messages: ModelMessage[]): string {
+function placeOf(id: string, name: string, messages: ModelMessage[]): string {
   const parts = partsOf(messages).filter((part) => "toolCallId" in part && part.toolCallId === id);
   const last = parts.at(-1);
-  if (last?.type === "tool-approval-request") return JSON.stringify([id, last.approvalId]);
+  if (last?.type === "tool-approval-request" && !isUnique(id, name))
+    return JSON.stringify([id, last.approvalId]);
   return JSON.stringify([id, parts.filter(({ type }) => type === "tool-result").length]);
 }
 

@@ -102,28 +102,34 @@ describe("Vercel AI", () => {
     expect(execute).toHaveBeenCalledTimes(5);
   });
 
-  it("runs a numbered call once when the history with its approval is sent again, with no run", async () => {
-    const execute = vi.fn(() => "sent");
-    const safe_reply = tool({ inputSchema: z.object({}), needsApproval: true, execute });
-    const tools = ai.guardTools(agent().pawly, { safe_reply });
-    for (const conversations of [1, 2]) {
-      const model = scriptedModel([[call("safe_reply", 1, "call_0")]]);
-      const { content, response } = await generateText({ model, tools, prompt: "Help" });
-      const answer = {
-        type: "tool-approval-response",
-        approvalId: content.at(-1).approvalId,
-        approved: true,
-      };
-      const history = [
-        { role: "user", content: "Help" },
-        ...response.messages,
-        { role: "tool", content: [answer] },
-      ];
-      for (let time = 0; time < 2; time++)
-        await generateText({ model, tools, messages: structuredClone(history) });
-      expect(execute).toHaveBeenCalledTimes(conversations);
-    }
-  });
+  it.each([
+    ["call_0", [1, 2]],
+    ["toolu_01Qx7Lm2VbN9pTz4KdR8sWy1", [1, 1]],
+  ])(
+    "with no run, %s has run %j times after each of two approvals that are sent twice",
+    async (id, totals) => {
+      const execute = vi.fn(() => "sent");
+      const safe_reply = tool({ inputSchema: z.object({}), needsApproval: true, execute });
+      const tools = ai.guardTools(agent().pawly, { safe_reply });
+      for (const total of totals) {
+        const model = scriptedModel([[call("safe_reply", 1, id)]]);
+        const { content, response } = await generateText({ model, tools, prompt: "Help" });
+        const answer = {
+          type: "tool-approval-response",
+          approvalId: content.at(-1).approvalId,
+          approved: true,
+        };
+        const history = [
+          { role: "user", content: "Help" },
+          ...response.messages,
+          { role: "tool", content: [answer] },
+        ];
+        for (let time = 0; time < 2; time++)
+          await generateText({ model, tools, messages: structuredClone(history) });
+        expect(execute).toHaveBeenCalledTimes(total);
+      }
+    },
+  );
 
   it("passes a stream on as it comes, masked, and records its last value", async () => {
     const { pawly, last } = agent(editing({ amount: 25 }));
