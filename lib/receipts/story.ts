@@ -13,6 +13,7 @@ import { PAWPRINT_ORIGINS } from "@/sdk/src/core/policy/decision.ts";
 import { actionPage, SEQ } from "./action-page.ts";
 import { briefOf } from "./brief.ts";
 import { receiptOf, receiptSchema } from "./receipt.ts";
+import { reviewTime } from "./review-time.ts";
 
 const LINES_AROUND = 2;
 const RUN_EACH_WAY = 10;
@@ -49,7 +50,10 @@ export const storySchema = z.object({
     }),
   ),
   timings: z.object({
-    to_decision_ms: z.number().optional().describe("From the request for review to its answer."),
+    to_decision_ms: z
+      .number()
+      .optional()
+      .describe("From the first request for review to the answer that stands."),
     waiting_ms: z.number().optional().describe("From its approval until it started."),
     running_ms: z.number().optional(),
   }),
@@ -107,10 +111,7 @@ function timingsOf({ record }: Action, events: ActionEvent[]): Story["timings"] 
       ? Math.max(0, Date.parse(to.at) - Date.parse(from.at))
       : undefined;
   return {
-    to_decision_ms: between(
-      events.find(ofType("review_requested")),
-      events.find(ofType("approved", "rejected")),
-    ),
+    to_decision_ms: reviewTime(events),
     waiting_ms: between(events.findLast(ofType("approved")), events.findLast(ofType("started", "released"))),
     running_ms: record.outcome?.duration_ms ?? record.late_outcome?.duration_ms,
   };

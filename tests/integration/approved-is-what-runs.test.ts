@@ -163,9 +163,15 @@ boundaries:
     ).toBe(409);
     expect((await world.project.reviews())[0].facts.disputed).toBe(true);
     expect((await world.project.decide(actionId, { decision: "approve", version: 1 })).status).toBe(409);
+    const receipt = () =>
+      world.project.api.ok("GET", `/v1/projects/${world.project.id}/receipts/${actionId}`);
+    expect((await receipt()).timings.to_decision_ms).toBeUndefined();
     await world.project.approve(actionId);
     expect((await pawly.resume(actionId)).status).toBe("completed");
     expect(run).toHaveBeenCalledOnce();
+    const { timings, timeline } = await receipt();
+    const decided = timeline.findLast(({ type }) => type === "approved");
+    expect(timings.to_decision_ms).toBe(Date.parse(decided.at) - Date.parse(timeline[0].at));
   });
 });
 

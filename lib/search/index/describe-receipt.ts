@@ -1,3 +1,4 @@
+import { reviewTime } from "@/lib/receipts/review-time.ts";
 import type { ActionEvent, EventType } from "@/sdk/src/core/action/event.ts";
 import type { Decision } from "@/sdk/src/core/policy/decision.ts";
 import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
@@ -59,9 +60,7 @@ export function describeReceipt(to: Describer, events: readonly ActionEvent[]): 
   const charges = (source === "console" && latest(({ charges }) => charges)) || [];
   for (const { bucket } of charges) to.name("bucket", shortBucket(bucket));
   to.number("counted", charges[0]?.at);
-  const asked = events.find(({ type }) => type === "review_requested");
-  const decided = asked && events.find(({ type }) => type === "approved" || type === "rejected");
-  if (decided) to.number("review_time", Math.max(0, Date.parse(decided.at) - Date.parse(asked.at)));
+  to.number("review_time", reviewTime(events));
 }
 
 function describeEvent(to: Describer, { type, actor, data }: ActionEvent): void {
