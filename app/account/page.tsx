@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { Framed } from "@/app/_server/framed.tsx";
 import { renderPage } from "@/app/_server/render-page.tsx";
 import { Password } from "@/components/account/password.tsx";
 import { Sessions } from "@/components/account/sessions.tsx";
@@ -14,22 +13,20 @@ export const metadata = { title: "Account" };
 
 export default function AccountPage(): Promise<ReactNode> {
   return renderPage("/account", async (scope) => (
-    <Framed>
-      <Page title="Account">
-        <Column>
-          <Rows>
-            <Row label="Email">{scope.user.email}</Row>
-            <Row label="Role">
-              <span className="capitalize">{scope.role}</span>
-            </Row>
-            <Row label="Password">
-              <Password account={await getAccount(scope, {})} />
-            </Row>
-          </Rows>
-          <Sessions sessions={(await listSessions(scope, {})).items} />
-          <Tokens tokens={(await listTokens(scope, {})).items} />
-        </Column>
-      </Page>
-    </Framed>
+    <Page title="Account">
+      <Column>
+        <Rows>
+          <Row label="Email">{scope.user.email}</Row>
+          <Row label="Role">
+            <span className="capitalize">{scope.role}</span>
+          </Row>
+          <Row label="Password">
+            <Password account={await getAccount(scope, {})} />
+          </Row>
+        </Rows>
+        <Sessions sessions={(await listSessions(scope, {})).items} />
+        <Tokens tokens={(await listTokens(scope, {})).items} />
+      </Column>
+    </Page>
   ));
 }

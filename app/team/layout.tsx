@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Framed } from "@/app/_server/framed.tsx";
 
-export default function TeamLayout({ children }: { children: ReactNode }): ReactNode {
+export default function FramedLayout({ children }: { children: ReactNode }): ReactNode {
   return <Framed>{children}</Framed>;
 }

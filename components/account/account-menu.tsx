@@ -2,7 +2,7 @@
 import { LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { applyTheme, THEMES, type Theme } from "@/components/data/preferences.ts";
-import { Link } from "@/components/ui/link.tsx";
+import { MenuLink } from "@/components/frame/menu-link.tsx";
 import { Menu, MenuCheck, MenuItem, MenuSeparator } from "@/components/ui/menu.tsx";
 import { ErrorNotice } from "@/components/ui/notice.tsx";
 import { ProgressBar } from "@/components/ui/progress-bar.tsx";
@@ -36,12 +36,10 @@ export function AccountMenu({ email, theme: saved }: { email: string; theme: The
           </button>
         }
       >
-        <MenuItem asChild>
-          <Link href="/account">
-            <UserRound className="text-muted" />
-            Account
-          </Link>
-        </MenuItem>
+        <MenuLink href="/account">
+          <UserRound className="text-muted" />
+          Account
+        </MenuLink>
         <MenuSeparator />
         {THEMES.map((theme) => (
           <MenuCheck key={theme} checked={theme === chosen} onSelect={() => choose(theme)}>

@@ -1,7 +1,6 @@
 import { CircleAlert, Compass, Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button-link.tsx";
-import { Button } from "@/components/ui/button.tsx";
 import { EmptyState } from "@/components/ui/empty-state.tsx";
 
 /** Stands in for the frame where there is no project to show. */
@@ -27,8 +26,7 @@ export function Forbidden({ message }: { message: string }): ReactNode {
   );
 }
 
-export function Failed({ message, retry }: { message: string; retry?: () => void }): ReactNode {
-  const actions = retry ? <Button onClick={retry}>Try again</Button> : HOME;
+export function Failed({ message, actions = HOME }: { message: string; actions?: ReactNode }): ReactNode {
   return (
     <EmptyState icon={CircleAlert} heading="h1" title="This page could not be shown" actions={actions}>
       {message}

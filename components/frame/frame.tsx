@@ -1,5 +1,6 @@
 "use client";
-import { useEffect, useState, type ReactNode } from "react";
+import { useRouter } from "next/navigation";
+import { useEffect, useState, useTransition, type ReactNode } from "react";
 import { AccountMenu } from "@/components/account/account-menu.tsx";
 import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
@@ -10,6 +11,7 @@ import { useReloading } from "@/components/live/use-reloading.ts";
 import { PauseBanner } from "@/components/pauses/pause-banner.tsx";
 import { ProjectSwitcher } from "@/components/projects/project-switcher.tsx";
 import { useAccessWatch } from "@/components/team/use-access-watch.ts";
+import { ProgressBar } from "@/components/ui/progress-bar.tsx";
 import type { ProjectView } from "@/lib/projects/projects.ts";
 import type { QueueSummary } from "@/lib/reviews/queue-summary.ts";
 import { useArrivalNotices } from "./arrival-notices.ts";
@@ -38,9 +40,14 @@ export function Frame({ project, role, projects, email, theme, children, start }
   useArrivalNotices(project, summary.mine);
   useEffect(() => remember(PROJECT_COOKIE, project.id), [project.id]);
   useAccessWatch(project.id, role);
+  const router = useRouter();
+  const [isGoing, startGoing] = useTransition();
+  const goTo: Workspace["goTo"] = (path, how) =>
+    startGoing(() => (how?.replace ? router.replace(path, { scroll: false }) : router.push(path)));
 
   return (
-    <WorkspaceContext value={{ project, role, summary, rereadSummary }}>
+    <WorkspaceContext value={{ project, role, summary, rereadSummary, goTo }}>
+      {isGoing && <ProgressBar />}
       <div className="flex h-dvh flex-col md:flex-row">
         <header className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] gap-1 p-2 md:w-56 md:grid-cols-1 md:grid-rows-[auto_1fr_auto] md:gap-3">
           <a href="#main" className="card fixed -top-20 z-50 px-3 py-2 focus:top-2">

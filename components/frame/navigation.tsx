@@ -21,8 +21,9 @@ import { Fragment, type ReactNode } from "react";
 import { projectPath, queuePath } from "@/components/data/paths.ts";
 import { Badge } from "@/components/ui/badge.tsx";
 import { Link } from "@/components/ui/link.tsx";
-import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu.tsx";
+import { Menu, MenuSeparator } from "@/components/ui/menu.tsx";
 import { can, type Permission } from "@/lib/access/permissions.ts";
+import { MenuLink } from "./menu-link.tsx";
 import { useWorkspace } from "./workspace.ts";
 
 interface Section {
@@ -71,12 +72,12 @@ export function Navigation(): ReactNode {
     return entries.length > 0 ? { title, entries } : [];
   });
   const others = groups.slice(1);
-  const inDoubt = (className?: string): ReactNode => (
-    <Link href={queuePath(project.id, { status: "in_doubt" })} className={className}>
+  const inDoubt = (As: typeof MenuLink, className?: string): ReactNode => (
+    <As href={queuePath(project.id, { status: "in_doubt" })} className={className}>
       <TriangleAlert className="text-warn" />
       <span className="flex-1">In doubt</span>
       <Badge tone="warn">{summary.in_doubt}</Badge>
-    </Link>
+    </As>
   );
 
   return (
@@ -105,7 +106,7 @@ export function Navigation(): ReactNode {
                   <Badge tone="accent">{summary.total.toLocaleString("en")}</Badge>
                 )}
               </Link>
-              {step === "reviews" && summary.in_doubt > 0 && inDoubt(`${ENTRY} max-md:hidden`)}
+              {step === "reviews" && summary.in_doubt > 0 && inDoubt(Link, `${ENTRY} max-md:hidden`)}
             </Fragment>
           ))}
         </div>
@@ -123,17 +124,20 @@ export function Navigation(): ReactNode {
           </button>
         }
       >
-        {summary.in_doubt > 0 && <MenuItem asChild>{inDoubt()}</MenuItem>}
+        {summary.in_doubt > 0 && inDoubt(MenuLink)}
         {others.map(({ title, entries }, place) => (
           <Fragment key={title}>
             {(place > 0 || summary.in_doubt > 0) && <MenuSeparator />}
             {entries.map(({ label, icon: Icon, href, current }) => (
-              <MenuItem key={href} asChild>
-                <Link href={href} aria-current={current} className="aria-[current]:font-semibold">
-                  <Icon className="text-muted" />
-                  {label}
-                </Link>
-              </MenuItem>
+              <MenuLink
+                key={href}
+                href={href}
+                aria-current={current}
+                className="aria-[current]:font-semibold"
+              >
+                <Icon className="text-muted" />
+                {label}
+              </MenuLink>
             ))}
           </Fragment>
         ))}

@@ -9,6 +9,8 @@ export interface Workspace {
   /** What waits for a person, and what is paused. It is kept up to date. */
   summary: QueueSummary;
   rereadSummary: () => void;
+  /** Opens a page, with progress that outlasts whatever asked for it. */
+  goTo: (path: string, how?: { replace: boolean }) => void;
 }
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined);

@@ -1,15 +1,16 @@
 import { useEffect, useEffectEvent, useRef } from "react";
+import { useInterval } from "@/components/ui/use-interval.ts";
 import { onNews } from "./news.ts";
 import { Reloader } from "./reloader.ts";
 
 /**
- * Calls `read` whenever the project's actions may have changed. Returns a function that reads again at once,
- * and drops an answer that is on its way, which could be older than the caller's own write.
+ * Calls `read` whenever the project's actions may have changed, and also `everyMs`. Returns a function that
+ * reads again at once, and drops an answer that is on its way, which could be older than the caller's own write.
  */
 export function useReloading(
   projectId: string,
   read: (signal: AbortSignal) => Promise<void>,
-  { evenUnseen = false } = {},
+  { evenUnseen = false, everyMs }: { evenUnseen?: boolean; everyMs?: number } = {},
 ): () => void {
   const readLatest = useEffectEvent(read);
   const current = useRef<Reloader>(undefined);
@@ -28,6 +29,7 @@ export function useReloading(
       reloader.cancel();
     };
   }, [projectId, evenUnseen]);
+  useInterval(() => current.current?.markStale(), everyMs);
   return () => {
     current.current?.cancel();
     current.current?.markStale();

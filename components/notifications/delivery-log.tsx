@@ -1,15 +1,14 @@
 "use client";
-import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { get } from "@/components/data/api.ts";
 import { projectApi, projectPath, withQuery } from "@/components/data/paths.ts";
+import { useWorkspace } from "@/components/frame/workspace.ts";
 import { useReloading } from "@/components/live/use-reloading.ts";
 import { EmptyCard } from "@/components/ui/empty-state.tsx";
 import { INPUT } from "@/components/ui/field.tsx";
 import { ItemList } from "@/components/ui/item-list.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { Pager } from "@/components/ui/pager.tsx";
-import { useInterval } from "@/components/ui/use-interval.ts";
 import { DELIVERY_STATUSES } from "@/lib/notifications/topics.ts";
 import type { ChannelView, DeliveryView } from "@/lib/notifications/views.ts";
 import type { Page } from "@/lib/platform/fields.ts";
@@ -31,15 +30,18 @@ export function DeliveryLog({
   query: { limit, ...query },
   first,
 }: DeliveryLogProps): ReactNode {
-  const router = useRouter();
+  const { goTo } = useWorkspace();
   // What was read since stands only until the server gives a new first page, as for another filter.
   const [read, setRead] = useState({ after: first, page: first });
   const { items, next_cursor } = read.after === first ? read.page : first;
-  const reload = useReloading(projectId, async (signal) => {
-    const path = withQuery(projectApi(projectId, "deliveries"), { ...query, limit: String(limit) });
-    setRead({ after: first, page: await get(path, signal) });
-  });
-  useInterval(reload, POLL_MS);
+  const reload = useReloading(
+    projectId,
+    async (signal) => {
+      const path = withQuery(projectApi(projectId, "deliveries"), { ...query, limit: String(limit) });
+      setRead({ after: first, page: await get(path, signal) });
+    },
+    { everyMs: POLL_MS },
+  );
 
   const pathWith = (changes: typeof query): string =>
     withQuery(projectPath(projectId, "notifications"), { ...query, cursor: undefined, ...changes });
@@ -52,7 +54,7 @@ export function DeliveryLog({
       aria-label={label}
       className={`${INPUT} min-w-0 md:w-44`}
       value={query[name] ?? ""}
-      onChange={({ target }) => router.replace(pathWith({ [name]: target.value }), { scroll: false })}
+      onChange={({ target }) => goTo(pathWith({ [name]: target.value }), { replace: true })}
     >
       <option value="">Any {label.toLowerCase()}</option>
       {options.map(([value, text]) => (

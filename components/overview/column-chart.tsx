@@ -1,5 +1,4 @@
 "use client";
-import { useRouter } from "next/navigation";
 import { useEffect, useRef, type ReactNode, type RefObject } from "react";
 import { Bar, BarChart, CartesianGrid, Tooltip, useActiveTooltipLabel, XAxis, YAxis } from "recharts";
 import { searchPath } from "@/components/data/paths.ts";
@@ -12,11 +11,9 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** A click opens the search behind a bar. The arrows move between columns, and Enter opens one's search. */
 export function ColumnChart({ title, series, columns }: ColumnsProps): ReactNode {
-  const router = useRouter();
-  const { project } = useWorkspace();
+  const { project, goTo } = useWorkspace();
   const pointed = useRef<Column>(undefined);
-  const open = (target: { q: string } | undefined): void =>
-    target && router.push(searchPath(project.id, target.q));
+  const open = (target: { q: string } | undefined): void => target && goTo(searchPath(project.id, target.q));
   return (
     <div className="h-full" onKeyDown={({ key }) => key === "Enter" && open(pointed.current)}>
       <BarChart

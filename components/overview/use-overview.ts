@@ -7,6 +7,8 @@ import type { Overview } from "@/lib/overview/overview.ts";
 
 /** A busy project changes all the time, and the charts needn't. */
 const SPACING_MS = 3_000;
+/** The range moves on and limits empty while nothing happens. */
+const REFRESH_MS = 30_000;
 
 interface Read {
   overview?: Overview;
@@ -22,12 +24,15 @@ export function useOverview(
   const path = withQuery(projectApi(projectId, "overview"), { ...view, partial: "true", tz: ownZone() });
   const [read, setRead] = useState<Read & { path: string }>();
   const reread = useEffectEvent(
-    useReloading(projectId, (signal) =>
-      followIndex<Overview>(path, signal, {
-        spacingMs: SPACING_MS,
-        onAnswer: (overview) => setRead({ path, overview }),
-        onError: (error) => setRead({ path, error }),
-      }),
+    useReloading(
+      projectId,
+      (signal) =>
+        followIndex<Overview>(path, signal, {
+          spacingMs: SPACING_MS,
+          onAnswer: (overview) => setRead({ path, overview }),
+          onError: (error) => setRead({ path, error }),
+        }),
+      { everyMs: REFRESH_MS },
     ),
   );
   const isStale = read?.path !== path;

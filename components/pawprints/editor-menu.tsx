@@ -1,10 +1,10 @@
 import { Download, Ellipsis, History, LayoutTemplate, Trash2, Upload } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import { pawprintPath } from "@/components/data/paths.ts";
+import { MenuLink } from "@/components/frame/menu-link.tsx";
 import { useWorkspace } from "@/components/frame/workspace.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
-import { Link } from "@/components/ui/link.tsx";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu.tsx";
 import { Toast } from "@/components/ui/toast.tsx";
 import { useTask } from "@/components/ui/use-task.ts";
@@ -34,11 +34,9 @@ export function EditorMenu({ view, draft, hasDraft, readOnly }: EditorMenuProps)
   return (
     <>
       <Menu align="end" trigger={<Button aria-label="More" icon={<Ellipsis />} />}>
-        <MenuItem asChild>
-          <Link href={pawprintPath(project.id, view.agent, "history")}>
-            <History /> History
-          </Link>
-        </MenuItem>
+        <MenuLink href={pawprintPath(project.id, view.agent, "history")}>
+          <History /> History
+        </MenuLink>
         <MenuItem onSelect={() => download(view.agent, draft.text)}>
           <Download /> Download
         </MenuItem>

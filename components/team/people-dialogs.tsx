@@ -13,7 +13,7 @@ import type { Named } from "@/lib/teams/grants.ts";
 import type { IssuedInvitation } from "@/lib/teams/invitations.ts";
 import type { MemberView } from "@/lib/teams/people.ts";
 import { AccessFields, accessIn } from "./access-fields.tsx";
-import { handiworkOf } from "./roles.ts";
+import { KeysAtStake } from "./keys-at-stake.tsx";
 
 export function Invite({ projects, groups }: { projects: Named[]; groups: Named[] }): ReactNode {
   const router = useRouter();
@@ -79,9 +79,10 @@ export function EditMember({ member, projects }: { member: MemberView; projects:
       }}
     >
       <AccessFields initial={member} projects={projects} />
-      {member.keys.length > 0 && (
-        <Notice>If they lose a project, or the right to issue its keys: {handiworkOf(member)}</Notice>
-      )}
+      <KeysAtStake keys={member.keys} projects={projects}>
+        Where they lose a project, or the right to issue its keys, their channels are turned off and these
+        keys are revoked.
+      </KeysAtStake>
     </FormDialog>
   );
 }

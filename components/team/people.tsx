@@ -10,8 +10,9 @@ import { can, canManage, type Role } from "@/lib/access/permissions.ts";
 import type { Named } from "@/lib/teams/grants.ts";
 import type { InvitationView } from "@/lib/teams/invitations.ts";
 import type { MemberView } from "@/lib/teams/people.ts";
+import { KeysAtStake } from "./keys-at-stake.tsx";
 import { EditMember, Invite } from "./people-dialogs.tsx";
-import { handiworkOf, ROLE_WORDS } from "./roles.ts";
+import { ROLE_WORDS } from "./roles.ts";
 
 interface Names {
   projects: Named[];
@@ -45,9 +46,19 @@ export function People({ me, members, invitations, ...names }: PeopleProps): Rea
                 (member.role !== "owner" || owners > 1) && (
                   <>
                     <EditMember member={member} projects={names.projects} />
-                    <RevokeDialog verb="Remove" noun="member" path={`/v1/people/${member.id}`}>
+                    <RevokeDialog
+                      verb="Remove"
+                      noun="member"
+                      path={`/v1/people/${member.id}`}
+                      warning={
+                        <KeysAtStake keys={member.keys} projects={names.projects}>
+                          These keys, which they issued, will be revoked.
+                        </KeysAtStake>
+                      }
+                    >
                       {member.email} will be signed out at once, and lose their user tokens and the
-                      invitations that they made. Receipts go on naming them. {handiworkOf(member)}
+                      invitations that they made. Channels whose address they chose are turned off. Receipts
+                      go on naming them.
                     </RevokeDialog>
                   </>
                 )

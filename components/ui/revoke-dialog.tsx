@@ -12,9 +12,16 @@ interface RevokeDialogProps {
   path: string;
   /** What revoking will do. */
   children: ReactNode;
+  warning?: ReactNode;
 }
 
-export function RevokeDialog({ verb = "Revoke", noun, path, children }: RevokeDialogProps): ReactNode {
+export function RevokeDialog({
+  verb = "Revoke",
+  noun,
+  path,
+  children,
+  warning,
+}: RevokeDialogProps): ReactNode {
   const router = useRouter();
   return (
     <FormDialog
@@ -27,6 +34,8 @@ export function RevokeDialog({ verb = "Revoke", noun, path, children }: RevokeDi
         await send("DELETE", path);
         router.refresh();
       }}
-    />
+    >
+      {warning}
+    </FormDialog>
   );
 }

@@ -1,6 +1,5 @@
 "use client";
 import { History } from "lucide-react";
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { unpack, type Packed } from "@/components/data/packed.ts";
 import { pawprintPath, versionPath, withQuery } from "@/components/data/paths.ts";
@@ -49,8 +48,7 @@ export function HistoryPage({
 }
 
 function Versions({ agent, versions, cursor, latest, from, to }: Comparison & { agent: string }): ReactNode {
-  const { project } = useWorkspace();
-  const router = useRouter();
+  const { project, goTo } = useWorkspace();
   const pathTo = (query: Record<string, string | undefined>): string =>
     withQuery(pawprintPath(project.id, agent, "history"), { cursor, ...query });
   const chosen = { from: String(from?.version ?? 0), to: String(to.version) };
@@ -58,7 +56,7 @@ function Versions({ agent, versions, cursor, latest, from, to }: Comparison & { 
     <SelectField
       label={label}
       value={chosen[end]}
-      onChange={({ target }) => router.replace(pathTo({ ...chosen, [end]: target.value }))}
+      onChange={({ target }) => goTo(pathTo({ ...chosen, [end]: target.value }), { replace: true })}
     >
       {Array.from({ length: latest.version }, (_, place) => latest.version - place).map((version) => (
         <option key={version} value={version}>
