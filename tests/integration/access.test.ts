@@ -164,15 +164,12 @@ test("every endpoint is in the table", () => {
 });
 
 describe.each(forPeople)("$name", (endpoint) => {
-  test("takes only its roles", async () => {
+  test("takes only its roles: no project key, no wrong token and nobody", async () => {
     for (const role of ROLES) {
       const status = await statusOf(endpoint, (await addMember(world.platform, world.project, role)).token);
       if (WHO_MAY[endpoint.name].includes(role)) expect([200, 400, 404], role).toContain(status);
       else expect(status, role).toBe(403);
     }
-  });
-
-  test("takes no project key, no wrong token and nobody", async () => {
     const statuses = await Promise.all(
       [world.project.apiKey, "pawly_user_wrong", undefined].map((token) => statusOf(endpoint, token)),
     );
