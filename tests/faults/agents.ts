@@ -1,4 +1,3 @@
-import { BUNDLES } from "../support/bundle.ts";
 import { startProcess } from "../support/processes.ts";
 import type { Evidence, Told } from "./evidence.ts";
 
@@ -9,7 +8,7 @@ export function agentSlot(env: object, evidence: Evidence) {
   let orders = 0;
   const waiting = new Map<number, (answer: Answer) => void>();
   const start = () => {
-    const agent = startProcess([`${BUNDLES}/fault-agent.js`], env);
+    const agent = startProcess(["dist/tests/fault-agent.js"], env);
     const listening = (async () => {
       for await (const line of agent.lines) {
         const { order, effect, diskFull, ...answer } = JSON.parse(line);

@@ -40,9 +40,9 @@ export async function run(cwd: string, [program, ...parameters]: string[], env =
   return stdout;
 }
 
-/** For work with no deadline. In `.ci/run` it lets the other tests go first. */
+/** For work with no deadline. In `.ci/run` it takes only the time that the other tests leave idle. */
 export function runSlow(cwd: string, command: string[]) {
-  return run(cwd, process.env.BESIDE_OTHER_TESTS ? ["nice", "-n", "5", ...command] : command);
+  return run(cwd, process.env.BESIDE_OTHER_TESTS ? ["nice", "-n", "19", ...command] : command);
 }
 
 /** A new project with this one package in it. */

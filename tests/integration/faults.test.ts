@@ -5,7 +5,7 @@ import { check, tally } from "../faults/checker.ts";
 import { canFillDisks } from "../faults/faults.ts";
 import { postgresPrograms } from "../faults/own-postgres.ts";
 import { faultRun, type Run } from "../faults/run.ts";
-import { bundle, BUNDLES } from "../support/bundle.ts";
+import { bundle } from "../support/bundle.ts";
 import { onPostgres } from "../support/storage.ts";
 
 const byHand = process.env.FAULT_PLAN && JSON.parse(process.env.FAULT_PLAN);
@@ -38,7 +38,7 @@ describe.skipIf(byHand || onPostgres)("the checker", () => {
     await bundle({ "broken-console": "tests/support/console-process.ts" }, [
       { name: "break the claim", setup: (build) => build.onLoad({ filter: /obey\.ts$/ }, breakClaim) },
     ]);
-    const script = `${BUNDLES}/broken-console.js`;
+    const script = "dist/tests/broken-console.js";
     const run = await faultRun({ seed: 1, actions: 60, faults: 0, database: "embedded", script });
     expect(await check(run)).toContainEqual(expect.stringMatching(/^at most once: act_\w+ ran 2 times$/));
   });

@@ -5,7 +5,6 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { migrate } from "@/lib/db/migrate.ts";
 import { getPawprint } from "@/lib/pawprints/agents.ts";
 import { tendEmbeddedDatabase } from "@/lib/jobs/tend-embedded-database.ts";
-import { BUNDLES } from "../support/bundle.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { projectClient, setUpConsole } from "../support/api.ts";
 import { olderDatabase, startTestConsole } from "../support/console.ts";
@@ -130,7 +129,7 @@ describe.skipIf(onPostgres)("the embedded database", () => {
   test("is refused to a second process, and goes on serving the first", async () => {
     const settings = await freshSettings();
     const { platform } = await start(settings);
-    const second = startProcess([`${BUNDLES}/console-process.js`], settings);
+    const second = startProcess(["dist/tests/console-process.js"], settings);
     expect(await second.exited).toBe(1);
     expect(second.output()).toContain("another Pawly console is already running");
     await setUpConsole(platform.localUrl);
@@ -166,7 +165,7 @@ describe.skipIf(onPostgres)("the embedded database", () => {
     const failSyncs = `import fs from "node:fs"; process.stdin.on("data", () => {
       fs.fsyncSync = () => { throw Object.assign(new Error(), { code: "EIO" }) }; console.log("failing") })`;
     const preload = `--import=data:text/javascript,${encodeURIComponent(failSyncs)}`;
-    const failing = startProcess([preload, `${BUNDLES}/console-process.js`], settings);
+    const failing = startProcess([preload, "dist/tests/console-process.js"], settings);
     const project = await setUpConsole(await failing.nextLine());
     const { pawly, runs } = cloudAgent(project);
     const { actionId } = await pawly.execute(REFUND);

@@ -4,7 +4,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
-import { BUNDLES } from "./bundle.ts";
 import { ROOT, scratchFolder } from "./storage.ts";
 
 /** A Node process that ends with the test at the latest. */
@@ -36,7 +35,7 @@ export function startProcess(parameters: string[], env: object, cwd = ROOT) {
 /** `restart` kills it with SIGKILL, if it is alive, and starts it again on the same port and data. */
 export async function consoleProcess(
   settings: Record<string, string>,
-  script = `${BUNDLES}/console-process.js`,
+  script = "dist/tests/console-process.js",
 ) {
   let ended = false;
   const start = (env: object) => {
@@ -76,7 +75,7 @@ export function agentProcesses({ url, apiKey }: { url: string; apiKey: string })
             .map((line) => JSON.parse(line))
         : [],
     start: (plan: object) => {
-      const agent = startProcess([`${BUNDLES}/agent-process.js`, JSON.stringify(plan)], env);
+      const agent = startProcess(["dist/tests/agent-process.js", JSON.stringify(plan)], env);
       return { ...agent, nextResult: async () => JSON.parse(await agent.nextLine()) };
     },
   };
