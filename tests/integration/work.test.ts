@@ -165,6 +165,7 @@ test("a worker isn't starved by its own process's calls", async () => {
 test("a caller that waits goes first, and a worker steps in only if it has died", async () => {
   const { pawly } = cloudAgent(world.project);
   const waiting = [1, 2].map((n) => pawly.execute({ ...REFUND, args: { n }, waitMs: 20_000 }));
+  await expect.poll(world.project.reviews).toHaveLength(2);
   const doomed = agentProcesses(world.project).start({ calls: [{ ...REFUND, waitMs: 50_000 }] });
   await expect.poll(world.project.reviews).toHaveLength(3);
   await doomed.kill();
