@@ -18,8 +18,12 @@ export function* lintNames(book: Rulebook): Generator<LintWarning> {
   const undeclared = allowed
     .map(({ text }) => text)
     .filter((text) => !isWildcard(text) && !book.declared(text));
+  const allowedKeys = new Set(allowed.map(({ text }) => nameKey(text)));
+  const patterns = allowed.filter(({ text }) => isWildcard(text));
   for (const name of boundaries.flatMap((entry) => (entry.when ? entry.capabilities : []))) {
-    if (!allowed.some(({ text }) => matchesName(text, name.text))) yield* lintName(book, name, undeclared);
+    if (allowedKeys.has(nameKey(name.text)) || patterns.some(({ text }) => matchesName(text, name.text)))
+      continue;
+    yield* lintName(book, name, undeclared);
   }
   for (const name of limits.flatMap((limit) => limit.capabilities ?? [])) {
     if (!known.some((each) => nameKey(each) === nameKey(name.text))) yield* lintName(book, name, known);
