@@ -6,6 +6,7 @@ export default defineConfig({
   test: {
     // Loading the console and compiling its database anew for each file would take longer than the tests.
     isolate: false,
+    setupFiles: "tests/support/fresh-state.ts",
     restoreMocks: true,
     unstubEnvs: true,
     // Much of a test's time is spent waiting, so two cores have room for two.

@@ -2,6 +2,7 @@ import { Rules } from "../core/action/rules.ts";
 import type { GateServices, Runner } from "../core/gate/services.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Usage } from "../core/policy/decision.ts";
+import { projectOfKey } from "../core/protocol/keys.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { AuditService } from "./audit/audit-service.ts";
 import { FileSink } from "./audit/file-sink.ts";
@@ -13,7 +14,7 @@ import { oneConsole, settingsOf } from "./cloud/options.ts";
 import { newActionId, randomId, sha256 } from "./crypto.ts";
 import { LocalAuthority } from "./local/local-authority.ts";
 import { sharedMemory } from "./local/memory.ts";
-import type { PolicyService } from "./policy-service.ts";
+import { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import { sessions } from "./session/current.ts";
 import { CloudSkills } from "./skills/cloud-skills.ts";
@@ -24,7 +25,8 @@ export interface Parts {
   /** Undefined for a managed agent. */
   pawprint: Pawprint | undefined;
   skills: SkillService;
-  policy: PolicyService;
+  /** Undefined for the local policy that all Pawlys of the process share. */
+  policy: PolicyService | undefined;
   audit: AuditService | undefined;
   review: LocalReviewer | undefined;
 }
@@ -40,7 +42,8 @@ export interface Assembly {
 }
 
 /** Plugs the chosen services together. Throws a Refusal when a key is missing. */
-export function assemble({ agent, pawprint, skills, policy, audit, review }: Parts): Assembly {
+export function assemble(parts: Parts): Assembly {
+  const { agent, pawprint, skills, policy = PolicyService.local(), audit, review } = parts;
   if (policy.cloud && review) {
     throw new TypeError("Under cloud policy people review in the console, so `review` can't be set.");
   }
@@ -80,7 +83,12 @@ export function assemble({ agent, pawprint, skills, policy, audit, review }: Par
       journal,
       reviewer: review,
       auditPath,
-      memory: sharedMemory(agent, auditPath, policy),
+      memory: sharedMemory({
+        agent,
+        auditPath,
+        policy: parts.policy,
+        project: audit?.cloud && cloud && projectOfKey(cloud.apiKey),
+      }),
       linkTo: connection?.linkTo,
     });
     authority = local;

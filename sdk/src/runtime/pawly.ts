@@ -24,7 +24,7 @@ import { isRefusal, Refusal } from "../core/refusal.ts";
 import { assemble, type Assembly } from "./assemble.ts";
 import type { AuditService } from "./audit/audit-service.ts";
 import { loadPawprint } from "./load-pawprint.ts";
-import { PolicyService } from "./policy-service.ts";
+import type { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import type { Session, SessionOptions } from "./session/session.ts";
 import { SkillService } from "./skills/skill-service.ts";
@@ -36,7 +36,7 @@ export type PawprintSource = string | URL | Pawprint | { managed: string };
 
 export interface PawlyOptions {
   skills?: SkillService;
-  /** Defaults to `PolicyService.local()`. */
+  /** Defaults to local policy, whose keys, limits and reviews all Pawlys of the agent in this process share. */
   policy?: PolicyService;
   /** Without it, only cloud policy keeps a record. */
   audit?: AuditService;
@@ -74,7 +74,7 @@ export class Pawly {
   /** Throws if the Pawprint is invalid. */
   constructor(source?: PawprintSource, options: PawlyOptions = {}) {
     refuseUnknownOptions(options, ["skills", "policy", "audit", "review"]);
-    const { skills = SkillService.local(), policy = PolicyService.local(), audit, review } = options;
+    const { skills = SkillService.local(), policy, audit, review } = options;
     this.#skills = skills;
     try {
       const assembly = assemble({ ...agentOf(source), skills, policy, audit, review });

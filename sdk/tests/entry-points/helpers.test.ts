@@ -16,12 +16,13 @@ const skills = SkillService.local({ send_reply: () => "sent" });
 const objective = "send a reply";
 
 describe("the top-level helpers", () => {
-  it("refuse a key or a limit that a one-off call would forget", async () => {
-    const keyed = achieve(parsePawprint(RULES), { objective, skills, idempotencyKey: "k" });
-    await expect(keyed).rejects.toThrow(/idempotency key can't hold/);
-    await expect(achieve(parsePawprint(LIMITED), { objective, skills })).rejects.toThrow(/limits can't hold/);
+  it("keep keys and limits from one call to the next", async () => {
+    const call = (idempotencyKey) => achieve(parsePawprint(LIMITED), { objective, skills, idempotencyKey });
+    const first = await call("k");
+    expect(await call("k")).toMatchObject({ actionId: first.actionId, actionReceipt: { copy: true } });
+    expect((await call("other")).error.code).toBe("limit_exceeded");
     expect((await run(parsePawprint(LIMITED), { task: objective, action: "send_reply" })).status).toBe(
-      "simulated",
+      "blocked",
     );
   });
 

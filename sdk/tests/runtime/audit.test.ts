@@ -135,6 +135,7 @@ describe("local limits after a restart", () => {
 });
 
 test.each([
+  ["nothing but the agent's id", () => ({})],
   ["an audit file", () => ({ audit: AuditService.local(scratchPath("audit.jsonl")) })],
   ["a policy service", () => ({ policy: PolicyService.local() })],
 ])("a Pawly for each request still shares keys and limits, through %s", async (_what, services) => {

@@ -8,22 +8,20 @@ import type { AuditSink } from "./sink.ts";
 const REOPEN_AFTER_MS = 1_000;
 const NEWLINE = 0x0a;
 
+/** By path, so that a sink for each request doesn't hold a descriptor for each. */
+const openFiles = new Map<string, { descriptor: number; openedAt: number; closer: NodeJS.Timeout }>();
+
 /** JSON Lines. Each line is one append, so several processes can share the file. */
 export class FileSink implements AuditSink {
   readonly path: string;
-  #descriptor: number | undefined;
-  #closer: NodeJS.Timeout | undefined;
-  #openedAt = 0;
 
   constructor(path: string) {
     this.path = resolve(path);
   }
 
   write(event: ActionEvent): void {
-    const now = Date.now();
-    if (now - this.#openedAt > REOPEN_AFTER_MS) this.close();
     try {
-      appendLine(this.#descriptor ?? this.#open(now), JSON.stringify(event));
+      appendLine(descriptorOf(this.path), JSON.stringify(event));
     } catch (error) {
       this.close();
       throw error;
@@ -31,21 +29,30 @@ export class FileSink implements AuditSink {
   }
 
   close(): void {
-    if (this.#descriptor !== undefined) closeSync(this.#descriptor);
-    this.#descriptor = undefined;
-    clearTimeout(this.#closer);
+    closeFile(this.path);
   }
+}
 
-  #open(now: number): number {
-    mkdirSync(dirname(this.path), { recursive: true });
-    const descriptor = (this.#descriptor = openSync(this.path, "a+", 0o600));
-    this.#openedAt = now;
-    this.#closer = setTimeout(() => this.close(), REOPEN_AFTER_MS).unref();
-    // A line torn by a crash or a full disk must not swallow the next one.
-    const { size } = fstatSync(descriptor);
-    const last = Buffer.alloc(1, NEWLINE);
-    if (size > 0) readSync(descriptor, last, 0, 1, size - 1);
-    if (last[0] !== NEWLINE) appendLine(descriptor, "");
-    return descriptor;
-  }
+function closeFile(path: string): void {
+  const file = openFiles.get(path);
+  if (!file) return;
+  openFiles.delete(path);
+  clearTimeout(file.closer);
+  closeSync(file.descriptor);
+}
+
+function descriptorOf(path: string): number {
+  const [file, now] = [openFiles.get(path), Date.now()];
+  if (file && now - file.openedAt <= REOPEN_AFTER_MS) return file.descriptor;
+  closeFile(path);
+  mkdirSync(dirname(path), { recursive: true });
+  const descriptor = openSync(path, "a+", 0o600);
+  const closer = setTimeout(closeFile, REOPEN_AFTER_MS, path).unref();
+  openFiles.set(path, { descriptor, openedAt: now, closer });
+  // A line torn by a crash or a full disk must not swallow the next one.
+  const { size } = fstatSync(descriptor);
+  const last = Buffer.alloc(1, NEWLINE);
+  if (size > 0) readSync(descriptor, last, 0, 1, size - 1);
+  if (last[0] !== NEWLINE) appendLine(descriptor, "");
+  return descriptor;
 }

@@ -32,7 +32,7 @@ export function decide(agent: Agent, options: DecideOptions): Decision {
 export function run(agent: Agent, options: RunOptions & PawlyOptions): Promise<ActionResult> {
   const { task: objective, action: capability, confidence, metadata: context, args } = options;
   const call = { objective, capability, confidence, context, args, constraints: { simulate: true } };
-  return withPawly(agent, { ...options, ...call }, (pawly) => pawly.execute(call));
+  return withPawly(agent, options, (pawly) => pawly.execute(call));
 }
 
 /** Runs at most one of several actions. See `DecisionEngine.runActions`. */

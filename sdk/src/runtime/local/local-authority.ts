@@ -20,6 +20,7 @@ import {
 import { pause } from "../../core/gate/timing.ts";
 import type { Command, HearCommand, Word } from "../../core/protocol/commands.ts";
 import { sha256 } from "../crypto.ts";
+import { entryOf } from "../entry-of.ts";
 import type { LocalReviewer } from "../review/reviewer.ts";
 import { Waiters } from "../waiters.ts";
 import { conductReview, type Transact } from "./conduct-review.ts";
@@ -62,7 +63,7 @@ export class LocalAuthority implements Authority, Sharer {
     this.linkTo = (id, page) => (page === "reviews" ? undefined : options.linkTo?.(id, page));
     this.#book = memory.book;
     memory.book.keepsPending ||= reviewer !== undefined;
-    memory.sharers.add(this);
+    memory.users++;
     this.#sender = { agent, rules, identify: (proposal) => new Identity(agent, proposal, sha256) };
   }
 
@@ -109,7 +110,13 @@ export class LocalAuthority implements Authority, Sharer {
     // It may have been asked for through a Pawly with no reviewer.
     const canChange =
       seen.status === "running" || (action?.working !== undefined && this.askReviewer(seen.id));
-    return canChange ? this.waiters.wait(seen, until, signal) : undefined;
+    if (!canChange) return undefined;
+    const { waiting } = this.#options.memory;
+    entryOf(waiting, seen.id, () => new Set()).add(this);
+    const changed = await this.waiters.wait(seen, until, signal);
+    if (!this.waiters.has(seen.id)) waiting.get(seen.id)?.delete(this);
+    if (waiting.get(seen.id)?.size === 0) waiting.delete(seen.id);
+    return changed;
   }
 
   isPaused(): boolean {
@@ -139,17 +146,17 @@ export class LocalAuthority implements Authority, Sharer {
 
   /** Its open reviews pass to another Pawly that waits for them. The rest nobody could resume. */
   async close(): Promise<void> {
-    const { sharers, hearings } = this.#options.memory;
+    const { memory } = this.#options;
     this.#closed = true;
-    for (const [id, { sharer }] of [...hearings]) {
+    for (const [id, { sharer }] of [...memory.hearings]) {
       if (sharer !== this) continue;
       this.#endHearing(id);
-      if ([...sharers].some((other) => other !== this && other.waiters.has(id) && other.askReviewer(id)))
+      if ([...(memory.waiting.get(id) ?? [])].some((other) => other !== this && other.askReviewer(id)))
         continue;
       await this.#send({ op: "cancel", action_id: id, note: "The agent closed before the review ended." });
     }
     this.waiters.dismiss();
-    sharers.delete(this);
+    memory.users--;
   }
 
   async #send(command: Command): Promise<Ruling> {
@@ -176,8 +183,7 @@ export class LocalAuthority implements Authority, Sharer {
     const alerts = await journal.record(events, later);
     for (const { action_id } of events) {
       const action = this.#book.find(action_id);
-      for (const { waiters } of memory.sharers)
-        if (action && waiters.has(action_id)) waiters.wake(viewOf(action));
+      for (const { waiters } of memory.waiting.get(action_id) ?? []) if (action) waiters.wake(viewOf(action));
       if (action?.status === "pending") this.askReviewer(action_id);
     }
     return alerts;

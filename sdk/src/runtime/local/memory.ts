@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import type { ActionView } from "../../core/action/view.ts";
+import { entryOf } from "../entry-of.ts";
 import type { Waiters } from "../waiters.ts";
 import { MemoryBook } from "./memory-book.ts";
 
@@ -10,10 +11,13 @@ export interface Sharer {
   askReviewer(actionId: string): boolean;
 }
 
-/** What a process knows of one agent's actions. */
+/** What a process knows of one agent's actions. It refers to a Pawly only while that one waits or reviews. */
 export interface Memory {
   book: MemoryBook;
-  sharers: Set<Sharer>;
+  /** How many Pawlys use it and have not been closed. */
+  users: number;
+  /** The Pawlys that wait for each action. */
+  waiting: Map<string, Set<Sharer>>;
   /** The reviews that are under way, each with the Pawly whose reviewer has it. */
   hearings: Map<string, { sharer: Sharer; controller: AbortController }>;
   /** The Pawprints for whose limits the audit file has been read. */
@@ -23,35 +27,61 @@ export interface Memory {
 export function newMemory({ keepsKeyed }: { keepsKeyed: boolean }): Memory {
   return {
     book: new MemoryBook(keepsKeyed),
-    sharers: new Set(),
+    users: 0,
+    waiting: new Map(),
     hearings: new Map(),
     restoredFor: new Set(),
   };
 }
 
-const byAuditPath = new Map<string, Map<string, Memory>>();
-const byPolicy = new WeakMap<object, Map<string, Memory>>();
+/** What a Pawly was given that sets it apart from the others of its agent. */
+export interface MemoryScope {
+  agent: string;
+  auditPath: string | undefined;
+  policy: object | undefined;
+  /** The project that cloud audit reports to. Two projects may each have an agent of one id. */
+  project: string | undefined;
+}
+
+type Memories = Map<string, Memory>;
+
+const byAuditPath = new Map<string, Memories>();
+const byPolicy = new WeakMap<object, Memories>();
 let sweepAtSize = 64;
 
 /**
- * An application may make a Pawly for each request. Those of one agent with the same audit file, or else the
- * same policy service, must still share their keys and limits.
+ * On the global object, because a bundler or a hot reload can load this module several times in one process.
+ * Raise the number when the shape of a Memory changes.
  */
-export function sharedMemory(agent: string, auditPath: string | undefined, policy: object): Memory {
-  if (auditPath) forgetDeleted(byAuditPath.size < sweepAtSize ? [auditPath] : [...byAuditPath.keys()]);
-  const memories =
-    (auditPath ? byAuditPath.get(auditPath) : byPolicy.get(policy)) ?? new Map<string, Memory>();
-  if (auditPath) byAuditPath.set(auditPath, memories);
-  else byPolicy.set(policy, memories);
-  const memory = memories.get(agent) ?? newMemory({ keepsKeyed: true });
-  memories.set(agent, memory);
+const DEFAULT_MEMORIES = Symbol.for("pawly.memories.1");
+const globals = globalThis as { [DEFAULT_MEMORIES]?: Memories };
+
+/** An application may make a Pawly for each request, and those must still share their keys, limits and reviews. */
+export function sharedMemory({ agent, auditPath, policy, project }: MemoryScope): Memory {
+  const memories = memoriesOf(auditPath, policy);
+  const name = JSON.stringify([agent, auditPath ? undefined : project]);
+  const memory = memories.get(name) ?? newMemory({ keepsKeyed: true });
+  memories.set(name, memory);
   return memory;
+}
+
+/** Later Pawlys with no audit file and no policy service start afresh. */
+export function forgetDefaultMemories(): void {
+  globals[DEFAULT_MEMORIES]?.clear();
+}
+
+function memoriesOf(auditPath: string | undefined, policy: object | undefined): Memories {
+  if (auditPath) {
+    forgetDeleted(byAuditPath.size < sweepAtSize ? [auditPath] : [...byAuditPath.keys()]);
+    return entryOf(byAuditPath, auditPath, () => new Map());
+  }
+  return policy ? entryOf(byPolicy, policy, () => new Map()) : (globals[DEFAULT_MEMORIES] ??= new Map());
 }
 
 /** Deleting a file while nothing uses it is a fresh start, as it would be for a new process. */
 function forgetDeleted(paths: string[]): void {
   for (const path of paths) {
-    const idle = [...(byAuditPath.get(path)?.values() ?? [])].every(({ sharers }) => sharers.size === 0);
+    const idle = [...(byAuditPath.get(path)?.values() ?? [])].every(({ users }) => users === 0);
     if (idle && !existsSync(path)) byAuditPath.delete(path);
   }
   if (paths.length > 1) sweepAtSize = byAuditPath.size * 2 + 64;
