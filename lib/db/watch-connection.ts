@@ -6,14 +6,20 @@ const ASK_EVERY = 3;
 const LIMIT = 60;
 const LIMIT_AT_START = 10;
 
-const IDENTITY = "pid || ' ' || extract(epoch FROM backend_start)";
-const WHO_AM_I = `SELECT ${IDENTITY} AS session FROM pg_stat_activity WHERE pid = pg_backend_pid()`;
+const WHO_AM_I = `SELECT pid, extract(epoch FROM backend_start)::text AS started FROM pg_stat_activity
+  WHERE pid = pg_backend_pid()`;
 
-// A session that rests while we wait has not heard us, or we have not heard it. It may hold a project's head.
-const AT_WORK = `
-  SELECT FROM pg_stat_activity WHERE ${IDENTITY} = $1
-    AND CASE WHEN state LIKE 'idle%' AND state_change < now() - interval '1 second'
-      THEN NOT pg_terminate_backend(pid) ELSE true END`;
+// A session that is idle while we wait has not heard us, or we have not heard it. It may hold a project's head.
+// The planner orders WHERE's conditions as it likes, so the termination is in the select list, and names our own pid.
+const END_IF_IDLE = `
+  SELECT CASE WHEN state LIKE 'idle%' AND state_change < now() - interval '1 second'
+    THEN pg_terminate_backend($1) ELSE false END AS ended
+  FROM pg_stat_activity WHERE pid = $1 AND extract(epoch FROM backend_start)::text = $2`;
+
+interface Session {
+  pid: number;
+  started: string;
+}
 
 /** One at a time, since a slow server makes every connection ask. */
 let inquiries: Promise<unknown> = Promise.resolve();
@@ -27,7 +33,7 @@ export async function watchConnection(client: pg.ClientBase, config: pg.ClientCo
   const watched = client as pg.Client & { readyForQuery: boolean };
   const socket = watched.connection.stream as Socket;
   const cut = (): void => void socket.destroy(new Error("Connection terminated: no answer came on it."));
-  let session: string | undefined = undefined;
+  let session: Session | undefined = undefined;
   let [heard, silence, asking] = [0, 0, false];
   const isSilent = (): boolean => !watched.readyForQuery && socket.bytesRead === heard;
 
@@ -44,17 +50,23 @@ export async function watchConnection(client: pg.ClientBase, config: pg.ClientCo
     });
   }, 1_000).unref();
   socket.once("close", () => clearInterval(timer));
-  session = (await client.query<{ session: string }>(WHO_AM_I)).rows[0]?.session;
+  session = (await client.query<Session>(WHO_AM_I)).rows[0];
 }
 
 /** False too if the server can't be asked. */
-async function isLost(config: pg.ClientConfig, session: string, stillWaits: () => boolean): Promise<boolean> {
+async function isLost(
+  config: pg.ClientConfig,
+  session: Session,
+  stillWaits: () => boolean,
+): Promise<boolean> {
   if (!stillWaits()) return false;
   const asker = new pg.Client({ ...config, query_timeout: 5_000 });
   asker.on("error", () => {});
   try {
     await asker.connect();
-    return stillWaits() && (await asker.query(AT_WORK, [session])).rowCount === 0;
+    if (!stillWaits()) return false;
+    const { rows } = await asker.query<{ ended: boolean }>(END_IF_IDLE, [session.pid, session.started]);
+    return rows[0]?.ended ?? true;
   } catch {
     return false;
   } finally {
