@@ -59,9 +59,10 @@ describe("SkillService.http", () => {
       message: expect.stringContaining("500 ms"),
     });
     const calls = await workerThat(() => {});
-    expect((await calls.pawly.execute({ ...CALL, constraints: { timeout_seconds: 0.5 } })).status).toBe(
-      "in_doubt",
-    );
+    expect(
+      (await calls.pawly.execute({ ...CALL, idempotencyKey: "other", constraints: { timeout_seconds: 0.5 } }))
+        .status,
+    ).toBe("in_doubt");
   });
 
   it("fails plainly when nothing was sent", async () => {
