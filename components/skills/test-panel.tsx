@@ -87,7 +87,9 @@ function Exchange({
     <Rows>
       <Row label="Outcome">
         <span className="flex flex-wrap items-center gap-2">
-          <StatusBadge status={waits ? "pending" : (status as ActionStatus)} />
+          <StatusBadge
+            status={waits ? "pending" : status === "held" ? "approved" : (status as ActionStatus)}
+          />
           {/* In a tab of its own, since this page holds what was typed. */}
           <Link
             target="_blank"

@@ -38,6 +38,10 @@ export const ERRORS = {
   key_not_active: { status: 409, meaning: "The key was revoked, has expired or was rotated already." },
   too_many_channels: { status: 409, meaning: "The project has as many notification channels as it may." },
   needs_review: { status: 409, meaning: "The call waits for a reviewer. Repeat it once it is approved." },
+  held: {
+    status: 409,
+    meaning: "The call is approved, could not start, and may still run. Repeat it to go on.",
+  },
   running: { status: 409, meaning: "The call has started, and has not ended yet." },
   in_doubt: { status: 409, meaning: "The call started, and its outcome is unknown. Do not repeat it." },
   stale_skill: { status: 409, meaning: "The skill changed after the given `revision`." },

@@ -155,6 +155,7 @@ export const skillEndpoints: Endpoint[] = [
       "invalid_arguments",
       "call_refused",
       "needs_review",
+      "held",
       "running",
       "in_doubt",
       "skill_failed",

@@ -67,6 +67,7 @@ function refuseFor({ status, error, actionId, actionReceipt }: ActionResult): ne
       status,
       `${message} Once it is approved at ${actionReceipt.review?.url}, send the same call again.`,
     );
+  if (status === "held") refuse(status, `${message} Send the same call again to go on.`);
   if (status === "running" || status === "in_doubt") refuse(status, message);
   if (status === "failed") refuse("skill_failed", message);
   return refuse(error?.code === "invalid_arguments" ? error.code : "call_refused", message);

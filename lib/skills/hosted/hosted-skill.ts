@@ -43,8 +43,10 @@ export class HostedSkill implements Skill {
     return built instanceof Refusal ? built.problem : undefined;
   }
 
-  async checkEdit(args: JsonObject): Promise<void> {
-    this.#build(args, "");
+  /** A missing credential is thrown, which holds the action: it is no fault of the edit. */
+  async checkEdit(args: JsonObject): Promise<Problem | undefined> {
+    this.#requireCredential();
+    return this.obstacle(args);
   }
 
   async run(args: JsonObject, _context: JsonObject, { actionId, signal }: SkillRun): Promise<unknown> {
@@ -65,11 +67,15 @@ export class HostedSkill implements Skill {
     return this.#resultOf(reply);
   }
 
-  #build(args: JsonObject, actionId: string): BuiltRequest {
+  #requireCredential(): void {
     if (this.definition.auth.type !== "none" && this.#credential === undefined) {
       const message = `The console has no credential for ${this.name}. A person must enter it in the catalog.`;
       throw new Refusal("credential_missing", message);
     }
+  }
+
+  #build(args: JsonObject, actionId: string): BuiltRequest {
+    this.#requireCredential();
     return buildRequest(this.definition, { args, actionId });
   }
 

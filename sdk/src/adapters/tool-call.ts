@@ -3,7 +3,7 @@ import type { ActionResult } from "../core/gate/result.ts";
 import type { Skill, SkillRun } from "../core/gate/services.ts";
 import { canonicalJson, type JsonObject } from "../core/json.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
-import { attempt, messageOf, Refusal } from "../core/refusal.ts";
+import { attempt, messageOf, Refusal, type Problem } from "../core/refusal.ts";
 import { boundedCache } from "../core/text/memo.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
@@ -77,9 +77,7 @@ export async function passToolCall(
     { executor, signal, find: () => skill },
   );
 
-  const { status, error, actionId, actionReceipt } = result;
-  // Nothing could ever run that approval, and the next identical call would join it.
-  if (error?.code === INVALID_EDIT && actionId) await pawly.cancel(actionId, { note: error.message });
+  const { status, actionReceipt } = result;
   if (turn && idempotencyKey && (status === "rejected" || actionReceipt.review?.edits))
     overruled.set(turn, (overruled.get(turn) ?? new Map<string, string>()).set(text, idempotencyKey));
   return { ...result, notice: noticeOf(result), failure };
@@ -91,13 +89,17 @@ function textOf({ name, args }: ToolCall, { onBehalfOf }: WrapOptions): string {
   return canonicalJson([name, onBehalfOf ?? null, copy instanceof Refusal ? null : copy]);
 }
 
-async function checkEdit(check: (args: JsonObject) => unknown, edited: JsonObject): Promise<void> {
+async function checkEdit(
+  check: (args: JsonObject) => unknown,
+  edited: JsonObject,
+): Promise<Problem | undefined> {
   try {
     await check(snapshot(edited, "args"));
+    return undefined;
   } catch (error) {
-    throw new Refusal(
-      INVALID_EDIT,
-      `The reviewer's edit does not fit the tool's schema: ${messageOf(error)}`,
-    );
+    return {
+      code: INVALID_EDIT,
+      message: `The reviewer's edit does not fit the tool's schema: ${messageOf(error)}`,
+    };
   }
 }

@@ -7,6 +7,7 @@ import { isRefusal, messageOf, Refusal, type Problem } from "../refusal.ts";
 import type { Candidate, Route, Router, Routing } from "../routing/router.ts";
 import { fetchFacts } from "./facts.ts";
 import { maskCall } from "./masking.ts";
+import { findMismatch } from "./mismatch.ts";
 import { missingSkill } from "./passage.ts";
 import type { GateRequest } from "./request.ts";
 import type { Skill } from "./services.ts";
@@ -62,8 +63,8 @@ export async function prepare(
       : undefined;
   }
   // The decision checks the schema too, but it comes after the facts and can't see into masked fields.
-  const mismatch = rules.policy.checkArguments(call.capability, call.args);
-  if (mismatch) return { code: "invalid_arguments", message: mismatch };
+  const mismatch = await findMismatch(call, skill, rules);
+  if (mismatch) return mismatch;
   if (!skill.facts) return undefined;
   try {
     call.facts = await fetchFacts(skill, call);

@@ -20,11 +20,30 @@ const NEXT_STEPS: Record<string, string> = {
   missing_api_key: "Create a project key on the console's Keys page, and set PAWLY_API_KEY to it.",
 };
 
-/** The ending of a call that Pawly itself could not take further. */
+/** Why an approved action waits, when nothing more is known. */
+const UNCLAIMED: Problem = { code: "not_claimed", message: "This call is approved." };
+
+/** The ending of a call that will never start. */
 export function refusedEnding(error: Problem): Ending {
   const next_step = NEXT_STEPS[error.code];
   if (next_step) return { status: "configuration_required", error, next_step };
   return { status: error.code === "unsupported_goal" ? "unsupported_goal" : "blocked", error };
+}
+
+/** The ending of a call that could not be taken further now, and whose action is or may be still open. */
+export function heldEnding({ code, message }: Problem, actionId: string): Ending {
+  if (NEXT_STEPS[code]) return refusedEnding({ code, message });
+  return {
+    status: "held",
+    error: { code, message: `${message} The call has not started here, and may still run.` },
+    next_step: `Call resume("${actionId}") or make the same call again to go on, or cancel("${actionId}") to withdraw it.`,
+  };
+}
+
+/** The ending of a request about an existing action that was refused, which leaves the action as it was. */
+export function unchangedEnding(error: Problem, actionId: string): Ending {
+  const isMissing = error.code === "unknown_action" || error.code === "invalid_request";
+  return isMissing ? refusedEnding(error) : heldEnding(error, actionId);
 }
 
 /** The ending for a caller that did not run the action itself. */
@@ -44,8 +63,9 @@ export function recordedEnding(action: ActionView, authority: Authority): Ending
       const settled = { code: "did_not_happen", message: `A person found that this did not happen.${note}` };
       return { status, error: outcome?.status === "failed" ? outcome.error : settled, copy: true };
     }
-    case "pending":
-    case "approved": {
+    case "approved":
+      return heldEnding(UNCLAIMED, action.id);
+    case "pending": {
       const link = authority.mode === "cloud" ? authority.linkTo(action.id, "reviews") : undefined;
       const resume = `Once it is answered${link ? ` at ${link}` : ""}, call resume("${action.id}").`;
       return {

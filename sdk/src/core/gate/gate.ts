@@ -7,7 +7,7 @@ import type { Proposal } from "../protocol/commands.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { attempt, isRefusal, Refusal } from "../refusal.ts";
 import { prepare, requestOf, route, type Draft } from "./draft.ts";
-import { recordedEnding, refusedEnding } from "./ending.ts";
+import { recordedEnding, unchangedEnding } from "./ending.ts";
 import { lacksSecrets, maskCall, maskProblem } from "./masking.ts";
 import { Originals } from "./originals.ts";
 import { newLease, Passage, type Traveller } from "./passage.ts";
@@ -207,7 +207,10 @@ export class Gate {
     const services = this.#services;
     const ending = action
       ? recordedEnding(action, services.authority)
-      : refusedEnding(error ?? { code: "unknown_action", message: `There is no action ${actionId}.` });
+      : unchangedEnding(
+          error ?? { code: "unknown_action", message: `There is no action ${actionId}.` },
+          actionId,
+        );
     return resultOf(ending, { services, actionId, action, request: action?.request });
   }
 }

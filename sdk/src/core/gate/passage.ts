@@ -4,10 +4,12 @@ import { PAUSED } from "../action/start.ts";
 import type { ActionView } from "../action/view.ts";
 import type { Call } from "../call.ts";
 import type { Lease } from "../protocol/commands.ts";
+import { MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { isRefusal, Refusal, type Problem } from "../refusal.ts";
-import { recordedEnding, refusedEnding } from "./ending.ts";
+import { heldEnding, recordedEnding, refusedEnding } from "./ending.ts";
 import { fetchFacts } from "./facts.ts";
 import { maskCall, maskProblem } from "./masking.ts";
+import { findMismatch } from "./mismatch.ts";
 import type { Originals } from "./originals.ts";
 import { resultOf, type ActionResult, type Alerts, type Ending } from "./result.ts";
 import { runSkill, type SkillReport } from "./run-skill.ts";
@@ -54,7 +56,7 @@ export class Passage {
   readonly #began = Date.now();
   readonly #alerts: Alerts = { skills: [], policy: [], audit: [] };
   #action: ActionView | undefined;
-  #ran = false;
+  #settled = false;
   #reclaims = 0;
 
   constructor(services: GateServices, originals: Originals, traveller: Traveller) {
@@ -65,7 +67,7 @@ export class Passage {
 
   /** What came of it, as a worker needs to know. */
   get verdict(): Attended["verdict"] {
-    if (this.#ran) return "settled";
+    if (this.#settled) return "settled";
     return this.#action?.status === "approved" ? "held" : "passed";
   }
 
@@ -81,7 +83,7 @@ export class Passage {
     const ending = await this.#reachEnding(ruling, lease).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
       const { rules, known } = this.#traveller;
-      return refusedEnding(maskProblem(error.problem, rules.shield, known));
+      return this.#stoppedBy(maskProblem(error.problem, rules.shield, known));
     });
     const action = this.#action;
     this.#mindSecrets(action);
@@ -94,6 +96,15 @@ export class Passage {
     const { request, rules } = this.#traveller;
     const told = action?.edits ? { ...action, edits: rules.shield.mask(action.edits).value } : action;
     return resultOf(ending, { services: this.#services, request, action: told, alerts: this.#alerts });
+  }
+
+  /** Only an action that can no longer start is `blocked`. */
+  #stoppedBy(problem: Problem): Ending {
+    const action = this.#action;
+    if (!action || action.status === "cancelled") return refusedEnding(problem);
+    return awaitsClaim(action.status)
+      ? heldEnding(problem, action.id)
+      : recordedEnding(action, this.#services.authority);
   }
 
   #mindSecrets(action: ActionView | undefined): void {
@@ -109,11 +120,12 @@ export class Passage {
       if (ruling.alerts) this.#alerts.audit.push(...ruling.alerts);
       const action = (this.#action = ruling.action ?? this.#action);
       if (!action || (ruling.error && !(await this.#waitOut(ruling.error, this.#waitsUntil(action))))) {
-        return refusedEnding(ruling.error ?? { code: "no_decision", message: "No decision could be had." });
+        return this.#stoppedBy(ruling.error ?? { code: "no_decision", message: "No decision could be had." });
       }
       if (ruling.granted) return this.#run(action, lease, ruling);
       const { signal } = this.#traveller;
-      if (signal?.aborted) return recordedEnding(action, authority);
+      if (signal?.aborted)
+        return action.status === "approved" ? this.#stoppedBy(ABORTED) : recordedEnding(action, authority);
 
       if (action.status === "approved" && action.source === this.#ownSource) {
         // A token that was given up must never be used again, so each attempt has its own.
@@ -181,10 +193,11 @@ export class Passage {
     const { skill, call } = this.#job(action);
     // A review can take a day, and the Pawprint may have changed what is secret meanwhile.
     const rules = (this.#traveller.rules = await this.#rulesNow());
-    const mismatch = action.edits && rules.policy.checkArguments(call.capability, call.args);
-    if (mismatch) throw new Refusal("invalid_arguments", mismatch);
     this.#traveller.known = maskCall(call, rules.shield).known;
-    if (action.edits) await skill.checkEdit?.(call.args);
+    const mismatch = await findMismatch(call, skill, rules);
+    if (mismatch) await this.#refuse(action, mismatch);
+    const badEdit = action.edits && (await skill.checkEdit?.(call.args));
+    if (badEdit) await this.#refuse(action, badEdit);
     const facts = await fetchFacts(skill, call);
     const known = (this.#traveller.known = maskCall({ ...call, facts }, rules.shield).known);
     return this.#services.authority.ask({
@@ -195,6 +208,18 @@ export class Passage {
       worker: this.#traveller.worker,
       ...lease,
     });
+  }
+
+  /** Nothing could ever run an edit that doesn't fit, and the next identical call would join it, so it is withdrawn. */
+  async #refuse(action: ActionView, problem: Problem): Promise<never> {
+    if (action.edits) {
+      const { rules, known } = this.#traveller;
+      const note = maskProblem(problem, rules.shield, known).message.slice(0, MAX_NOTE_LENGTH);
+      const ruling = await this.#services.authority.ask({ op: "cancel", action_id: action.id, note });
+      this.#action = ruling.action ?? action;
+      this.#settled = ruling.action?.status === "cancelled";
+    }
+    throw new Refusal(problem.code, problem.message);
   }
 
   /** A hook's skill only hands the call on, so there is no claim to hold and no outcome to record. */
@@ -219,12 +244,14 @@ export class Passage {
     if (obstacle) {
       const because = { code: obstacle.code, message: obstacle.message };
       await authority.tell(action, { op: "abandon", action_id, token, because });
-      if (action.expires_at) this.#action = { ...action, status: "approved" };
-      if (action.expires_at && tooLate) await withdraw(authority, action);
-      return refusedEnding(because);
+      // An approval is given back, and any other start ends the action.
+      if (!action.expires_at) return refusedEnding(because);
+      const withdrawn = tooLate && (await withdraw(authority, action));
+      this.#action = { ...action, status: withdrawn && withdrawn !== "held" ? withdrawn : "approved" };
+      return this.#stoppedBy(because);
     }
 
-    this.#ran = true;
+    this.#settled = true;
     witness?.starts(action_id);
     if (action.status === "released") return this.#release(action);
     const letGo = authority.hold(action, lease);

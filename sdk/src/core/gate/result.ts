@@ -9,7 +9,11 @@ import type { Candidate } from "../routing/router.ts";
 import type { Authority, Journal } from "./services.ts";
 
 export type Status =
-  Exclude<ActionStatus, "pending" | "approved" | "released"> | "needs_review" | "configuration_required";
+  | Exclude<ActionStatus, "pending" | "approved" | "released">
+  | "needs_review"
+  /** It has not started, and may still run. `error.code` says what holds it. */
+  | "held"
+  | "configuration_required";
 
 export interface ActionReceipt {
   action_id?: string;

@@ -31,8 +31,10 @@ export interface Skill {
   run(args: JsonObject, context: JsonObject, run: SkillRun): unknown;
   /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
   facts?(args: JsonObject, context: JsonObject): unknown;
-  /** Throws a Refusal if the arguments, as a reviewer edited them, don't fit a schema of the skill's own. */
-  checkEdit?(args: JsonObject): Promise<void>;
+  /** Why the arguments don't fit the skill's own schema. Asked of every call and every edit. */
+  checkInput?(args: JsonObject): string | undefined | Promise<string | undefined>;
+  /** Why a reviewer's edit can never run, for a skill whose calls are checked before they reach the gate. */
+  checkEdit?(args: JsonObject): Promise<Problem | undefined>;
   /** Takes back a completed run, when its session rolls back. */
   undo?(args: JsonObject, context: JsonObject, done: { actionId: string; result: unknown }): unknown;
 }

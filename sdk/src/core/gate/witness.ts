@@ -14,12 +14,15 @@ export interface Overseer {
   track(enter: (witness: Witness) => Promise<ActionResult>): Promise<ActionResult>;
 }
 
+/** An action's status after an attempt to cancel it, or `held` if the attempt got no answer. */
+export type Withdrawal = ActionStatus | "held";
+
 /** Follows one call through the gate, for its session. */
 export interface Witness {
   /** Why the call may no longer start. */
   obstacle(): Problem | undefined;
-  /** It is in review. `withdraw` resolves to the action's status afterwards. */
-  waits(action: Pick<ActionView, "id" | "capability">, withdraw: () => Promise<ActionStatus>): void;
+  /** It is in review, or held. */
+  waits(action: Pick<ActionView, "id" | "capability">, withdraw: () => Promise<Withdrawal>): void;
   starts(actionId: string): void;
   /** Told again if a skill that was in doubt ends after all. */
   ran(deed: Deed): void;
@@ -94,11 +97,11 @@ async function staysPaused(authority: Authority, until: number): Promise<boolean
 }
 
 /** Cancels an action at once or, in an outage, as soon as the console is back. */
-export async function withdraw(authority: Authority, action: ActionView): Promise<ActionStatus> {
+export async function withdraw(authority: Authority, action: ActionView): Promise<Withdrawal> {
   const cancel = { op: "cancel", action_id: action.id } as const;
   const ruling = await authority.ask({ ...cancel, note: "Its session was rolled back." });
   if (ruling.action) return ruling.action.status;
   // With no note, which the console could not mask without the Pawprint: late words travel without it.
   await authority.tell(action, cancel);
-  return "cancelled";
+  return "held";
 }

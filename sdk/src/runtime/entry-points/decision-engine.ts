@@ -41,7 +41,8 @@ export class DecisionEngine {
       const result = await this.#execute(calls, index);
       // A rehearsal needs no skill, so only now does it show that there is none.
       const isLast = index === calls.length - 1 && forReview.length === 0;
-      if (isLast || result.error?.code !== "skill_not_registered") return result;
+      if (isLast || result.status !== "blocked" || result.error?.code !== "skill_not_registered")
+        return result;
     }
     return this.#execute(calls, forReview[0] ?? 0);
   }

@@ -48,7 +48,7 @@ export async function runSession<Result>(
 
 function warnOfLeftovers(entries: RollbackEntry[]): void {
   for (const { actionId, capability, status, error } of entries) {
-    if (status === "undo_failed" || status === "in_doubt" || status === "ran_elsewhere")
+    if (["undo_failed", "in_doubt", "held", "ran_elsewhere"].includes(status))
       warn(`A rollback could not take back ${capability} (${actionId}): ${error?.message ?? status}`);
   }
 }

@@ -1,7 +1,7 @@
 import type { ActionStatus } from "../../core/action/action.ts";
 import type { ActionView } from "../../core/action/view.ts";
 import type { ActionResult } from "../../core/gate/result.ts";
-import type { Deed, Witness } from "../../core/gate/witness.ts";
+import type { Deed, Withdrawal, Witness } from "../../core/gate/witness.ts";
 import type { Problem } from "../../core/refusal.ts";
 
 /** What a rollback did about one action. */
@@ -10,9 +10,10 @@ export interface RollbackEntry {
   capability: string;
   /**
    * `no_undo`: it completed, and its skill has none. `in_doubt`: its outcome is unknown, so it was left alone.
-   * `cancelled`: it was in review. `ran_elsewhere`: it was approved, and a worker or another caller started it.
+   * `cancelled`: it was in review. `held`: it could not be cancelled, and may still run.
+   * `ran_elsewhere`: it was approved, and a worker or another caller started it.
    */
-  status: "undone" | "undo_failed" | "no_undo" | "in_doubt" | "cancelled" | "ran_elsewhere";
+  status: "undone" | "undo_failed" | "no_undo" | "in_doubt" | "cancelled" | "held" | "ran_elsewhere";
   error?: Problem;
 }
 
@@ -35,7 +36,7 @@ export class Visit implements Witness {
   /** The action whose skill this call started. */
   started: string | undefined;
   readonly #host: Host;
-  #review: { action: Pick<ActionView, "id" | "capability">; withdraw(): Promise<ActionStatus> } | undefined;
+  #review: { action: Pick<ActionView, "id" | "capability">; withdraw(): Promise<Withdrawal> } | undefined;
   #onReview: (() => void) | undefined;
   #stopping: Promise<RollbackEntry | undefined> | undefined;
 
@@ -48,7 +49,7 @@ export class Visit implements Witness {
     return this.#host.isRolledBack() ? ROLLED_BACK : undefined;
   }
 
-  waits(action: Pick<ActionView, "id" | "capability">, withdraw: () => Promise<ActionStatus>): void {
+  waits(action: Pick<ActionView, "id" | "capability">, withdraw: () => Promise<Withdrawal>): void {
     this.#review = { action, withdraw };
     this.#onReview?.();
     // A call that began after the rollback can still join an earlier request.
@@ -77,9 +78,11 @@ export class Visit implements Witness {
 
     const { id: actionId, capability } = this.#review.action;
     const status = await this.#review.withdraw();
-    // The claim may be this call's own, which the gate now gives back.
-    const gaveBack = status === "running" && (await ended)?.error?.code === ROLLED_BACK.code;
-    if (status === "cancelled" || gaveBack) return { actionId, capability, status: "cancelled" };
+    if (status === "cancelled" || status === "held") return { actionId, capability, status };
+    // The claim may be this call's own, which the gate now gives back and withdraws.
+    const result = status === "running" ? await ended : undefined;
+    if (result?.error?.code === ROLLED_BACK.code)
+      return { actionId, capability, status: result.status === "held" ? "held" : "cancelled" };
     return STARTED.includes(status) ? { actionId, capability, status: "ran_elsewhere" } : undefined;
   }
 }

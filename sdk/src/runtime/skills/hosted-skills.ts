@@ -1,9 +1,9 @@
-import type { ActionStatus } from "../../core/action/action.ts";
 import type { Call } from "../../core/call.ts";
+import { unchangedEnding } from "../../core/gate/ending.ts";
 import { announcedWait, type CallOptions, type WaitOptions } from "../../core/gate/request.ts";
 import type { ActionResult } from "../../core/gate/result.ts";
 import type { Host } from "../../core/gate/services.ts";
-import type { Witness } from "../../core/gate/witness.ts";
+import type { Withdrawal, Witness } from "../../core/gate/witness.ts";
 import type { Attended } from "../../core/gate/work.ts";
 import type { HostedAnswer, HostedCall, HostedStep } from "../../core/protocol/hosted.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
@@ -48,7 +48,7 @@ export class HostedSkills implements Host {
       if (!isRefusal(error) || error.code !== "unknown_skill") throw error;
     });
     if (!answer) return undefined;
-    if (answer.masked && isInReview(answer)) this.#keep(answer, call);
+    if (answer.masked && mayStillRun(answer)) this.#keep(answer, call);
     return this.#follow(answer, until, witness);
   }
 
@@ -82,8 +82,8 @@ export class HostedSkills implements Host {
   async #follow(first: HostedAnswer, until: number, witness: Witness | undefined): Promise<ActionResult> {
     const { action_id: id = "", receipt } = first;
     const capability = receipt.selected_capability ?? "";
-    if (isInReview(first))
-      witness?.waits({ id, capability }, async () => (await this.cancel(id)).status as ActionStatus);
+    if (mayStillRun(first))
+      witness?.waits({ id, capability }, async () => (await this.cancel(id)).status as Withdrawal);
     let answer = first;
     while (
       (isInReview(answer) || answer.status === "running") &&
@@ -106,16 +106,19 @@ export class HostedSkills implements Host {
     const send = (next: HostedStep): Promise<HostedAnswer> =>
       this.#send(next, witness, action_id).catch((error: unknown) => {
         if (!isRefusal(error)) throw error;
-        return ownAnswer("blocked", error.problem, action_id);
+        return ownAnswer(unchangedEnding(error.problem, action_id), action_id);
       });
     let answer = await send(step);
     const kept = this.#secretCalls.get(action_id);
     if (kept && answer.error?.code === "secret_unavailable") {
       const joined = await send({ ...kept.call, joins_only: true });
       const isPast = isInReview(joined) || joined.status === "running" || joined.receipt.copy;
-      answer = { ...joined, verdict: joined.status === "blocked" ? "held" : isPast ? "passed" : "settled" };
+      // A repeat that was refused has joined nothing, so the action is still held.
+      const isRefused = joined.status === "blocked" && joined.action_id !== action_id;
+      if (!isRefused)
+        answer = { ...joined, verdict: joined.status === "held" ? "held" : isPast ? "passed" : "settled" };
     }
-    if (!isInReview(answer) && answer.status !== "blocked") this.#secretCalls.delete(action_id);
+    if (!mayStillRun(answer) && answer.status !== "in_doubt") this.#secretCalls.delete(action_id);
     return answer;
   }
 
@@ -129,6 +132,10 @@ export class HostedSkills implements Host {
 /** A simulation says `needs_review` too, but opens none. */
 function isInReview({ status, receipt }: HostedAnswer): boolean {
   return status === "needs_review" && receipt.review !== undefined;
+}
+
+function mayStillRun(answer: HostedAnswer): boolean {
+  return isInReview(answer) || answer.status === "held";
 }
 
 function asResult({ status, result, error, action_id, receipt }: HostedAnswer): ActionResult {

@@ -1,4 +1,4 @@
-import { resultOf } from "../../core/gate/result.ts";
+import { resultOf, type Ending } from "../../core/gate/result.ts";
 import { UNREACHABLE } from "../../core/gate/services.ts";
 import { isJsonObject } from "../../core/json.ts";
 import { MAX_HOSTED_TIMEOUT_MS, type HostedAnswer, type HostedStep } from "../../core/protocol/hosted.ts";
@@ -28,13 +28,13 @@ export async function sendStep(sender: Reporter, step: HostedStep, actionId?: st
       throw new Refusal(UNREACHABLE, `The console could not be reached (${messageOf(error)}).`);
     const next = actionId ? `resume("${actionId}") tells what became of it` : "a person must check";
     const message = `The console's answer was lost (${error.message}), so the outcome is unknown. Do not try it again: ${next}.`;
-    return ownAnswer("in_doubt", { code: "in_doubt", message }, actionId);
+    return ownAnswer({ status: "in_doubt", error: { code: "in_doubt", message } }, actionId);
   }
 }
 
 /** For when the console gave none. */
-export function ownAnswer(status: "blocked" | "in_doubt", error: Problem, actionId?: string): HostedAnswer {
-  const { actionReceipt: receipt } = resultOf({ status, error }, { actionId });
+export function ownAnswer(ending: Ending, actionId?: string): HostedAnswer {
+  const { status, error, actionReceipt: receipt } = resultOf(ending, { actionId });
   return { status, error, action_id: actionId, receipt };
 }
 
