@@ -13,7 +13,7 @@ import { writeFilter } from "@/lib/search/language/syntax.ts";
 import { awaitsClaim } from "@/sdk/src/core/action/action.ts";
 import { MaskedText } from "./masked-text.tsx";
 import { Reasons } from "./reasons.tsx";
-import { secretsIn } from "./secrets.ts";
+import { marksIn, secretsIn } from "./secrets.ts";
 import { hasFields, ValueSection } from "./value-section.tsx";
 
 interface CallProps {
@@ -29,8 +29,8 @@ interface SectionsProps extends CallProps {
 
 /** What was asked and what the policy made of it, in the order that a reviewer needs. */
 export function CallSections({ projectId, receipt, lines, children }: SectionsProps): ReactNode {
-  const { args, original_args, secrets } = receipt;
-  const inArgs = secretsIn(secrets, "args");
+  const { args, original_args } = receipt;
+  const inArgs = marksIn(receipt, "args");
   return (
     <>
       <CallPart receipt={receipt} name="facts" />
@@ -63,12 +63,13 @@ export function CallPart({ receipt, name }: { receipt: Receipt; name: keyof type
   );
 }
 
-export function Goal({ receipt: { objective, secrets } }: { receipt: Receipt }): ReactNode {
+export function Goal({ receipt }: { receipt: Receipt }): ReactNode {
+  const { objective } = receipt;
   return (
     objective && (
       <Section title="Goal">
         <p className="overflow-clip border-l-2 pl-3 wrap-anywhere">
-          <MaskedText text={objective} secrets={secretsIn(secrets, "objective")} />
+          <MaskedText text={objective} secrets={marksIn(receipt, "objective")} />
         </p>
       </Section>
     )

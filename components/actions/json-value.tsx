@@ -1,10 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { visibleJson } from "@/lib/platform/hidden-characters.ts";
-import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import { MaskedText } from "./masked-text.tsx";
-import { secretsIn } from "./secrets.ts";
+import { secretsIn, type Mark } from "./secrets.ts";
 
 /** Past these, a value is easier to read, and far quicker to draw, as JSON. */
 const MOST_FIELDS = 500;
@@ -14,7 +13,7 @@ const LIKE_ANOTHER_TYPE = /^\s*(-?[\d.]+(e[+-]?\d+)?|true|false|null)\s*$/i;
 
 interface ValueProps {
   value: Json;
-  secrets: readonly MaskedSecret[];
+  secrets: readonly Mark[];
   level?: number;
 }
 
@@ -55,7 +54,7 @@ export function JsonValue({ value, secrets, level = 1 }: ValueProps): ReactNode 
   );
 }
 
-export function FieldName({ name, secrets }: { name: string; secrets: readonly MaskedSecret[] }): ReactNode {
+export function FieldName({ name, secrets }: { name: string; secrets: readonly Mark[] }): ReactNode {
   return <MaskedText text={name !== "" && name === name.trim() ? name : `"${name}"`} secrets={secrets} />;
 }
 
@@ -63,9 +62,9 @@ export function hasFewFields(value: Json): boolean {
   return Object.keys(value ?? {}).length <= MOST_FIELDS;
 }
 
-function TextValue({ text, secrets }: { text: string; secrets: readonly MaskedSecret[] }): ReactNode {
+function TextValue({ text, secrets }: { text: string; secrets: readonly Mark[] }): ReactNode {
   // A named field is masked whole, whatever its type was.
-  if (secrets.some(({ path, expected }) => expected && path.length === 0)) {
+  if (secrets.some((mark) => "expected" in mark && mark.expected && mark.path.length === 0)) {
     return <MaskedText text={text} secrets={secrets} />;
   }
   return (

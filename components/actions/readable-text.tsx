@@ -2,9 +2,9 @@ import clsx from "clsx";
 import { Database, FileText, Mail, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
-import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import { MaskedText } from "./masked-text.tsx";
 import type { Reading } from "./reading.ts";
+import type { Mark } from "./secrets.ts";
 
 /** Longer text is drawn plain, since an element for each word or line would stall the page. */
 const MOST_DECORATED = 20_000;
@@ -24,7 +24,7 @@ const READINGS = {
 interface TextProps {
   reading: Reading;
   text: string;
-  secrets: readonly MaskedSecret[];
+  secrets: readonly Mark[];
 }
 
 /** A row of `Rows` for text with a form of its own. All of it is shown, and always as text. */

@@ -4,18 +4,17 @@ import { useState, type ReactNode } from "react";
 import { Section } from "@/components/ui/page.tsx";
 import { Row, Rows } from "@/components/ui/rows.tsx";
 import { ViewToggle } from "@/components/ui/view-toggle.tsx";
-import type { MaskedSecret } from "@/sdk/src/core/call.ts";
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { FieldName, hasFewFields, JsonValue, RawJson } from "./json-value.tsx";
 import { readingOf } from "./reading.ts";
 import { ReadableText } from "./readable-text.tsx";
-import { secretsIn } from "./secrets.ts";
+import { secretsIn, type Mark } from "./secrets.ts";
 
 interface ValueSectionProps {
   title: string;
   hint?: string;
   value: Json;
-  secrets?: readonly MaskedSecret[];
+  secrets?: readonly Mark[];
 }
 
 export function hasFields(value: object | undefined): boolean {
@@ -39,13 +38,7 @@ export function ValueSection({ title, hint, value, secrets = [] }: ValueSectionP
   );
 }
 
-export function FieldRows({
-  fields,
-  secrets,
-}: {
-  fields: JsonObject;
-  secrets: readonly MaskedSecret[];
-}): ReactNode {
+export function FieldRows({ fields, secrets }: { fields: JsonObject; secrets: readonly Mark[] }): ReactNode {
   return (
     <Rows>
       {Object.entries(fields).map(([name, value], place) => {

@@ -4,7 +4,7 @@ import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
 import { ActionHeader } from "@/components/actions/action-header.tsx";
 import { CallPart, Details, Goal } from "@/components/actions/call-sections.tsx";
 import { Reasons } from "@/components/actions/reasons.tsx";
-import { secretsIn } from "@/components/actions/secrets.ts";
+import { marksIn } from "@/components/actions/secrets.ts";
 import { ValueSection } from "@/components/actions/value-section.tsx";
 import { get } from "@/components/data/api.ts";
 import { unpack, type Packed } from "@/components/data/packed.ts";
@@ -72,7 +72,7 @@ export function ReceiptPage({
             <ValueSection
               title={receipt.original_args ? "Arguments as edited" : "Arguments"}
               value={receipt.args}
-              secrets={secretsIn(receipt.secrets, "args")}
+              secrets={marksIn(receipt, "args")}
             />
             <Edits edits={receipt.edits} />
             <CallPart receipt={receipt} name="facts" />

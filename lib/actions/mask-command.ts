@@ -18,7 +18,7 @@ export function maskCommand(
   const { shield } = rules;
   if (command.op === "propose") {
     const original = command.request.call;
-    const { call, known } = maskCall(original, shield);
+    const { call, known } = maskCall(original, shield, command.request.candidates !== undefined);
     // The decision checks the schema too, but it can't see into masked fields.
     const mismatch = rules.policy.checkArguments(original.capability, original.args);
     const problem = mismatch ? { code: "invalid_arguments", message: mismatch } : command.obstacle;

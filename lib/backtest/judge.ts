@@ -1,5 +1,5 @@
 import type { Action } from "@/sdk/src/core/action/action.ts";
-import { maskCall } from "@/sdk/src/core/gate/masking.ts";
+import { maskRecordedCall } from "@/sdk/src/core/gate/masking.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
 import type { Charge, Decision, Reason, Usage } from "@/sdk/src/core/policy/decision.ts";
 import { STRICTNESS } from "@/sdk/src/core/policy/findings.ts";
@@ -74,7 +74,7 @@ export class Judge {
     const freed = recorded.filter(
       ({ path, expected }) => expected && shield.mask({ [String(path.at(-1))]: "x" }).secrets.length === 0,
     );
-    const { call } = maskCall({ ...sight.call, secrets: undefined }, shield);
+    const { call } = maskRecordedCall({ ...sight.call, secrets: undefined }, shield);
     const secrets = [...recorded.filter((secret) => !freed.includes(secret)), ...(call.secrets ?? [])];
     return {
       ...sight,

@@ -2,7 +2,7 @@ import type { ActionRequest, Outcome } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { PYTHON_MESSAGES } from "@/sdk/src/core/audit/python-event.ts";
-import { maskCall, maskProblem } from "@/sdk/src/core/gate/masking.ts";
+import { maskProblem, maskRecordedCall } from "@/sdk/src/core/gate/masking.ts";
 import { completed } from "@/sdk/src/core/gate/run-skill.ts";
 import type { JsonObject } from "@/sdk/src/core/json.ts";
 import type { Decision } from "@/sdk/src/core/policy/decision.ts";
@@ -23,7 +23,7 @@ export function maskEvent(rules: Rules, event: ActionEvent, secrets: KnownSecret
   const { request, decision, policy, headline, revision, edits, facts, charges, outcome, undo, answer } =
     event.data;
   const capability = request?.call.capability ?? event.capability;
-  const masked = request && maskCall(request.call, shield);
+  const masked = request && maskRecordedCall(request.call, shield);
   const call = masked?.call;
   const added = (edits ?? facts) ? shield.reveal({ edits: edits ?? {}, facts: facts ?? {} }) : [];
   const learnt = secrets.learn(event, added.concat(masked?.known ?? []));

@@ -46,6 +46,8 @@ export const secretSchema = z.object({
   expected: z.boolean(),
 });
 
+export const placeholderSchema = secretSchema.pick({ path: true }).extend({ text: z.string() });
+
 export const reasonSchema = z.object({
   code: z.string(),
   effect,
@@ -114,6 +116,7 @@ export const requestSchema: z.ZodType<ActionRequest> = z
       facts: fields("facts").optional(),
       confidence: z.number().min(0).max(1).optional(),
       secrets: z.array(secretSchema).optional(),
+      placeholders: z.array(placeholderSchema).optional(),
     }),
   })
   .meta({ id: "ActionRequest" });

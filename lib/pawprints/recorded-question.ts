@@ -13,6 +13,7 @@ export function questionOf(receipt: Receipt): Question {
     facts,
     constraints,
     secrets,
+    placeholders: receipt.placeholders,
     at,
   };
 }

@@ -25,6 +25,7 @@ export function briefOf(receipt: Receipt): Receipt {
     context: {},
     constraints: {},
     secrets: [],
+    placeholders: [],
     execution_envelope: null,
   };
 }

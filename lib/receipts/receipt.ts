@@ -8,6 +8,7 @@ import {
   grantTermsSchema,
   outcomeSchema,
   personSchema,
+  placeholderSchema,
   secretSchema,
   undoSchema,
   versionsSchema,
@@ -48,6 +49,9 @@ export const receiptSchema = z
     constraints: shownFields,
     facts: shownFields.optional(),
     secrets: z.array(secretSchema).describe("Where a secret was masked."),
+    placeholders: z
+      .array(placeholderSchema)
+      .describe("The placeholders that the agent itself sent, as text. They hide nothing."),
     candidates: z.array(candidateSchema).optional(),
     execution_envelope: z.unknown(),
     decision: decisionSchema,
@@ -102,6 +106,7 @@ export function receiptOf(action: Action, working?: WorkingCopy): Receipt {
     constraints: call.constraints,
     facts: call.facts,
     secrets: call.secrets ?? [],
+    placeholders: shown.call.placeholders ?? [],
     candidates: request.candidates,
     execution_envelope: envelopeOf(call),
     decision: record.decision,

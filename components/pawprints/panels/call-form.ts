@@ -54,7 +54,7 @@ export function questionIn(form: CallForm): Question | undefined {
   const past = form.receipt && questionOf(form.receipt);
   // A value that was typed over a placeholder is no longer a masked one.
   const secrets = past?.secrets?.filter(({ path }) => valueAt(call, path) === valueAt(past, path));
-  return { ...call, at: past?.at, secrets };
+  return { ...call, at: past?.at, secrets, placeholders: past?.placeholders };
 }
 
 function objectIn(part: string, text: string): JsonObject | undefined {

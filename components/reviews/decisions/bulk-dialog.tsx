@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from "react";
 import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
 import { Headline } from "@/components/actions/headline.tsx";
 import { hasFewFields, RawJson } from "@/components/actions/json-value.tsx";
-import { secretsIn } from "@/components/actions/secrets.ts";
+import { marksIn } from "@/components/actions/secrets.ts";
 import { StatusBadge } from "@/components/actions/status.tsx";
 import { FieldRows, hasFields } from "@/components/actions/value-section.tsx";
 import { get, send } from "@/components/data/api.ts";
@@ -94,7 +94,7 @@ export function BulkDialog({ decision, ids, onClose, onDecided }: BulkDialogProp
 }
 
 function Covered({ review }: { review: ReviewDetail }): ReactNode {
-  const { agent, capability, status, args, secrets } = review;
+  const { agent, capability, status, args } = review;
   return (
     <li className="space-y-1.5 wrap-anywhere">
       <p className="flex flex-wrap items-baseline gap-x-2">
@@ -108,7 +108,7 @@ function Covered({ review }: { review: ReviewDetail }): ReactNode {
       </p>
       <ActionAlerts receipt={review} />
       {hasFields(args) && hasFewFields(args) ? (
-        <FieldRows fields={args} secrets={secretsIn(secrets, "args")} />
+        <FieldRows fields={args} secrets={marksIn(review, "args")} />
       ) : (
         <RawJson value={args} />
       )}

@@ -11,6 +11,7 @@ import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import type { ActionView } from "@/sdk/src/core/action/view.ts";
 import type { Alert, Call } from "@/sdk/src/core/call.ts";
 import { Gate } from "@/sdk/src/core/gate/gate.ts";
+import { maskCall } from "@/sdk/src/core/gate/masking.ts";
 import type { Authority, Question, Runner } from "@/sdk/src/core/gate/services.ts";
 import { canonicalJson, type JsonObject } from "@/sdk/src/core/json.ts";
 import type { Command, Reply } from "@/sdk/src/core/protocol/commands.ts";
@@ -71,9 +72,9 @@ function obstacleTo(
 ): Problem | undefined {
   if (joinsOnly) return NOTHING_TO_JOIN;
   const shield = new Shield(sources.published?.pawprint.redactKeys);
+  const alone = { capability: "", args, context: {}, constraints: {} };
   const isHidden =
-    masked.secrets &&
-    canonicalJson(shield.mask(args, shield.reveal(args)).value) !== canonicalJson(masked.args);
+    masked.secrets && canonicalJson(maskCall(alone, shield).call.args) !== canonicalJson(masked.args);
   return isHidden ? HIDDEN_ARGUMENTS : skill.obstacle(args);
 }
 

@@ -10,6 +10,13 @@ export interface MaskedSecret {
   expected: boolean;
 }
 
+/** A placeholder that the caller sent as text. It hides nothing, and the skill would get it as it is. */
+export interface LiteralPlaceholder {
+  /** The argument that holds it, as in `["args", "content"]`, or `["objective"]`. */
+  path: (string | number)[];
+  text: string;
+}
+
 /** What an agent asks to do, with its secrets already masked. */
 export interface Call {
   /** Empty when no capability fits the goal. */
@@ -23,6 +30,7 @@ export interface Call {
   /** The caller's own confidence in this call, from 0 to 1. */
   confidence?: number;
   secrets?: MaskedSecret[];
+  placeholders?: LiteralPlaceholder[];
 }
 
 /** Something the caller should know that did not stop the call. */

@@ -6,6 +6,7 @@ import type { Workspace } from "../../core/classify/places.ts";
 import { riskOfName } from "../../core/classify/verbs.ts";
 import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { whyOf } from "../../core/policy/findings.ts";
+import { PLACEHOLDER_IN_ARGUMENTS } from "../../core/policy/placeholders.ts";
 import { messageOf, Refusal } from "../../core/refusal.ts";
 import type { Pawly } from "../../runtime/pawly.ts";
 import { withLinks } from "../support/workspace.ts";
@@ -154,8 +155,10 @@ export class Calls {
 
   async #withdraw({ actionId = "", actionReceipt }: ToolOutcome): Promise<string> {
     await this.#settings.pawly.cancel(actionId, { note: "There is no console, so nobody could be asked." });
-    const why = whyOf(actionReceipt.decision?.reasons ?? [], "require_approval");
-    return `This call did not run: it needs a person's approval. ${why} ${NO_REVIEWER}`;
+    const reasons = actionReceipt.decision?.reasons ?? [];
+    const why = `This call did not run: it needs a person's approval. ${whyOf(reasons, "require_approval")}`;
+    // No rule can allow a placeholder, and its reason says how to go on.
+    return reasons.some(({ code }) => code === PLACEHOLDER_IN_ARGUMENTS) ? why : `${why} ${NO_REVIEWER}`;
   }
 
   async #waitAt(

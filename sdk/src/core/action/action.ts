@@ -2,6 +2,7 @@ import type { Call } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
 import type { Charge, Decision, PawprintOrigin } from "../policy/decision.ts";
 import type { Problem } from "../refusal.ts";
+import { placeholdersAfter } from "../shield/placeholders.ts";
 import type { Candidate } from "../routing/router.ts";
 
 export const ACTION_STATUSES = [
@@ -214,5 +215,8 @@ export function revisionOf(action: Action): number {
 
 /** The call with its edits in place: what is judged, shown and run. */
 export function editedCall({ call, edits }: WorkingCopy): Call {
-  return edits ? { ...call, args: { ...call.args, ...edits } } : call;
+  if (!edits) return call;
+  const edited = { ...call, args: { ...call.args, ...edits } };
+  if (call.placeholders) edited.placeholders = placeholdersAfter(call.placeholders, edits);
+  return edited;
 }

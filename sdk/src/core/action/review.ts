@@ -2,6 +2,7 @@ import { canonicalJson, type JsonObject } from "../json.ts";
 import type { Decision, Reason } from "../policy/decision.ts";
 import { snapshot } from "../protocol/snapshot.ts";
 import { Refusal } from "../refusal.ts";
+import { placeholdersIn } from "../shield/placeholders.ts";
 import { editedCall, revisionOf, type Action, type Answer, type Person, type WorkingCopy } from "./action.ts";
 import { earlierExpiry } from "./claim.ts";
 import { judge, unanswered, type Bench } from "./judge.ts";
@@ -121,9 +122,17 @@ function changedFields(working: WorkingCopy, args: JsonObject = {}): JsonObject 
   const changed = Object.entries(args).filter(
     ([field, value]) => !Object.hasOwn(shown, field) || canonicalJson(value) !== canonicalJson(shown[field]),
   );
-  for (const [field] of changed) {
+  for (const [field, value] of changed) {
     if (working.call.secrets?.some(({ path }) => path[0] === "args" && path[1] === field)) {
       throw new Refusal("edit_refused", `args.${field} holds a masked secret, so it can't be edited.`);
+    }
+    const had = new Set(Object.hasOwn(shown, field) ? placeholdersIn([field, shown[field] ?? null]) : []);
+    const added = placeholdersIn([field, value]).find((text) => !had.has(text));
+    if (added) {
+      throw new Refusal(
+        "edit_refused",
+        `The edit puts the placeholder ${added} into args.${field}. Pawly never puts the hidden value back, so give the value itself.`,
+      );
     }
   }
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;

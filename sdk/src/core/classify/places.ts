@@ -7,7 +7,7 @@ import { CREDENTIALS, HOME_CREDENTIALS, NOT_CREDENTIALS, TEMPORARY } from "./tab
 export const UNKNOWN = "\ufffd";
 
 /** An agent picks its own "password", so a masked repeat of one may stand for any word. */
-export const REPEATED_SECRET = "[secret:repeated]";
+export const REPEATED_SECRET = "[secret:repeated";
 
 /** Where a call runs. The application gives it as `context.workspace`; whatever is left out is unknown. */
 export interface Workspace {

@@ -129,7 +129,7 @@ export class Gate {
     if (skill?.name && !haveSameWords(skill.name, original.capability)) original.capability = skill.name;
     const obstacle = witness?.obstacle() ?? (await prepare(original, skill, rules));
 
-    const { call, known } = maskCall(original, rules.shield);
+    const { call, known } = maskCall(original, rules.shield, draft.candidates !== undefined);
     const lease = newLease(services);
     const request = requestOf(draft, call, rules);
     const { idempotencyKey } = draft.options;

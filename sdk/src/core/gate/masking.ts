@@ -1,7 +1,8 @@
-import type { Call } from "../call.ts";
+import type { Alert, Call } from "../call.ts";
 import type { JsonObject } from "../json.ts";
 import { MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import type { Problem } from "../refusal.ts";
+import { findLiteralPlaceholders } from "../shield/placeholders.ts";
 import type { Shield } from "../shield/secrets.ts";
 
 export interface MaskedCall {
@@ -10,17 +11,40 @@ export interface MaskedCall {
   known: readonly string[];
 }
 
+export const OUTPUT_MASKED: Alert = {
+  level: "warning",
+  code: "output_masked",
+  message:
+    "A secret in the result was masked. Its placeholder is not the real value, so don't write it back or send " +
+    "it on: change only the parts around it.",
+};
+
 const NO_SECRETS: readonly string[] = [];
 
-export function maskCall(original: Call, shield: Shield): MaskedCall {
-  const { capability, objective, args, context, constraints, facts } = original;
+/**
+ * Masks a call that is yet to be decided, and lists the literal placeholders in what its skill would get: the
+ * arguments, and the goal if it was `routed`. A call that is masked already comes back unchanged.
+ */
+export function maskCall(original: Call, shield: Shield, routed = false): MaskedCall {
+  const given = ({ args, objective = "" }: Call): JsonObject => (routed ? { args, objective } : { args });
+  const sent = findLiteralPlaceholders(given(original), original.secrets);
+  if (!sent && !original.placeholders) return maskRecordedCall(original, shield);
+  const { call, known } = maskRecordedCall({ ...original, placeholders: sent }, shield);
+  // Looked for again, since the name of the argument that holds one may have been masked.
+  return { call: { ...call, placeholders: findLiteralPlaceholders(given(call), call.secrets) }, known };
+}
+
+/** Masks a call from a record, where a placeholder that the call doesn't list was written by Pawly. */
+export function maskRecordedCall(original: Call, shield: Shield): MaskedCall {
+  const { capability, objective, args, context, constraints, facts, placeholders } = original;
   const parts: JsonObject = { capability, args, context, constraints };
   if (objective !== undefined) parts.objective = objective;
   if (facts) parts.facts = facts;
   if (shield.mask(parts).value === parts) return { call: original, known: NO_SECRETS };
   const known = shield.reveal(parts);
-  const { value, secrets } = shield.mask(parts, known);
-  return { call: { ...original, ...value, secrets }, known };
+  const sent = placeholders && new Set(placeholders.map(({ text }) => text));
+  const { value, secrets } = shield.mask(parts, known, sent);
+  return { call: { ...original, ...value, secrets: [...(original.secrets ?? []), ...secrets] }, known };
 }
 
 /** Whether a masked call lacks something that its skill would be given. Facts are fetched anew. */

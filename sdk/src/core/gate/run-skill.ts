@@ -6,6 +6,7 @@ import { MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { snapshot } from "../protocol/snapshot.ts";
 import { messageOf } from "../refusal.ts";
 import { boundedRecord } from "../shield/bounded.ts";
+import { OUTPUT_MASKED } from "./masking.ts";
 import { OutcomeUnknown } from "./outcome-unknown.ts";
 import type { Ending } from "./result.ts";
 import type { Skill, SkillRun } from "./services.ts";
@@ -130,14 +131,8 @@ export function completed(
   if (!output.found) return { outcome, ending: { status: "completed", result } };
 
   const handling = rules.policy.handling(call.capability).secretInOutput;
-  if (handling === "mask") {
-    const alert: Alert = {
-      level: "warning",
-      code: "output_masked",
-      message: "A secret in the result was masked.",
-    };
-    return { outcome, ending: { status: "completed", result: output.value }, alert };
-  }
+  if (handling === "mask")
+    return { outcome, ending: { status: "completed", result: output.value }, alert: { ...OUTPUT_MASKED } };
   const forReview = handling === "withhold_for_review";
   return {
     outcome: { ...outcome, result: forReview ? outcome.result : undefined, withheld: true },

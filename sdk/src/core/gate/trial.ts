@@ -1,4 +1,4 @@
-import type { MaskedSecret } from "../call.ts";
+import type { LiteralPlaceholder, MaskedSecret } from "../call.ts";
 import type { Pawprint } from "../pawprint/pawprint.ts";
 import { didYouMean, nearest } from "../pawprint/suggest.ts";
 import type { Effect, Reason } from "../policy/decision.ts";
@@ -17,6 +17,8 @@ export interface Question extends GateRequest {
   at?: number;
   /** For a recorded call: where its secrets were masked. */
   secrets?: MaskedSecret[];
+  /** For a recorded call: the placeholders that its caller sent. Other personal ones are the record's own. */
+  placeholders?: LiteralPlaceholder[];
 }
 
 export interface Verdict {
@@ -41,7 +43,7 @@ export class Trial {
   }
 
   decide(question: Question): Verdict {
-    checkOptions(question, [...CALL_OPTIONS, "facts", "at", "secrets"]);
+    checkOptions(question, [...CALL_OPTIONS, "facts", "at", "secrets", "placeholders"]);
     const call = callOf(question);
     if (question.facts !== undefined) call.facts = snapshot(question.facts, "facts");
     const routing =
@@ -59,8 +61,14 @@ export class Trial {
     const { capability } = call;
     // As in the gate, the schema is checked on the real values too, since the decision can't see into secrets.
     const mismatch = this.#policy.checkArguments(capability, call.args);
-    const judged = mismatch ? call : maskCall(call, this.#shield).call;
-    if (question.secrets?.length) judged.secrets = [...(judged.secrets ?? []), ...question.secrets];
+    const { secrets, placeholders } = question;
+    if (secrets?.length) call.secrets = secrets;
+    const judged = mismatch ? call : maskCall(call, this.#shield, candidates !== undefined).call;
+    if (placeholders) {
+      judged.placeholders = judged.placeholders?.filter(
+        ({ text }) => !text.startsWith("[personal:") || placeholders.some((sent) => sent.text === text),
+      );
+    }
     const { alerts = [], ...decision } = this.#policy.decide(judged, question.at ?? Date.now());
     const notes = [
       ...this.#noteOnName(capability, decision.reasons),

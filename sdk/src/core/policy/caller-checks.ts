@@ -6,6 +6,7 @@ import { isAmount } from "./decimal.ts";
 import type { Effect } from "./decision.ts";
 import type { Findings } from "./findings.ts";
 import { valueAt } from "./paths.ts";
+import { placeholderReason } from "./placeholders.ts";
 import type { Scope } from "./scope.ts";
 
 /** What the caller's constraints need to know about the capability. */
@@ -20,7 +21,7 @@ type Verdict = [effect: Effect, code: string, message: string];
 
 const MIN_CONFIDENCE = 0.7;
 
-/** Checks what the caller attached to the call: its constraints and its confidence. */
+/** Checks what the caller attached to the call: its constraints, its confidence and any placeholders. */
 export function judgeCaller(call: Call, scope: Scope, subject: Subject, findings: Findings): void {
   for (const name in call.constraints) {
     const verdict = judgeConstraint(name, call, scope, subject, findings);
@@ -28,7 +29,8 @@ export function judgeCaller(call: Call, scope: Scope, subject: Subject, findings
     const [effect, code, message] = verdict;
     findings.add({ code, effect, message, key: `${code}:${name}`, entry: `constraints.${name}` });
   }
-  const { confidence } = call;
+  const { confidence, placeholders } = call;
+  if (placeholders?.length) findings.add(placeholderReason(placeholders));
   if (
     confidence !== undefined &&
     !(isAmount(confidence) && confidence >= MIN_CONFIDENCE && confidence <= 1)

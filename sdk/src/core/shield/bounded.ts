@@ -5,7 +5,7 @@ import { fieldNames, isOpaque, isPlain } from "./objects.ts";
 import { holdsNoSecret } from "./request-masker.ts";
 import { keyAllocator } from "./rewrite.ts";
 import type { Shield } from "./secrets.ts";
-import { placeholder } from "./spans.ts";
+import { CUT, placeholder } from "./spans.ts";
 import type { TextMasker } from "./text-masker.ts";
 
 const MOST_DEPTH = 32;
@@ -16,7 +16,6 @@ const MOST_CHARACTERS_READ = 1_000_000;
 const LONGEST_KEY = 256;
 /** How far past a cut the text is read, so that a secret lying across the cut is seen whole. */
 const OVERLAP = 8192;
-const CUT = "…[cut]";
 const HALF_PLACEHOLDER = /\[[a-z0-9_:]{0,50}$/;
 const BIGINT_BITS = 4096;
 

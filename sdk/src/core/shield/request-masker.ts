@@ -1,6 +1,7 @@
 import type { MaskedSecret } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { isCardSized } from "./cards.ts";
+import { ANY_PLACEHOLDER, placeholdersIn } from "./placeholders.ts";
 import type { Path, Rewriter } from "./rewrite.ts";
 import { fieldKind, type KeyKind } from "./secret-keys.ts";
 import { isPlaceholder, placeholder } from "./spans.ts";
@@ -12,7 +13,17 @@ const ARGUMENTS_READ = 8;
 
 /** A named field with nothing in it stays as it is: a placeholder would claim that a secret was given. */
 export function holdsNoSecret(value: unknown): boolean {
-  return value === null || value === undefined || value === "" || isPlaceholder(value);
+  if (typeof value !== "string") return value === null || value === undefined;
+  return value === "" || (/^[[%…]/.test(value) && value.replace(ANY_PLACEHOLDER, "").trim() === "");
+}
+
+export interface RequestMasking {
+  /** Values to mask wherever they turn up. */
+  known?: readonly string[];
+  /** The placeholders that the caller sent as text. Masking neither hides one nor writes its like. */
+  sent?: ReadonlySet<string>;
+  /** Gets the values that were hidden. */
+  literals?: Set<string>;
 }
 
 /** Masks one JSON value, and notes where. */
@@ -21,18 +32,33 @@ export class RequestMasker implements Rewriter {
   readonly #keyKind: KeyKind;
   readonly #masker: TextMasker;
   readonly #literals: Set<string> | undefined;
+  readonly #sent: ReadonlySet<string> | undefined;
+  #freeKinds: Map<string, string> | undefined;
   /** Found in the string at hand, and not yet reported. */
   #kinds: Set<string> | undefined;
 
-  constructor(keyKind: KeyKind, known?: readonly string[], literals?: Set<string>) {
+  constructor(keyKind: KeyKind, { known, sent, literals }: RequestMasking) {
     this.#keyKind = keyKind;
     this.#masker = new TextMasker(keyKind, "request", known);
     this.#literals = literals;
+    this.#sent = sent;
   }
 
-  readonly #onSecret: OnSecret = (kind, literal) => {
+  /** Beside a literal `[secret:password]`, a masked password is `[secret:password_2]`. */
+  #freeKind(kind: string): string {
+    if (!this.#sent) return kind;
+    let free = (this.#freeKinds ??= new Map()).get(kind) ?? kind;
+    for (let count = 2; this.#sent.has(placeholder("secret", free)); count++)
+      free = `${kind.slice(0, 30)}_${count}`;
+    this.#freeKinds.set(kind, free);
+    return free;
+  }
+
+  readonly #onSecret: OnSecret = (found, literal) => {
+    const kind = this.#freeKind(found);
     (this.#kinds ??= new Set()).add(kind);
     this.#literals?.add(literal);
+    return kind;
   };
 
   #report(path: Path): void {
@@ -50,11 +76,13 @@ export class RequestMasker implements Rewriter {
     this.#report(path);
     const key = path[path.length - 1];
     if (Array.isArray(owner)) return this.#flagValue(owner, key as number, path);
-    const kind = fieldKind(this.#keyKind, owner, key as string);
-    if (!kind || holdsNoSecret(value)) return undefined;
+    const named = fieldKind(this.#keyKind, owner, key as string);
+    if (!named || holdsNoSecret(value)) return undefined;
+    const kind = this.#freeKind(named);
     this.secrets.push({ path: [...path], kind, expected: true });
     if (this.#literals) this.#collect(value);
-    return placeholder("secret", kind);
+    const sent = this.#sent ? placeholdersIn(value).filter((text) => this.#sent?.has(text)) : [];
+    return [placeholder("secret", kind), ...sent].join(" ");
   }
 
   scalar(value: string | number, field: string, path: Path): Json {
@@ -75,9 +103,9 @@ export class RequestMasker implements Rewriter {
     const words = items.slice(Math.max(0, index - ARGUMENTS_READ), index + 1);
     const line = this.#masker.text(words.filter((word) => typeof word === "string").join(" "));
     if (/\s/.test(value) || !isPlaceholder(line.slice(line.lastIndexOf(" ") + 1))) return undefined;
-    this.#onSecret(kind, value);
+    const masked = placeholder("secret", this.#onSecret(kind, value));
     this.#report(path);
-    return placeholder("secret", kind);
+    return masked;
   }
 
   #collect(value: Json): void {
@@ -86,6 +114,9 @@ export class RequestMasker implements Rewriter {
     const text = String(value);
     // An error may quote only the token of `Bearer …`, or the password of a URL.
     this.#literals?.add(text).add(AFTER_SCHEME.exec(text)?.[1] ?? text);
-    this.#masker.text(text, "", (_, literal) => this.#literals?.add(literal));
+    this.#masker.text(text, "", (kind, literal) => {
+      this.#literals?.add(literal);
+      return kind;
+    });
   }
 }

@@ -18,16 +18,21 @@ export class Shield {
   /**
    * For what a reviewer approves. Returns the same object when it holds no secret.
    * `known` values are masked in other fields too, unless that would hide part of a command.
+   * `sent` are the placeholders that the caller sent as text, which stay in sight.
    */
-  mask<T extends Json>(value: T, known?: readonly string[]): { value: T; secrets: MaskedSecret[] } {
-    const masker = new RequestMasker(this.#keyKind, known);
+  mask<T extends Json>(
+    value: T,
+    known?: readonly string[],
+    sent?: ReadonlySet<string>,
+  ): { value: T; secrets: MaskedSecret[] } {
+    const masker = new RequestMasker(this.#keyKind, { known, sent });
     return { value: rewrite(value, masker) as T, secrets: masker.secrets };
   }
 
   /** The literal values that `mask` hides, to pass as `known`. */
   reveal(value: Json): string[] {
     const literals = new Set<string>();
-    rewrite(value, new RequestMasker(this.#keyKind, undefined, literals));
+    rewrite(value, new RequestMasker(this.#keyKind, { literals }));
     return [...literals];
   }
 

@@ -8,6 +8,8 @@ export interface Span {
 export type Category = "secret" | "personal";
 
 export const PLACEHOLDER = /\[(?:secret|personal):[a-z0-9_]{1,40}\]/g;
+/** Ends a text that was too long for a record. */
+export const CUT = "…[cut]";
 const WHOLE_PLACEHOLDER = new RegExp(`^${PLACEHOLDER.source}$`);
 
 export function placeholder(category: Category, kind: string): string {

@@ -7,7 +7,8 @@ import type { KeyKind } from "./secret-keys.ts";
 import { mergeSpans, replaceSpans, type Span } from "./spans.ts";
 import { findTokens } from "./token-formats.ts";
 
-export type OnSecret = (kind: string, literal: string) => void;
+/** Told of each secret. Returns the kind that its placeholder names. */
+export type OnSecret = (kind: string, literal: string) => string;
 
 /** Too short for a token or a card, and with nothing to set a label apart: most keys, ids and dates. */
 const PLAINLY_HARMLESS = /^[\w#.@/-]{0,13}$/;
@@ -55,7 +56,8 @@ export class TextMasker {
         break;
       }
       const merged = mergeSpans(spans);
-      if (onSecret) for (const { start, end, kind } of merged) onSecret(kind, text.slice(start, end));
+      if (onSecret)
+        for (const span of merged) span.kind = onSecret(span.kind, text.slice(span.start, span.end));
       text = replaceSpans(text, merged, "secret");
     }
     return text;

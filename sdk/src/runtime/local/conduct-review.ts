@@ -60,6 +60,8 @@ function requestOf({ id, agent, record }: Action, working: WorkingCopy): ReviewR
     args: call.args,
     context: call.context,
     facts: call.facts,
+    secrets: call.secrets,
+    placeholders: call.placeholders,
     run_id: record.request.run_id,
     on_behalf_of: record.request.on_behalf_of,
     reasons: unanswered(record.decision, record.approvals),

@@ -1,5 +1,7 @@
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Reason } from "../../core/policy/decision.ts";
+import { formatPath } from "../../core/policy/paths.ts";
+import { placeholder } from "../../core/shield/spans.ts";
 import type { ReviewRequest } from "./reviewer.ts";
 
 /** A run of spaces this long could wrap what follows it into a line that looks like Pawly's own. */
@@ -34,7 +36,21 @@ export function describeRequest(request: ReviewRequest): string[] {
     `  Expires: ${request.expires_at} (${request.action_id})`,
     ...background,
     ...describeFields("Arguments", request.args),
+    ...describePlaceholders(request),
   ];
+}
+
+function describePlaceholders({ secrets = [], placeholders = [] }: ReviewRequest): string[] {
+  const masked = secrets
+    .filter(({ path }) => path[0] === "args")
+    .map(({ path, kind }) => ({ path, text: placeholder("secret", kind) }));
+  return Object.entries({
+    "Masked (the skill gets the real value)": masked,
+    "Literal text (the skill gets the placeholder itself)": placeholders,
+  }).flatMap(([heading, marks]) => {
+    const places = marks.map(({ path, text }) => `${text} in ${label(formatPath(path.slice(0, 2)))}`);
+    return places.length > 0 ? [`  ${heading}: ${[...new Set(places)].join(", ")}`] : [];
+  });
 }
 
 export function describeFields(heading: string, fields: JsonObject): string[] {

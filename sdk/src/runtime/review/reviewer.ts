@@ -1,3 +1,4 @@
+import type { LiteralPlaceholder, MaskedSecret } from "../../core/call.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Reason } from "../../core/policy/decision.ts";
 
@@ -12,6 +13,10 @@ export interface ReviewRequest {
   args: JsonObject;
   context: JsonObject;
   facts?: JsonObject;
+  /** Where a secret was masked. The skill gets the real value. */
+  secrets?: MaskedSecret[];
+  /** The placeholders that the agent itself sent. The skill gets their text. */
+  placeholders?: LiteralPlaceholder[];
   run_id?: string;
   on_behalf_of?: string;
   /** The reasons to ask that are still open, each with its line and, if named, its group of reviewers. */
