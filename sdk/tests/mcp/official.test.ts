@@ -56,7 +56,10 @@ test("the filesystem server: hidden, refused, asked, failed, masked and binary",
   const missing = await call("read_text_file", { path: "none.txt" });
   expect([missing.isError, textOf(missing)]).toEqual([true, expect.stringMatching(/^ENOENT/)]);
   const key = await call("read_text_file", { path: "key.txt" });
-  expect(key.structuredContent).toEqual({ content: expect.stringMatching(/^key \[secret:/) });
+  expect(key.structuredContent).toEqual({
+    content: expect.stringMatching(/^key \[secret:/),
+    pawly_notice: expect.stringContaining("masked"),
+  });
   expect(JSON.stringify(key) + audit()).not.toContain(SECRET);
   const image = { type: "image", mimeType: "image/png", data: picture.toString("base64") };
   expect(await call("read_media_file", { path: "a.png" })).toEqual({

@@ -19,6 +19,7 @@ import {
 } from "./json-rpc.ts";
 import { warn, writeLine } from "./lines.ts";
 import { ServerLink } from "./server-link.ts";
+import { withRoomForNotice } from "./structured.ts";
 import { TASK_NEWS, TASK_RESULT, TASK_STATE, Tasks } from "./tasks.ts";
 import { LIST, ToolList, type Report } from "./tool-list.ts";
 import { toolsIn } from "./tool.ts";
@@ -123,9 +124,8 @@ export class Gateway {
     if (error) return caller.answer({ error });
     const tools = toolsIn(result);
     const { policy } = await this.#settings.pawly.rules();
-    caller.answer({
-      result: { ...result, tools: tools.filter(({ name }) => !policy.isAlwaysForbidden(name)) },
-    });
+    const offered = tools.filter(({ name }) => !policy.isAlwaysForbidden(name));
+    caller.answer({ result: { ...result, tools: offered.map(withRoomForNotice) } });
   }
 
   #fromServer(line: string): void {

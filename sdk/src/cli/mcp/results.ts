@@ -1,8 +1,10 @@
 import { withResult } from "../../adapters/notice.ts";
 import type { ToolOutcome } from "../../adapters/tool-call.ts";
+import { OUTPUT_MASKED } from "../../core/gate/masking.ts";
 import { isJsonObject } from "../../core/json.ts";
 import type { Pawly } from "../../runtime/pawly.ts";
 import { ERRORS, errorReply, fieldsOf, revisionOf, type Fields, type Reply } from "./json-rpc.ts";
+import { structuredWithNotice } from "./structured.ts";
 
 const BASE64 = /^[A-Za-z0-9+/=\r\n]+$/;
 
@@ -47,8 +49,10 @@ export function resultForGate(reply: Reply): unknown {
 }
 
 /** For a reply that the gate doesn't hand back. */
-export async function masked(pawly: Pawly, reply: Reply): Promise<Reply> {
-  return (await pawly.rules()).shield.maskOutput(sealBinary(reply)).value as Reply;
+export async function masked(pawly: Pawly, reply: Reply, notice?: string): Promise<Reply> {
+  const { value, found } = (await pawly.rules()).shield.maskOutput(sealBinary(reply));
+  const warning = found && reply.result && OUTPUT_MASKED.message;
+  return withNotice(value as Reply, [notice, warning].filter(Boolean).join(" "));
 }
 
 /** Words for the model in place of a result. */
@@ -63,10 +67,7 @@ export async function replyFor(pawly: Pawly, outcome: ToolOutcome, params: Field
   const { status, result, notice, failure, actionReceipt } = outcome;
   const { copy, review } = actionReceipt;
   if (failure?.thrown instanceof ToolError)
-    return withNotice(
-      await masked(pawly, failure.thrown.reply),
-      review?.edits || review?.note ? notice : undefined,
-    );
+    return masked(pawly, failure.thrown.reply, review?.edits || review?.note ? notice : undefined);
   // A copy is the record's, which may be cut, and so may not fit the tool's output schema.
   if (status === "completed" && !copy && isJsonObject(result)) return withNotice({ result }, notice);
   const warning =
@@ -77,5 +78,8 @@ export async function replyFor(pawly: Pawly, outcome: ToolOutcome, params: Field
 function withNotice({ result, error }: Reply, notice: string | undefined): Reply {
   if (!notice) return { result, error };
   if (error) return { error: { ...error, message: notice } };
-  return { result: { ...result, content: [...blocksOf(result), { type: "text", text: notice }] } };
+  const told: Fields = { ...result, content: [...blocksOf(result), { type: "text", text: notice }] };
+  if (told.structuredContent !== undefined)
+    told.structuredContent = structuredWithNotice(told.structuredContent, notice);
+  return { result: told };
 }
