@@ -11,6 +11,7 @@ export function alikeFor(one: Pawprints, other: Pawprints): (capability: string)
   const sides = [one, other].map((side) => listOf(side).map((pawprint) => new Rulebook(pawprint, "file")));
   return boundedCache(CAPABILITIES_REMEMBERED, (capability) => {
     if (sides.flat().some((book) => metersOf(book, book.coverage(capability)).length > 0)) return false;
+    if (sides.flat().some((book) => book.nearMisses(capability).length > 0)) return false;
     const [first, second] = sides.map((books) =>
       [...new Set(books.map((book) => termsOf(book, capability)))].sort().join(),
     );

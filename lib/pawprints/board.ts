@@ -1,6 +1,7 @@
 import type { Boundary, BoundaryEntry, Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
 import { replacesDefault } from "@/sdk/src/core/policy/boundaries.ts";
 import { isWildcard, patternParts } from "@/sdk/src/core/policy/names.ts";
+import type { NearMiss } from "@/sdk/src/core/policy/near-misses.ts";
 import { Rulebook, type Match } from "@/sdk/src/core/policy/rulebook.ts";
 import { BOUNDARIES, conditionOf, isStricter } from "./boundaries.ts";
 
@@ -9,7 +10,7 @@ export interface Card {
   name: string;
   description?: string;
   boundary: Boundary;
-  /** What puts it there, unless that is an entry of its own: a pattern, or `default`. */
+  /** What puts it there, unless that is an entry of its own: a pattern, a near miss, or `default`. */
   by?: string;
   line?: number;
   /** The conditions under which something else applies. */
@@ -22,6 +23,8 @@ export interface Standing {
   boundary: Boundary;
   /** The entry that says so. Without one it is the default. */
   match?: Match;
+  /** The misspelt rule that makes it ask, where it could otherwise run. */
+  nearMiss?: NearMiss;
   /** The best that any call can get. */
   loosest: Boundary;
   /** The entries whose conditions change the outcome. */
@@ -34,6 +37,19 @@ export function callOf(name: string): string {
 }
 
 export function standingOf(book: Rulebook, name: string): Standing {
+  const written = standingAsWritten(book, name);
+  const [nearMiss] = written.loosest === "auto" ? book.nearMisses(callOf(name)) : [];
+  if (!nearMiss) return written;
+  const atLeastAsking = (boundary: Boundary): Boundary => (boundary === "auto" ? "ask_first" : boundary);
+  const boundary = atLeastAsking(written.boundary);
+  const exceptions = written.exceptions
+    .map((entry) => ({ ...entry, boundary: atLeastAsking(entry.boundary) }))
+    .filter((entry) => entry.boundary !== boundary);
+  const cause = boundary === "never" ? { match: written.match } : { nearMiss };
+  return { boundary, ...cause, loosest: "ask_first", exceptions };
+}
+
+function standingAsWritten(book: Rulebook, name: string): Standing {
   const { matches } = book.coverage(callOf(name));
   const fixed = matches.filter(({ entry }) => !entry.when);
   const isCovered = fixed.some((each) => replacesDefault(book, each));
@@ -71,14 +87,14 @@ export function namesIn(...pawprints: Pawprint[]): string[] {
 export function cardsOf(pawprint: Pawprint, file?: Pawprint): Card[] {
   const book = new Rulebook(pawprint, "published");
   return namesIn(pawprint, file ?? pawprint).map((name) => {
-    const { boundary, match, exceptions } = standingOf(book, name);
-    const by = match?.name.text ?? "default";
+    const { boundary, match, nearMiss, exceptions } = standingOf(book, name);
+    const by = nearMiss ? `a likely typo in ${nearMiss.at.text}` : (match?.name.text ?? "default");
     return {
       name,
       description: isWildcard(name) ? undefined : book.declared(name)?.description,
       boundary,
       by: match && keyOf(by) === keyOf(name) ? undefined : by,
-      line: match?.entry.line ?? pawprint.defaultLine,
+      line: nearMiss?.at.line ?? match?.entry.line ?? pawprint.defaultLine,
       exceptions: exceptions.map((entry) => ({
         boundary: entry.boundary,
         when: conditionOf(entry),

@@ -21,7 +21,12 @@ export interface Move {
 export function moveCapability(source: string, name: string, to: Boundary): Move {
   const before = parsePawprint(source);
   const after = rewrite(before, name, to);
-  const { boundary, match, exceptions } = standingOf(new Rulebook(after.pawprint, "published"), name);
+  const { boundary, match, nearMiss, exceptions } = standingOf(
+    new Rulebook(after.pawprint, "published"),
+    name,
+  );
+  if (boundary !== to && nearMiss)
+    throw new SourceEditError(`${name} can't move there. ${nearMiss.message} ${nearMiss.fix}`);
   if (boundary !== to) {
     const holder = match ? `"${match.name.text}" covers it too` : "The default is never";
     const advice = match ? ` Move "${match.name.text}" first, or narrow it in the text.` : "";

@@ -54,8 +54,9 @@ function* boundariesOf(own: Standing, filed: Standing, file: Pawprint): Generato
     looser(filed).some((other) => holdsWhenever(other.when, entry.when));
   if (isStricter(filed.boundary, own.boundary) || !looser(own).every(isMatched)) {
     const unless = looser(filed).map(conditionOf).join(" or ");
-    const what = VERDICTS[filed.boundary] + (unless ? ` unless ${unless}` : filed.match ? "" : " by default");
-    yield { what, file_line: filed.match?.entry.line ?? file.defaultLine };
+    const cause = filed.nearMiss ? " because of a likely typo" : filed.match ? "" : " by default";
+    const what = VERDICTS[filed.boundary] + (unless ? ` unless ${unless}` : cause);
+    yield { what, file_line: filed.nearMiss?.at.line ?? filed.match?.entry.line ?? file.defaultLine };
   }
   for (const entry of filed.exceptions) {
     if (!isStricter(entry.boundary, own.loosest) || !isStricter(entry.boundary, filed.boundary)) continue;

@@ -30,7 +30,7 @@ export function boundaryOf(
   hosted: boolean,
 ): AgentBoundary {
   const covered = books.map((book) => ({ book, matches: book.coverage(name).matches }));
-  const possible = covered.map(({ book, matches }) => outcomesOf(book, matches));
+  const possible = covered.map(({ book, matches }) => outcomesOf(book, matches, name));
   // The stricter Pawprint stands, so nothing looser can happen than the loosest that each allows.
   const floor = Math.max(...possible.map((ranks) => Math.min(...ranks)));
   const outcomes = BOUNDARIES.filter((_, rank) => rank >= floor && possible.flat().includes(rank));
@@ -54,12 +54,13 @@ export function boundaryOf(
 }
 
 /** As places in BOUNDARIES: with no condition met, and with each one met. */
-function outcomesOf(book: Rulebook, matches: readonly Match[]): number[] {
+function outcomesOf(book: Rulebook, matches: readonly Match[], name: string): number[] {
+  const floor = BOUNDARIES.indexOf(book.nearMisses(name).length > 0 ? "ask_first" : "auto");
   const always = matches.filter(({ entry }) => !entry.when);
   const cases = [always, ...matches.filter(({ entry }) => entry.when).map((match) => [...always, match])];
   return cases.map((met) => {
     const isCovered = met.some((match) => replacesDefault(book, match));
     const boundaries = isCovered ? met.map(({ entry }) => entry.boundary) : [book.pawprint.default];
-    return Math.max(...boundaries.map((boundary) => BOUNDARIES.indexOf(boundary)));
+    return Math.max(floor, ...boundaries.map((boundary) => BOUNDARIES.indexOf(boundary)));
   });
 }

@@ -37,7 +37,7 @@ describe("names", () => {
 
 describe("boundaries", () => {
   const policy = policyOf(`capabilities: [issue_refund]
-boundaries: { auto: [lookup_order, 退款], ask_first: issue_refnud, never: delete_customer }`);
+boundaries: { auto: [lookup_order, 退款], ask_first: send_email, never: delete_customer }`);
 
   it.each([
     ["退款", "allow", "allow_within_boundaries"],

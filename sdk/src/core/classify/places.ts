@@ -27,7 +27,8 @@ export interface Workspace {
 type ReadLink = (path: string) => string | undefined;
 
 /** `unknown` is for a path that is given to a program which may do anything with it. */
-export type Access = "read" | "write" | "delete" | "unknown";
+export const ACCESSES = ["read", "write", "delete", "unknown"] as const;
+export type Access = (typeof ACCESSES)[number];
 
 export interface RiskPath {
   /** Absolute where that can be known, with `?` for a part that can't. */

@@ -1,4 +1,5 @@
 import { nameKey } from "../policy/names.ts";
+import { isNearly } from "../policy/resemblance.ts";
 import { byPosition, PawprintError, problemAt, type Problem } from "./errors.ts";
 import { pawprintShape, type PawprintFile } from "./grammar.ts";
 import type {
@@ -165,9 +166,9 @@ function toBudgets({ budget }: PawprintFile): Budget[] {
     ...at,
     name: name.text,
     amount,
-    unit,
+    unit: unit && isNearly(unit, "count") ? "count" : unit,
     enforcement,
-    hard: enforcement?.toLowerCase() === "hard",
+    hard: isNearly(enforcement ?? "", "hard"),
     warnAtPercent: (budget?.warning_thresholds ?? [])
       .filter(({ limit }) => nameKey(limit.text) === nameKey(name.text))
       .map(({ percent }) => percent),

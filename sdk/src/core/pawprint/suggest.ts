@@ -23,9 +23,17 @@ export function didYouMean(word: string): string {
 }
 
 /** Two letters that changed places are one slip of the fingers. */
-function editsBetween(a: string, b: string): number {
-  const edits = distance(a, b);
-  return edits === 2 && [...a].sort().join() === [...b].sort().join() ? 1 : edits;
+export function editsBetween(a: string, b: string): number {
+  let edits = distance(a, b);
+  let swaps = 0;
+  // Over four edits are more than two slips, however many of them are swaps.
+  for (let at = 1; at < a.length && edits >= 2 && edits <= 4; at++) {
+    const pair = a.charAt(at) + a.charAt(at - 1);
+    if (!b.includes(pair)) continue;
+    const swapped = a.slice(0, at - 1) + pair + a.slice(at + 1);
+    if (distance(swapped, b) === edits - 2) [a, edits, swaps] = [swapped, edits - 2, swaps + 1];
+  }
+  return edits + swaps;
 }
 
 function lettersOf(word: string): string {

@@ -4,6 +4,7 @@ import type { Expression } from "./cel/expression.ts";
 import type { Effect, Reason } from "./decision.ts";
 import type { Findings } from "./findings.ts";
 import { isBare, nameKey } from "./names.ts";
+import type { NearMiss } from "./near-misses.ts";
 import type { Match, Rulebook } from "./rulebook.ts";
 import type { Scope } from "./scope.ts";
 
@@ -33,7 +34,10 @@ export class Boundaries {
   readonly #handoffs: { phrase: string; reason: Reason }[];
 
   constructor(book: Rulebook, matches: readonly Match[], capability: string) {
-    this.#rules = matches.map((match) => toRule(book, match));
+    this.#rules = [
+      ...matches.map((match) => toRule(book, match)),
+      ...book.nearMisses(capability).flatMap((miss) => nearMissRules(book, miss)),
+    ];
     this.#fallback = defaultReason(book, capability);
     this.#handoffs = handoffsOf(book);
   }
@@ -108,6 +112,30 @@ function toRule(book: Rulebook, match: Match): Rule {
     replacesDefault: replacesDefault(book, match),
     expiresAfterMs: entry.expiresAfterMs ?? Infinity,
   };
+}
+
+/** Every call asks. One that meets the entry's condition also needs the people that the entry wants. */
+function nearMissRules(book: Rulebook, { at, rule, message, fix, entry }: NearMiss): Rule[] {
+  const { approvals, reviewers, when, expiresAfterMs = Infinity } = entry ?? {};
+  const reason: Reason = Object.freeze({
+    code: "near_miss",
+    effect: "require_approval",
+    message: `${message} ${fix}`,
+    key: `near_miss:${message}`,
+    origin: book.origin,
+    line: at.line,
+    entry: `${rule}: ${at.text}`,
+  });
+  const always: Rule = { condition: undefined, reason, replacesDefault: false, expiresAfterMs };
+  if (approvals === undefined && reviewers === undefined) return [always];
+  const demanding: Reason = Object.freeze({
+    ...reason,
+    message: `The review requirements of the entry for "${at.text}" apply.`,
+    key: JSON.stringify([reason.key, approvals ?? 1, reviewers ?? ""]),
+    approvals,
+    reviewers,
+  });
+  return [always, { ...always, condition: when && book.expression(when, "condition"), reason: demanding }];
 }
 
 function defaultReason({ pawprint, origin }: Rulebook, capability: string): Reason {

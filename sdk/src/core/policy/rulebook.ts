@@ -4,6 +4,7 @@ import { compileExpression, type Expression, type ResultType } from "./cel/expre
 import type { PawprintOrigin } from "./decision.ts";
 import { compileInputSchema, type InputCheck } from "./input-schema.ts";
 import { fitsPattern, isWildcard, nameKey, patternParts } from "./names.ts";
+import { NearMisses, type NearMiss } from "./near-misses.ts";
 
 /** An entry, and the one of its names that a capability fits. */
 export interface Match {
@@ -28,6 +29,7 @@ export class Rulebook {
   readonly #wildcards: Match[] = [];
   readonly #limits: { limit: Limit; patterns: string[][] | undefined }[];
   readonly #compiled = new Map<unknown, unknown>();
+  #nearMisses: NearMisses | undefined;
 
   constructor(pawprint: Pawprint, origin: PawprintOrigin) {
     this.pawprint = pawprint;
@@ -74,6 +76,11 @@ export class Rulebook {
         .filter(({ patterns }) => patterns?.some(restricts) ?? true)
         .map(({ limit }) => limit),
     };
+  }
+
+  /** The rules that were probably meant for this capability, and miss it. */
+  nearMisses(capability: string): NearMiss[] {
+    return (this.#nearMisses ??= new NearMisses(this)).of(capability);
   }
 
   expression<R extends ResultType>({ text }: Written, result: R): Expression<R> {

@@ -36,13 +36,15 @@ capabilities:
         version: { type: string }
 
 # The strictest entry that matches a call wins, whatever the order.
+# Each auto entry says just what may run, so a mistake in another entry lets nothing more through.
 boundaries:
   auto:
     - get_service_status
     - search_logs
-    - restart_service
-    - scale_service
-    - deploy_release
+    - capability: [restart_service, deploy_release]
+      when: args.environment == "staging"
+    - capability: scale_service
+      when: args.environment == "staging" && args.replicas <= 10
   ask_first:
     - capability: [restart_service, scale_service, deploy_release]
       when: args.environment != "staging"

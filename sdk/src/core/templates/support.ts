@@ -17,10 +17,11 @@ capabilities:
         amount: { type: number, minimum: 0 }
 
 # The strictest entry that matches a call wins, whatever the order.
+# Each auto entry says just what may run, so a mistake in another entry lets nothing more through.
 boundaries:
   auto:
     - lookup_order
-    - issue_refund
+    - { capability: issue_refund, when: args.amount <= 20 }
   ask_first:
     - { capability: issue_refund, when: args.amount > 20 }
   never:

@@ -11,6 +11,6 @@ export function visible(text: string): string {
   return text.replace(unseenPattern(), (character) => character.split("").map(escapeUnit).join(""));
 }
 
-function escapeUnit(unit: string): string {
+export function escapeUnit(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }

@@ -1,17 +1,15 @@
 import { RISK_LEVELS } from "../../classify/verbs.ts";
-import { isJsonObject, type Json, type JsonObject } from "../../json.ts";
+import type { JsonObject } from "../../json.ts";
 import { descendantsOf, readsOf } from "../../policy/cel/reads.ts";
 import { isWildcard, matchesName } from "../../policy/names.ts";
-import { formatPath, valueAt, type Path } from "../../policy/paths.ts";
+import { formatPath, type Path } from "../../policy/paths.ts";
 import type { Rulebook } from "../../policy/rulebook.ts";
+import { schemaAt } from "../../policy/schema-fields.ts";
 import { parseTemplate } from "../../policy/template.ts";
 import type { Capability, Written } from "../pawprint.ts";
 import { suggestFrom } from "../suggest.ts";
 import { astOf, comparisonOf, type Comparison } from "./comparisons.ts";
 import { warning, type LintWarning } from "./warning.ts";
-
-/** Keywords that can add fields which `properties` doesn't list. */
-const EXTENDING = ["$ref", "allOf", "anyOf", "oneOf", "if", "patternProperties", "additionalProperties"];
 
 /** Fields and values in expressions and templates that the input schema rules out. */
 export function* lintFields(book: Rulebook): Generator<LintWarning> {
@@ -55,7 +53,7 @@ function* lintExpression(expression: Written, capabilities: Capability[]): Gener
       capability,
     );
     for (const comparison of comparisons) {
-      const { schema } = follow(capability.input, comparison.path);
+      const { schema } = schemaAt(capability.input, comparison.path);
       if (schema) yield* lintComparison(expression, comparison, schema);
     }
   }
@@ -63,7 +61,7 @@ function* lintExpression(expression: Written, capabilities: Capability[]): Gener
 
 function* lintPaths(at: Written, paths: Path[], { name, input }: Capability): Generator<LintWarning> {
   for (const path of paths) {
-    const { missing } = follow(input, path);
+    const { missing } = schemaAt(input, path);
     if (!missing) continue;
     const message = `The input schema of "${name}" has no ${formatPath(path)}.`;
     yield warning("unknown_field", at, message, suggestFrom(missing.step, missing.known));
@@ -84,23 +82,4 @@ function* lintComparison(
     const suggestion = suggestFrom(String(value), schema.enum.map(String));
     yield warning("unknown_value", at, `${field} is never ${JSON.stringify(value)}.`, suggestion);
   }
-}
-
-/** The schema of an argument, or the step that the schema lacks; neither when it doesn't say. */
-function follow(
-  input: JsonObject | undefined,
-  [root, ...steps]: Path,
-): { schema?: JsonObject; missing?: { step: string; known: string[] } } {
-  let schema: Json | undefined = root === "args" ? input : undefined;
-  for (const step of steps) {
-    if (!isJsonObject(schema)) return {};
-    const parent: JsonObject = schema;
-    schema =
-      typeof step === "number" ? parent.items : (valueAt(parent.properties, [step]) as Json | undefined);
-    const known = isJsonObject(parent.properties) ? Object.keys(parent.properties) : [];
-    if (schema === undefined && known.length > 0 && !EXTENDING.some((keyword) => parent[keyword])) {
-      return { missing: { step: String(step), known } };
-    }
-  }
-  return isJsonObject(schema) ? { schema } : {};
 }

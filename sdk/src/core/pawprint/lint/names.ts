@@ -1,7 +1,9 @@
-import { isWildcard, matchesName, nameKey, patternParts } from "../../policy/names.ts";
+import { isWildcard, matchesName, patternParts } from "../../policy/names.ts";
+import { isDeclared } from "../../policy/near-misses.ts";
+import { resemblanceTo } from "../../policy/resemblance.ts";
 import type { Rulebook } from "../../policy/rulebook.ts";
 import { nameWords } from "../../text/words.ts";
-import type { Written } from "../pawprint.ts";
+import type { Boundary } from "../pawprint.ts";
 import { didYouMean, nearest } from "../suggest.ts";
 import { warning, type LintWarning } from "./warning.ts";
 
@@ -9,24 +11,19 @@ import { warning, type LintWarning } from "./warning.ts";
 export function* lintNames(book: Rulebook): Generator<LintWarning> {
   const { capabilities, boundaries, limits } = book.pawprint;
   const declared = capabilities.map(({ name }) => name);
-  const inBoundaries = boundaries.flatMap((entry) => entry.capabilities);
-  const known = [...declared, ...inBoundaries.map(({ text }) => text).filter((text) => !isWildcard(text))];
 
-  for (const name of inBoundaries) yield* lintName(book, name, declared);
-  // With nothing declared, a misspelt exception to an `auto` entry would let every such call through.
-  const allowed = boundaries.flatMap((entry) => (entry.boundary === "auto" ? entry.capabilities : []));
-  const undeclared = allowed
-    .map(({ text }) => text)
-    .filter((text) => !isWildcard(text) && !book.declared(text));
-  const allowedKeys = new Set(allowed.map(({ text }) => nameKey(text)));
-  const patterns = allowed.filter(({ text }) => isWildcard(text));
-  for (const name of boundaries.flatMap((entry) => (entry.when ? entry.capabilities : []))) {
-    if (allowedKeys.has(nameKey(name.text)) || patterns.some(({ text }) => matchesName(text, name.text)))
-      continue;
-    yield* lintName(book, name, undeclared);
-  }
-  for (const name of limits.flatMap((limit) => limit.capabilities ?? [])) {
-    if (!known.some((each) => nameKey(each) === nameKey(name.text))) yield* lintName(book, name, known);
+  for (const rule of [...boundaries, ...limits]) {
+    for (const name of (rule.capabilities ?? []).filter(({ text }) => !isDeclared(book, text))) {
+      const { text } = name;
+      if (/^[^\s,]+(\s*,\s*[^\s,]+)+$/.test(text)) {
+        const suggestion = "If these are several names, give each its own item.";
+        yield warning("comma_in_name", name, `"${text}" is read as one name.`, suggestion);
+      }
+      const meant = "boundary" in rule && rule.boundary === "auto" && declared.find(resemblanceTo(text));
+      if (!meant) continue;
+      const message = `"${text}" matches no declared capability.`;
+      yield warning("near_miss", name, message, didYouMean(respell(text, meant) ?? meant));
+    }
   }
 
   // Someone who writes `default` out knows what it covers.
@@ -38,29 +35,32 @@ export function* lintNames(book: Rulebook): Generator<LintWarning> {
   }
 }
 
-function* lintName(book: Rulebook, name: Written, known: string[]): Generator<LintWarning> {
-  const { text } = name;
-  if (book.declared(text) && !isWildcard(text)) return;
-  if (/^[^\s,]+(\s*,\s*[^\s,]+)+$/.test(text)) {
-    const suggestion = "If these are several names, give each its own item.";
-    yield warning("comma_in_name", name, `"${text}" is read as one name.`, suggestion);
+/** The misspelt rules for which the evaluator sends calls to review, as far as the Pawprint names what is called. */
+export function* lintNearMisses(book: Rulebook): Generator<LintWarning> {
+  const { capabilities, boundaries } = book.pawprint;
+  const namesUnder = (boundary: Boundary): string[] =>
+    boundaries
+      .flatMap((entry) => (entry.boundary === boundary ? entry.capabilities : []))
+      .flatMap(({ text }) => (isWildcard(text) ? [] : text));
+  const trusted = new Set([...capabilities.map(({ name }) => name), ...namesUnder("auto")]);
+  for (const name of new Set([...trusted, ...namesUnder("ask_first")])) {
+    for (const { at, rule, message, fix, meant } of book.nearMisses(name)) {
+      // Between two ask_first entries, either name may be the misspelt one.
+      if (rule === "ask_first" && !trusted.has(name)) continue;
+      const respelt = meant && respell(at.text, meant);
+      const consequence = `${message} So every call of "${name}" needs review.`;
+      yield respelt
+        ? warning("near_miss", at, `${consequence} ${fix}`, didYouMean(respelt))
+        : warning("near_miss", at, consequence, fix);
+    }
   }
-  const meant = isWildcard(text) ? nearestPattern(text, known) : nearestName(text, known);
-  if (meant) yield warning("near_miss", name, `"${text}" matches no declared capability.`, didYouMean(meant));
 }
 
-function nearestName(name: string, known: string[]): string | undefined {
-  const sorted = (each: string): string => nameWords(each).sort().join(" ");
-  const words = sorted(name);
-  return nearest(name, known) ?? known.find((each) => each.length === name.length && sorted(each) === words);
-}
-
-/** The pattern with one part respelt, if that makes it match a known name. */
-function nearestPattern(pattern: string, known: string[]): string | undefined {
-  if (known.some((name) => matchesName(pattern, name))) return undefined;
-  const words = new Set(known.flatMap(nameWords));
-  return patternParts(pattern)
+/** The name itself, or a pattern with one part changed so that it matches the name. */
+function respell(written: string, name: string): string | undefined {
+  if (!isWildcard(written)) return name;
+  return patternParts(written)
     .filter(Boolean)
-    .map((part) => pattern.toLowerCase().replace(part, nearest(part, words) ?? part))
-    .find((respelt) => known.some((name) => matchesName(respelt, name)));
+    .map((part) => written.toLowerCase().replace(part, nearest(part, nameWords(name)) ?? part))
+    .find((respelt) => matchesName(respelt, name));
 }

@@ -3,7 +3,6 @@ import { isJsonObject, type Json } from "../../json.ts";
 import { reviewsWrites } from "../../policy/protection.ts";
 import type { Rulebook } from "../../policy/rulebook.ts";
 import type { Asset, Pawprint } from "../pawprint.ts";
-import { nearest } from "../suggest.ts";
 import { warning, type LintWarning } from "./warning.ts";
 
 /** Settings that promise more than they do. */
@@ -23,12 +22,12 @@ export function* lintSettings({ pawprint }: Rulebook): Generator<LintWarning> {
   }
 
   for (const budget of pawprint.budgets) {
-    if (budget.hard || !nearest(budget.enforcement ?? "", ["hard"])) continue;
+    if (!budget.hard || budget.enforcement?.toLowerCase() === "hard") continue;
     yield warning(
       "near_miss",
       budget,
-      `The enforcement "${budget.enforcement}" only warns.`,
-      'Did you mean "hard"?',
+      `The enforcement "${budget.enforcement}" is read as "hard".`,
+      'Write "hard", or "warn" to only warn.',
     );
   }
 

@@ -78,15 +78,21 @@ function checkRiskFields(ast: ASTNode): void {
     if (path[0] === "risk") check(path[1], "risk", ["level", ...RISK_ITEMS.keys()], offset);
 
   // In `risk.paths.exists(p, …)`, a misspelt field of `p` would otherwise show only when a call has a path.
-  for (const node of descendantsOf(ast)) {
-    if (node.op !== "rcall") continue;
+  for (const { item, fields, body } of riskLoopsOf(ast)) {
+    for (const { path, offset } of body.flatMap((part) => readsOf(part)))
+      if (path[0] === item && path.length > 1) check(path[1], item, fields, offset);
+  }
+}
+
+/** The loops over `risk.commands` and `risk.paths`, each with its variable and the fields that this has. @internal */
+export function riskLoopsOf(ast: ASTNode): { item: string; fields: string[]; body: ASTNode[] }[] {
+  return descendantsOf(ast).flatMap((node) => {
+    if (node.op !== "rcall") return [];
     const [, list, [item, ...body]] = node.args;
     const [root, name, ...deeper] = pathOf(list) ?? [];
     const fields = root === "risk" && deeper.length === 0 ? RISK_ITEMS.get(String(name)) : undefined;
-    if (!fields || item?.op !== "id") continue;
-    for (const { path, offset } of body.flatMap((part) => readsOf(part)))
-      if (path[0] === item.args && path.length > 1) check(path[1], item.args, fields, offset);
-  }
+    return fields && item?.op === "id" ? [{ item: item.args, fields, body }] : [];
+  });
 }
 
 function hintFor(error: Pick<ParseError, "code" | "node">, source: string): string | undefined {
