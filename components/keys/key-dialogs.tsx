@@ -1,12 +1,12 @@
 "use client";
 import { Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { useId, useState, type ReactNode } from "react";
 import { send } from "@/components/data/api.ts";
 import { Button } from "@/components/ui/button.tsx";
 import { ShownOnce } from "@/components/ui/copy-block.tsx";
 import { FormDialog } from "@/components/ui/dialog.tsx";
-import { Field, NameField, SelectField } from "@/components/ui/field.tsx";
+import { CheckField, Field, INPUT, NameField, SelectField } from "@/components/ui/field.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { IssuedKey } from "@/lib/keys/key-view.ts";
 import { OverlapField } from "./overlap-field.tsx";
@@ -18,7 +18,7 @@ async function issue(path: string, input: object): Promise<ReactNode> {
   return <ShownOnce label="key" secret={api_key} />;
 }
 
-export function NewKey({ path }: { path: string }): ReactNode {
+export function NewKey({ path, agents }: { path: string; agents: string[] }): ReactNode {
   const router = useRouter();
   return (
     <FormDialog
@@ -35,19 +35,13 @@ export function NewKey({ path }: { path: string }): ReactNode {
         const seconds = Number(field("lifetime"));
         return issue(path, {
           name: field("name"),
-          agent: field("agent").trim() || null,
+          agent: field("unpinned") ? null : field("agent"),
           expires_at: seconds ? new Date(Date.now() + seconds * 1000).toISOString() : null,
         });
       }}
     >
       <NameField placeholder="Production" />
-      <Field
-        label="Pin to an agent (optional)"
-        hint="The id in the agent's Pawprint. No other agent can then use the key."
-        name="agent"
-        autoComplete="off"
-        spellCheck={false}
-      />
+      <PinFields agents={agents} />
       <SelectField label="Expires" name="lifetime">
         <option value={0}>Never</option>
         {[7, 30, 90, 365].map((days) => (
@@ -57,6 +51,40 @@ export function NewKey({ path }: { path: string }): ReactNode {
         ))}
       </SelectField>
     </FormDialog>
+  );
+}
+
+function PinFields({ agents }: { agents: string[] }): ReactNode {
+  const [unpinned, setUnpinned] = useState(false);
+  const suggestions = useId();
+  return (
+    <>
+      <Field
+        label="Pin to an agent"
+        hint="The id in the agent's Pawprint. No other agent can use the key."
+        name="agent"
+        required
+        disabled={unpinned}
+        defaultValue={agents.length === 1 ? agents[0] : undefined}
+        list={suggestions}
+        className={`${INPUT} disabled:opacity-50`}
+        autoComplete="off"
+        autoCapitalize="none"
+        spellCheck={false}
+      />
+      <datalist id={suggestions}>
+        {agents.map((agent) => (
+          <option key={agent} value={agent} />
+        ))}
+      </datalist>
+      <CheckField
+        label="Let any agent use this key"
+        hint="Its holder can then act as any accepted agent, and choose the one with the loosest Pawprint."
+        name="unpinned"
+        checked={unpinned}
+        onChange={({ target }) => setUnpinned(target.checked)}
+      />
+    </>
   );
 }
 

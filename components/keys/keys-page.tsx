@@ -27,12 +27,19 @@ const BADGES = {
   revoked: <Badge icon={Ban}>Revoked</Badge>,
 };
 
-export function KeysPage({ projectId, keys }: { projectId: string; keys: KeyView[] }): ReactNode {
+interface KeysPageProps {
+  projectId: string;
+  keys: KeyView[];
+  /** The ids that a new key is likely to be pinned to. */
+  agents: string[];
+}
+
+export function KeysPage({ projectId, keys, agents }: KeysPageProps): ReactNode {
   const path = projectApi(projectId, "keys");
   const actions = (
     <>
       <ConnectLink projectId={projectId} />
-      <NewKey path={path} />
+      <NewKey path={path} agents={agents} />
     </>
   );
   return (

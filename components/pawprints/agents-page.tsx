@@ -15,8 +15,10 @@ import { Time } from "@/components/ui/time.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import { can } from "@/lib/access/permissions.ts";
 import type { AgentView } from "@/lib/pawprints/agents.ts";
+import type { WaitingAgent } from "@/lib/pawprints/waiting-agents.ts";
 import type { Page as PageOf } from "@/lib/platform/fields.ts";
 import { NewPawprint } from "./new-pawprint.tsx";
+import { WaitingAgents } from "./waiting-agents.tsx";
 
 const KINDS = {
   published: { label: "Published", tone: "good", icon: CircleCheck },
@@ -25,10 +27,21 @@ const KINDS = {
   draft: { label: "Draft", tone: "neutral", icon: Pencil },
 } as const;
 
-export function AgentsPage({ start }: { start: Packed<PageOf<AgentView>> }): ReactNode {
+interface Agents {
+  items: AgentView[];
+  waiting: WaitingAgent[];
+}
+
+export function AgentsPage({ start }: { start: Packed<Agents> }): ReactNode {
   const { project, role } = useWorkspace();
-  const [{ items }, setPage] = useState(() => unpack(start));
-  useReloading(project.id, async (signal) => setPage(await get(projectApi(project.id, "pawprints"), signal)));
+  const [{ items, waiting }, setAgents] = useState(() => unpack(start));
+  useReloading(project.id, async (signal) => {
+    const [known, refused] = await Promise.all([
+      get<PageOf<AgentView>>(projectApi(project.id, "pawprints"), signal),
+      get<PageOf<WaitingAgent>>(projectApi(project.id, "waiting-agents"), signal),
+    ]);
+    setAgents({ items: known.items, waiting: refused.items });
+  });
   const taken = items.filter(({ version, drafts }) => version > 0 || drafts.some(({ mine }) => mine));
   const actions = can(role, "pawprints:publish") && <NewPawprint taken={taken.map(({ agent }) => agent)} />;
   return (
@@ -45,6 +58,7 @@ export function AgentsPage({ start }: { start: Packed<PageOf<AgentView>> }): Rea
               <AgentItem key={item.agent} item={item} href={pawprintPath(project.id, item.agent)} />
             ))}
           </ItemList>
+          <WaitingAgents items={waiting} />
         </Column>
       )}
     </Page>

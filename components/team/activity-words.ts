@@ -51,6 +51,7 @@ const SENTENCES: Record<string, (data: Data) => string> = {
   sso_linked: ({ ended_credentials }) =>
     `began to use single sign-on${ended_credentials ? ", which ended their password and tokens" : ""}`,
   pawprint_published: ({ agent, version }) => `published version ${version} of the Pawprint ${agent}`,
+  agent_accepted: ({ agent }) => `accepted the agent ${agent}`,
   receipt_erased: ({ action_id }) => `erased the content of the receipt ${action_id}`,
   receipts_imported: ({ accepted, name }) =>
     `imported ${counted(accepted, "event")} from ${name ? `“${name}”` : "a file"}`,

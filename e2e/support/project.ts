@@ -44,7 +44,7 @@ export async function newProject(owned: OwnedConsole) {
   const { api_key } = await api("POST", "/keys", { name: "Test agent" });
 
   const agents: Pawly[] = [];
-  const agentWith = (apiKey: string, { localPolicy = false } = {}) => {
+  const agentWith = (apiKey: string, { localPolicy = false, pawprint = PAWPRINT } = {}) => {
     const cloud = { apiKey, apiUrl: owned.url, spoolDir: owned.spoolDir };
     const skills = SkillService.local({
       issue_refund: { facts: () => ({ order_total: 84 }), run: ({ amount }) => ({ refunded: amount }) },
@@ -62,7 +62,7 @@ export async function newProject(owned: OwnedConsole) {
       },
     });
     const policy = localPolicy ? PolicyService.local() : PolicyService.cloud(cloud);
-    agents.push(new Pawly(PAWPRINT, { skills, policy, audit: AuditService.cloud(cloud) }));
+    agents.push(new Pawly(pawprint, { skills, policy, audit: AuditService.cloud(cloud) }));
     return agents.at(-1)!;
   };
   const agent = agentWith(api_key);
@@ -76,6 +76,8 @@ export async function newProject(owned: OwnedConsole) {
     api,
     agent,
     agentWith,
+    stranger: (id: string) =>
+      agentWith(api_key, { pawprint: parsePawprint(PAWPRINT.source.replace("test-agent", id)) }),
     ask,
     refund: (amount: number, more = {}) => ask("issue_refund", { order_id: "A-1", amount }, more),
     statusOf: async (actionId: string) => (await api("GET", `/receipts/${actionId}`)).status,

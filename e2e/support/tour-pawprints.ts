@@ -15,8 +15,11 @@ export async function tourPawprints(page: Page, project: Project, stop: Stop) {
     base_version: 2,
   });
 
+  await project.stranger("night-shift").execute({ capability: "lookup_order" });
   await visit(page, `${project.url}/pawprints`);
   await stop("pawprints");
+  await visit(page, `${project.url}/pawprints/night-shift/accept`);
+  await stop("new agent");
   await visit(page, project.url + at);
   await expect(button(page, "Publish…")).toBeEnabled();
   await stop("editor");

@@ -94,6 +94,7 @@ export async function tourManagement(page: Page, project: Project, stop: Stop) {
   }
   await button(page, "New key").click();
   await page.getByLabel("Name").fill("Production");
+  await page.getByLabel("Pin to an agent").fill("test-agent");
   await stop("new key dialog");
   await button(page, "Create key").click();
   await expect(copyable(page, "key")).toBeVisible();

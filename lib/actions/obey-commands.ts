@@ -1,15 +1,16 @@
 import type { z } from "zod";
 import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
+import { refuseNewAgent } from "@/lib/pawprints/accepted-agents.ts";
 import { noteUse } from "@/lib/pawprints/note-use.ts";
-import { policyNews } from "@/lib/pawprints/policy-state.ts";
-import { storeFile } from "@/lib/pawprints/rules.ts";
+import { policyNews, type PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { describeIssues } from "@/lib/platform/fields.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { callText, Identity } from "@/sdk/src/core/action/identity.ts";
 import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
-import type { BatchResponse, Command, Proposal } from "@/sdk/src/core/protocol/commands.ts";
+import { isJsonObject } from "@/sdk/src/core/json.ts";
+import type { BatchResponse, Command, Proposal, Reply } from "@/sdk/src/core/protocol/commands.ts";
 import { attempt, isRefusal, Refusal } from "@/sdk/src/core/refusal.ts";
 import { digestFor } from "./batch-book.ts";
 import { commit } from "./commit.ts";
@@ -21,22 +22,29 @@ import { commandSchema, type batchRequestSchema } from "./protocol.ts";
 type Input = z.infer<typeof batchRequestSchema>;
 
 /** Carries out an SDK's batch of commands, in order and in one commit. */
-export const obeyCommands = agentOperation((scope, input: Input) => obeyBatch(scope, input, false));
+export const obeyCommands = agentOperation(async (scope, input: Input): Promise<BatchResponse> => {
+  const { platform, projectId } = scope;
+  if (asksForDecisions(input)) await noteUse(scope, input.agent, input.file);
+  const { replies, state } = await obeyBatch(scope, input, false);
+  if (asksForDecisions(input) && !state.accepted) await refuseNewAgent(scope, input.agent);
+  const policy = await policyNews(platform, projectId, input, state);
+  return { replies, policy, public_url: platform.config.publicUrl };
+});
+
+/** Records are taken from any agent, even a new one, so that none is lost. */
+function asksForDecisions({ file, commands }: Input): boolean {
+  return file !== undefined || commands.some((command) => isJsonObject(command) && command.op === "propose");
+}
 
 /** With `hosts`, the commands come from the console's own gate, which runs a hosted skill for the agent. */
 export async function obeyBatch(
   { platform, projectId }: Pick<AgentScope, "platform" | "projectId">,
   input: Input,
   hosts: boolean,
-): Promise<BatchResponse> {
+): Promise<{ replies: Reply[]; state: PolicyState }> {
   const { agent, file, mask } = input;
-  if (file?.source !== undefined)
-    await storeFile(platform.db, { projectId, agent, hash: file.hash, source: file.source });
-
   const parsed = input.commands.map((command) => parseCommand(platform, command, input));
   const commands = parsed.filter((command): command is Command => !(command instanceof Refusal));
-  if (!hosts && (file || commands.some(({ op }) => op === "propose")))
-    await noteUse(platform, projectId, agent, file);
   const digest = digestFor(projectId);
   const identities = new Map<Proposal, Identity>();
   const identify = (proposal: Proposal): Identity => {
@@ -44,9 +52,11 @@ export async function obeyBatch(
     return identities.get(proposal) as Identity;
   };
 
-  const { replies, state } = await commit(platform, projectId, {
+  return commit(platform, projectId, {
     needs: needsOf(agent, commands, identify),
     run: async (batch) => {
+      const state = batch.book.policyOf(agent);
+      if (!state.accepted && asksForDecisions(input)) return { replies: [], state };
       const decides =
         file !== undefined ||
         mask !== undefined ||
@@ -61,12 +71,10 @@ export async function obeyBatch(
               : given;
           return command instanceof Refusal ? { error: command.problem } : obey(batch.book, sender, command);
         }),
-        state: batch.book.policyOf(agent),
+        state,
       };
     },
   });
-  const policy = hosts ? undefined : await policyNews(platform, projectId, input, state);
-  return { replies, policy, public_url: platform.config.publicUrl };
 }
 
 function parseCommand({ secret }: Platform, given: unknown, { mask }: Input): Command | Refusal {

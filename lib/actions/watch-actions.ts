@@ -1,6 +1,7 @@
 import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
 import { sharedRead } from "@/lib/db/shared-read.ts";
 import { topics } from "@/lib/db/signals.ts";
+import { refuseNewAgent } from "@/lib/pawprints/accepted-agents.ts";
 import { policyNews, policyStateSql, type PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { Alarm } from "@/lib/platform/alarm.ts";
 import { viewOf } from "@/sdk/src/core/action/view.ts";
@@ -66,14 +67,18 @@ export const watchActions = agentOperation(
 );
 
 async function look(
-  { platform, projectId }: AgentScope,
+  scope: AgentScope,
   input: WatchRequest,
   seen: [id: string, version: number][],
 ): Promise<{ response: WatchResponse; unsignalled: string[] }> {
+  const { platform, projectId } = scope;
   const row = await lookUp(platform, projectId, { agent: input.agent, seen: Object.fromEntries(seen) });
+  const state = JSON.parse(row.policy) as PolicyState;
+  // An SDK goes on deciding read-only calls for as long as this request is answered.
+  if (!state.accepted) await refuseNewAgent(scope, input.agent);
   const actions = (JSON.parse(`[${row.changed ?? ""}]`) as StoredAction[]).map((stored) =>
     viewOf(restore(stored)),
   );
-  const policy = await policyNews(platform, projectId, input, JSON.parse(row.policy) as PolicyState);
+  const policy = await policyNews(platform, projectId, input, state);
   return { response: { actions, policy }, unsignalled: row.unsignalled?.split(",") ?? [] };
 }

@@ -36,6 +36,7 @@ export interface Change {
     | "channel_secret_rotated"
     | "channel_deleted"
     | "pawprint_published"
+    | "agent_accepted"
     | `skill_${"added" | "changed" | "acknowledged" | "tested" | "removed"}`
     | "grant_revoked"
     | "receipt_erased"

@@ -2,13 +2,15 @@ import { LRUCache } from "lru-cache";
 import type { Queryable } from "@/lib/db/database.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { PublishedPolicy } from "@/sdk/src/core/protocol/commands.ts";
+import { isAcceptedSql } from "./accepted-agents.ts";
 
-export type PolicyState = Omit<PublishedPolicy, "source">;
+export type PolicyState = Omit<PublishedPolicy, "source"> & { accepted: boolean };
 
 /** The JSON of an agent's `PolicyState`, for a statement with the project as $1. */
 export function policyStateSql(agent: string): string {
   return `(
-    SELECT json_build_object('version', published.version, 'paused', pause.paused, 'stamp', published.version + pause.switches)
+    SELECT json_build_object('version', published.version, 'paused', pause.paused, 'stamp', published.version + pause.switches,
+      'accepted', ${isAcceptedSql(agent)})
     FROM (SELECT coalesce(max(version), 0) AS version FROM pawprint_versions v WHERE v.project_id = $1 AND v.agent = ${agent}) published,
       (SELECT coalesce(bool_or(paused), false) AS paused, coalesce(sum(switches), 0) AS switches
         FROM pauses p WHERE p.project_id = $1 AND p.agent IN ('', ${agent})) pause
@@ -40,14 +42,14 @@ const sources = perConsole(
     ),
 );
 
-/** What to tell an SDK, if it knows something else. */
+/** What to tell an SDK, if it knows something else. It decides some calls by this, so a new agent gets nothing. */
 export async function policyNews(
   platform: Platform,
   projectId: string,
   sender: { agent: string; policy_stamp?: number },
-  state: PolicyState,
+  { accepted, ...state }: PolicyState,
 ): Promise<PublishedPolicy | undefined> {
-  if (state.stamp === sender.policy_stamp) return undefined;
+  if (!accepted || state.stamp === sender.policy_stamp) return undefined;
   const context: [string, string, number] = [projectId, sender.agent, state.version];
   return { ...state, ...(await sources(platform).forceFetch(JSON.stringify(context), { context })) };
 }

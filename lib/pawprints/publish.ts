@@ -6,6 +6,7 @@ import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
 import { MAX_NOTE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
+import { acceptRecordedAgents } from "./accepted-agents.ts";
 import { revisionOf } from "./drafts.ts";
 import { readSource } from "./read-source.ts";
 import { getVersion, versionNumber } from "./versions.ts";
@@ -65,6 +66,7 @@ async function publish(scope: ProjectScope, input: Publication, restores?: numbe
       refuse("stale_version", `The latest version is ${latest}, not ${base_version}. Start from that one.`);
     }
     const version = latest + 1;
+    await acceptRecordedAgents(tx, project.id);
     await tx.prisma.pawprintVersion.create({
       data: { ...where, version, source, publishedBy: user.id, note, restores, pushed },
     });

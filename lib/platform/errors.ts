@@ -17,6 +17,10 @@ export const ERRORS = {
   forbidden: { status: 403, meaning: "This role, or this kind of credential, can't do that." },
   cross_site: { status: 403, meaning: "A write with a session cookie came from another site." },
   wrong_agent: { status: 403, meaning: "The key is pinned to another agent." },
+  agent_not_accepted: {
+    status: 403,
+    meaning: "The agent is new to a project that has a published Pawprint.",
+  },
   key_not_pinned: { status: 403, meaning: "Hosted skills need a key that is pinned to an agent." },
   call_refused: { status: 403, meaning: "The call was blocked, rejected or cancelled, or has expired." },
   own_request: { status: 403, meaning: "The action was asked on the reviewer's own behalf." },

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { agentOperation } from "@/lib/access/scope.ts";
 import { noteUse } from "@/lib/pawprints/note-use.ts";
-import { storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { agentId, describeIssues, pawprintFile } from "@/lib/platform/fields.ts";
 import { newId } from "@/lib/platform/ids.ts";
@@ -35,10 +34,10 @@ const UPSERT = `
 
 /** It removes nothing, since another process of the agent may have other skills. */
 export const takeReport = agentOperation(
-  async ({ platform, projectId }, input: z.infer<typeof reportInput>): Promise<SkillsReportAnswer> => {
+  async (scope, input: z.infer<typeof reportInput>): Promise<SkillsReportAnswer> => {
     const { agent, file } = input;
-    if (file) await storeFile(platform.db, { projectId, agent, ...file });
-    await noteUse(platform, projectId, agent, file);
+    const { platform, projectId } = scope;
+    await noteUse(scope, agent, file);
     return platform.db.transaction(async (tx) => {
       await lockCatalog(tx, projectId);
       const where = { projectId, kind: "reported", agent };

@@ -18,7 +18,7 @@ export const agentEndpoints: Endpoint[] = [
     summary: "Carry out a batch of commands, in order. Each gets its own reply or error.",
     input: batchRequestSchema,
     response: batchResponseSchema,
-    errors: ["pawprint_unknown", "invalid_pawprint"],
+    errors: ["pawprint_unknown", "invalid_pawprint", "agent_not_accepted"],
     run: obeyCommands,
   }),
   endpoint({
@@ -28,6 +28,7 @@ export const agentEndpoints: Endpoint[] = [
     input: watchRequestSchema,
     response: watchResponseSchema,
     held: true,
+    errors: ["agent_not_accepted"],
     run: watchActions,
   }),
   endpoint({

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import {
   checkInput,
   checkPawprint,
@@ -24,6 +25,13 @@ import {
   rollBackPawprint,
 } from "@/lib/pawprints/publish.ts";
 import { getVersion, listVersions, versionSchema, versionTextSchema } from "@/lib/pawprints/versions.ts";
+import {
+  acceptAgent,
+  acceptanceSchema,
+  dismissAgent,
+  listWaitingAgents,
+  waitingAgentSchema,
+} from "@/lib/pawprints/waiting-agents.ts";
 import { pageOf, pageQuery } from "@/lib/platform/fields.ts";
 
 const PAWPRINT = "/v1/projects/{project_id}/pawprints/{agent}";
@@ -119,5 +127,26 @@ export const pawprintEndpoints: Endpoint[] = [
     response: triedSchema,
     errors: ["invalid_pawprint", "unknown_action"],
     run: tryPawprint,
+  }),
+  endpoint({
+    method: "POST",
+    path: `${PAWPRINT}/accept`,
+    summary: "Accept an agent that is new to the project, so that it may ask under its own file.",
+    response: acceptanceSchema,
+    run: acceptAgent,
+  }),
+  endpoint({
+    method: "GET",
+    path: "/v1/projects/{project_id}/waiting-agents",
+    summary: "List the last 100 agents that were refused as new to the project, newest first.",
+    response: pageOf(waitingAgentSchema),
+    run: listWaitingAgents,
+  }),
+  endpoint({
+    method: "DELETE",
+    path: "/v1/projects/{project_id}/waiting-agents/{agent}",
+    summary: "Take an agent off that list, without accepting it.",
+    response: z.object({}),
+    run: dismissAgent,
   }),
 ];

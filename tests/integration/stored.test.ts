@@ -83,6 +83,17 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     ]).toEqual([200, 403, 401]);
   });
 
+  test("an agent that was known may still ask, and a new one may not", async () => {
+    const watch = async (agent) =>
+      (await apiClient(project.url, project.apiKey).send("POST", "/v1/agent/watch", { agent, actions: {} }))
+        .status;
+    // Before 0014, nobody accepted agents, and those with a receipt count as accepted.
+    const [imported] = await project.search("source:import");
+    const accepted = file === "0013.backup" ? imported.agent : "accepted-agent";
+    expect(accepted).not.toBe(known.agent);
+    expect([await watch(accepted), await watch("never-seen")]).toEqual([200, 403]);
+  });
+
   test("sealed secrets open", async () => {
     const { platform } = running;
     const { slack, skill, webhook } = known;

@@ -51,7 +51,7 @@ export async function addIdentity(platform: Platform, { api }: TestProject) {
   return identity;
 }
 
-export async function addSettings({ api, path, publish }: TestProject, receiver: string) {
+export async function addSettings({ api, path, publish, url, apiKey }: TestProject, receiver: string) {
   const add = (what, body) => api.ok("POST", `${path}/${what}`, body);
   await publish(AGENT, `id: ${AGENT}\n`);
   await publish(AGENT, PAWPRINT);
@@ -59,6 +59,8 @@ export async function addSettings({ api, path, publish }: TestProject, receiver:
     source: `${PAWPRINT}# Unfinished`,
     base_version: 2,
   });
+  await add("pawprints/accepted-agent/accept", {});
+  await apiClient(url, apiKey).send("POST", "/v1/agent/watch", { agent: "waiting-agent", actions: {} });
   await api.ok("PUT", `${path}/pauses`, { paused: true, agent: "paused-agent" });
   await api.ok("PUT", `${path}/retention`, { days: 36_500 });
   await add("searches", { name: "Refunds", q: "capability:refund", shared: true });

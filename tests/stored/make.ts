@@ -48,7 +48,9 @@ for (const status of ACTION_STATUSES) {
 const receipts = await project.search();
 const paths = [
   ...["people", "groups", "tokens"].map((list) => `/v1/${list}`),
-  ...["keys", "searches", "retention", `skills/${settings.skill.id}`].map((part) => `${path}/${part}`),
+  ...["keys", "searches", "retention", "waiting-agents", `skills/${settings.skill.id}`].map(
+    (part) => `${path}/${part}`,
+  ),
   ...["", "/versions/1", "/versions/2"].map((part) => `${path}/pawprints/${actions.agent}${part}`),
   ...receipts
     .filter(({ status }) => !OPEN.includes(status))

@@ -51,6 +51,10 @@ export class KnownPolicy {
   doubt(failure: Problem): void {
     this.failure = failure;
     if (failure.code !== UNREACHABLE) this.#confirmedAt = -Infinity;
+    if (failure.code !== "agent_not_accepted") return;
+    // This holds through an outage too, until the console sends a policy. No policy has this stamp.
+    this.stamp = -1;
+    this.#rules = new Refusal(failure.code, failure.message);
   }
 
   #combine({ source, version }: PublishedPolicy): Rules | Refusal {
