@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { lockDataFolder, secretOfFolder, secretPlace } from "@/lib/db/data-folder.ts";
 import type { Database } from "@/lib/db/database.ts";
 import { migrate } from "@/lib/db/migrate.ts";
+import { migrationsFolder } from "@/lib/db/migration-files.ts";
 import { Relay } from "@/lib/db/relay.ts";
 import { openServer } from "@/lib/db/server.ts";
 import { Signals } from "@/lib/db/signals.ts";
@@ -62,16 +63,18 @@ export async function startConsole(options: ConsoleOptions): Promise<RunningCons
     onProgress?.("Opening the database");
     const db = await openDatabase(config);
     undo.push(() => db.close());
-    await migrate(db, join(root, "prisma", "migrations"));
+    const secret = config.secret ?? secretOfFolder(config.dataDir);
+    // Before anything is changed, since those tables may be another installation's.
+    if (db.schema.inherited) await requireOwnSecret(config, db, secret);
+    await migrate(db, migrationsFolder(root));
+    await requireOwnSecret(config, db, secret);
     const signals = new Signals();
     if (config.databaseUrl) {
-      const relay = new Relay(config.databaseUrl, signals);
+      const relay = new Relay(config.databaseUrl, db.schema, signals);
       undo.push(() => relay.close());
       await relay.connect();
     }
 
-    const secret = config.secret ?? secretOfFolder(config.dataDir);
-    await requireOwnSecret(config, db, secret);
     const platform: Platform = {
       config,
       db,
@@ -103,9 +106,14 @@ async function openDatabase({ databaseUrl, dataDir }: Config): Promise<Database>
 /** Under another, it would sign no ledger, open no credential, and take every repeated call for a different one. */
 async function requireOwnSecret(config: Config, db: Database, secret: string): Promise<void> {
   if (config.secretLost || (await opensSigningKey(db.sql, secret))) return;
+  const orSecond = db.schema.inherited
+    ? "\nAn earlier version of Pawly made its tables in the schema public. To add a second installation to this " +
+      "database, upgrade and start that one first."
+    : "";
   throw new StartupError(
     `The secret in ${secretPlace(config)} is not this console's: it doesn't open the ledger's signing key. ` +
-      "Put the original back. If it is lost for good, set PAWLY_SECRET_LOST=true; nothing will be signed again.",
+      "Put the original back. If it is lost for good, set PAWLY_SECRET_LOST=true; nothing will be signed again." +
+      orSecond,
   );
 }
 

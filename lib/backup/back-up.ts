@@ -3,15 +3,16 @@ import { join } from "node:path";
 import { FolderInUse, givenSecret, secretPlace } from "@/lib/db/data-folder.ts";
 import { onlyRow } from "@/lib/db/database.ts";
 import { appliedMigrations } from "@/lib/db/migrate.ts";
-import { StartupError, type Config } from "@/lib/platform/config.ts";
+import { madeBy, migrationsFolder, migrationsIn } from "@/lib/db/migration-files.ts";
+import { StartupError } from "@/lib/platform/config.ts";
 import { VERSION } from "@/lib/platform/release.ts";
 import { opensSigningKey } from "@/lib/proof/signing-key.ts";
 import { requireReplaceable, writeBackup, type Piece } from "./file.ts";
 import { withLiveCopy } from "./live-copy.ts";
-import { openSession, tablesOf, type Session } from "./session.ts";
+import { openSession, type Job, type Session } from "./session.ts";
 
-/** The header names the migrations, and the console builds its search index again from the ledger. */
-const LEFT_OUT = ["schema_migrations", "search_cursors", "search_segments", "search_pages"];
+/** The console builds its search index again from the ledger. */
+const LEFT_OUT = ["search_cursors", "search_segments", "search_pages"];
 
 // Cut by size in the database, since one row can be megabytes and the next thousand tiny.
 const NEXT_ROWS = `
@@ -28,11 +29,7 @@ const NEXT_ROWS = `
   END $$`;
 
 /** Writes all that the console had at one moment, whether or not it is running. */
-export async function backUp(
-  config: Config,
-  path: string,
-  onProgress: (step: string) => void,
-): Promise<void> {
+export async function backUp({ config, root, path, onProgress }: Job): Promise<void> {
   if (!config.databaseUrl) requireOwnDatabase(config.dataDir);
   const secret = givenSecret(config);
   await requireReplaceable(path);
@@ -41,15 +38,15 @@ export async function backUp(
       await session.script(NEXT_ROWS);
       await session.script("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
       const made_at = new Date().toISOString();
-      const all = await tablesOf(session);
-      if (!all.includes("schema_migrations")) throw new StartupError("No console has used this database.");
-      const tables = all.filter((table) => !LEFT_OUT.includes(table));
+      const folder = migrationsFolder(root);
+      const migrations = await appliedMigrations(session, migrationsIn(folder));
+      if (migrations.length === 0) throw new StartupError("No console has used this database.");
+      const tables = madeBy(folder, migrations, "TABLE").filter((table) => !LEFT_OUT.includes(table));
       // An upgrade that rewrites a table must wait, or the snapshot would show that table empty.
-      await session.script(`LOCK TABLE ${tables.join()} IN ACCESS SHARE MODE`);
+      await session.script(`LOCK TABLE ${tables.map((table) => `"${table}"`).join()} IN ACCESS SHARE MODE`);
       // Or the backup would ask for a secret that opens nothing in it.
-      if (tables.includes("signing_keys") && !(await opensSigningKey(session.sql, secret)))
+      if (!(await opensSigningKey(session.sql, secret)))
         throw new StartupError(`The secret in ${secretPlace(config)} is not this console's.`);
-      const migrations = (await appliedMigrations(session)).sort();
       onProgress("Writing the backup");
       await writeBackup(path, secret, { made_at, pawly: VERSION, migrations }, piecesOf(session, tables));
     } finally {
@@ -81,7 +78,7 @@ async function* piecesOf({ sql, script }: Session, tables: string[]): AsyncGener
     onlyRow(await sql<{ rows: string | null }>("SELECT pg_temp.next_rows() AS rows")).rows;
   for (const table of tables) {
     yield { table };
-    await script(`DECLARE backup NO SCROLL CURSOR FOR SELECT row_to_json(t.*)::text FROM ONLY ${table} t`);
+    await script(`DECLARE backup NO SCROLL CURSOR FOR SELECT row_to_json(t.*)::text FROM ONLY "${table}" t`);
     for (let rows; (rows = await nextRows()) !== null;) yield { rows };
     await script("CLOSE backup");
   }

@@ -1,5 +1,5 @@
 import type { Piece } from "./file.ts";
-import { tablesOf, type Session } from "./session.ts";
+import type { Session } from "./session.ts";
 
 /** In pieces of about a megabyte. Nothing else would trim the embedded database's log. */
 const CHECKPOINT_EVERY = 256;
@@ -22,11 +22,15 @@ const COUNTERS = `
     pg_get_serial_sequence(attrelid::regclass::text, attname) AS counter
   WHERE counter IS NOT NULL`;
 
-/** Fills the empty tables. Returns those of the backup that the database doesn't have. */
-export async function loadRows(session: Session, pieces: AsyncIterable<Piece>): Promise<string[]> {
+/** Fills these empty tables. Returns those of the backup that are not among them. */
+export async function loadRows(
+  session: Session,
+  tables: string[],
+  pieces: AsyncIterable<Piece>,
+): Promise<string[]> {
   const { kind, sql, script } = session;
-  const tables = await tablesOf(session);
-  const all = [`{${tables.map((table) => JSON.stringify(table)).join()}}`];
+  const quoted = tables.map((table) => `"${table}"`);
+  const all = [`{${quoted.map((table) => JSON.stringify(table)).join()}}`];
   const setAside = await sql<{ remove: string; restore: string }>(SET_ASIDE, all);
   for (const { remove } of setAside) await script(remove);
 
@@ -35,7 +39,7 @@ export async function loadRows(session: Session, pieces: AsyncIterable<Piece>): 
   let loaded = 0;
   for await (const piece of pieces) {
     if ("table" in piece) {
-      table = tables.find((name) => name === piece.table);
+      table = quoted[tables.indexOf(piece.table)];
       // A migration may have put rows into it.
       if (table) await script(`DELETE FROM ${table}`);
       else foreign.push(piece.table);
@@ -48,6 +52,6 @@ export async function loadRows(session: Session, pieces: AsyncIterable<Piece>): 
 
   for (const { restore } of setAside.reverse()) await script(restore);
   for (const { statement } of await sql<{ statement: string }>(COUNTERS, all)) await script(statement);
-  await script(`ANALYZE ${tables.join()}`);
+  await script(`ANALYZE ${quoted.join()}`);
   return foreign;
 }

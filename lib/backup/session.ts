@@ -1,12 +1,22 @@
 import pg from "pg";
+import { clientConfig } from "@/lib/db/connection-url.ts";
 import { lockDataFolder } from "@/lib/db/data-folder.ts";
 import type { Database } from "@/lib/db/database.ts";
-import { checkServer, clientConfig } from "@/lib/db/server.ts";
-import { StartupError, type Config } from "@/lib/platform/config.ts";
-import { messageOf } from "@/sdk/src/core/refusal.ts";
+import { inspectServer, sqlOn } from "@/lib/db/inspect-server.ts";
+import { searchPathSetting } from "@/lib/db/schema.ts";
+import type { Config } from "@/lib/platform/config.ts";
+
+/** What a backup and a restore are given. */
+export interface Job {
+  config: Config;
+  /** The folder that holds package.json. */
+  root: string;
+  path: string;
+  onProgress: (step: string) => void;
+}
 
 /** One connection, whose transaction lasts as long as it needs to. */
-export type Session = Pick<Database, "kind" | "sql" | "script" | "close">;
+export type Session = Pick<Database, "kind" | "schema" | "sql" | "script" | "close">;
 
 /** No limit that a server sets for ordinary work may end it, and values are written alike everywhere. */
 const SETTINGS = `SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; SET timezone = 'UTC';
@@ -29,31 +39,23 @@ export async function openSession({
 }
 
 async function serverSession(url: string): Promise<Session> {
+  const schema = await inspectServer(url);
   const client = new pg.Client({ ...clientConfig(url), application_name: "pawly-console" });
   // The next query fails with the cause.
   client.on("error", () => {});
   const session: Session = {
     kind: "server",
-    sql: async <Row>(text: string, parameters: readonly string[] = []) =>
-      (await client.query(text, [...parameters])).rows as Row[],
+    schema,
+    sql: sqlOn(client),
     script: async (text) => void (await client.query(text)),
     close: () => client.end(),
   };
   try {
     await client.connect();
-    await checkServer(session.sql);
-    await session.script(SETTINGS);
+    await session.script(`${searchPathSetting(schema)}; ${SETTINGS}`);
     return session;
   } catch (error) {
     await client.end();
-    throw new StartupError(`The PostgreSQL server in DATABASE_URL can't be used: ${messageOf(error)}`);
+    throw error;
   }
-}
-
-/** Each is quoted as SQL needs it. */
-export async function tablesOf({ sql }: Session): Promise<string[]> {
-  const tables = await sql<{ name: string }>(
-    "SELECT quote_ident(tablename) AS name FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename",
-  );
-  return tables.map(({ name }) => name);
 }

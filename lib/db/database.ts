@@ -1,4 +1,5 @@
 import type { Prisma, PrismaClient } from "./generated/client.ts";
+import type { Schema } from "./schema.ts";
 
 /**
  * SQL without Prisma's overhead, for the statements behind every call. Parameters are text, and results must
@@ -13,6 +14,7 @@ export interface Queryable {
 
 export interface Database extends Queryable {
   kind: "embedded" | "server";
+  schema: Schema;
   /** Use only the given `tx` inside: the embedded database has a single connection. */
   transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result>;
   /** Several statements, as one transaction. */

@@ -34,6 +34,7 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
   const prisma = new PrismaClient({ adapter: new PrismaPGlite(pglite) });
   return {
     kind: "embedded",
+    schema: { name: "public", named: "" },
     prisma,
     sql: preparedSql(pglite),
     transaction: (work) =>

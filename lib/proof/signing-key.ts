@@ -27,8 +27,9 @@ export async function signerOf(platform: Platform): Promise<Signer> {
   return (known(platform).signer ??= signerFrom(await privateKeyOf(platform)));
 }
 
-/** Also true while there is no key. */
+/** Also true while there is no key, or no table for one. */
 export async function opensSigningKey(sql: Sql, secret: string): Promise<boolean> {
+  if ((await sql("SELECT 1 WHERE to_regclass('signing_keys') IS NULL")).length > 0) return true;
   const keys = await sql<{ sealed: string }>("SELECT sealed FROM signing_keys");
   return keys.every(({ sealed }) => unseal({ secret }, PLACE, sealed) !== undefined);
 }

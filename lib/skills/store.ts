@@ -19,7 +19,10 @@ export function definitionText(definition: object): string {
 
 /** Keeps other writers of the project's catalog waiting until `tx` ends. */
 export async function lockCatalog(tx: Queryable, projectId: string): Promise<void> {
-  await tx.sql("SELECT 1 FROM pg_advisory_xact_lock(hashtext('catalog'), hashtext($1))", [projectId]);
+  await tx.sql(
+    "SELECT 1 FROM pg_advisory_xact_lock(hashtext('pawly catalog ' || current_schema()), hashtext($1))",
+    [projectId],
+  );
 }
 
 export async function requireSkill({ platform, project }: ProjectScope, skillId: string): Promise<Skill> {

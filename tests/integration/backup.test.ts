@@ -5,9 +5,10 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { backUp } from "@/lib/backup/back-up.ts";
 import { isBeingCopied, withLiveCopy } from "@/lib/backup/live-copy.ts";
 import { restore } from "@/lib/backup/restore.ts";
-import { openSession, tablesOf } from "@/lib/backup/session.ts";
+import { openSession } from "@/lib/backup/session.ts";
 import { lockDataFolder } from "@/lib/db/data-folder.ts";
-import { migrate, migrationsIn } from "@/lib/db/migrate.ts";
+import { migrate } from "@/lib/db/migrate.ts";
+import { migrationsIn } from "@/lib/db/migration-files.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { apiClient, projectClient, setUpConsole } from "../support/api.ts";
@@ -25,7 +26,8 @@ const ODD = { text: 'NUL \0, half \ud800, "quotes" \\ \r\n \u2028 退款', amoun
 
 const fresh = async (kind) => ({ ...(await freshSettings(kind === "server")), PAWLY_SECRET });
 const newFile = () => join(scratchFolder(), "pawly.backup");
-const backUpTo = (settings, path) => backUp(readConfig(settings), path, () => {});
+const backUpTo = (settings, path, root = ROOT) =>
+  backUp({ config: readConfig(settings), root, path, onProgress() {} });
 const restoreTo = (settings, path, root = ROOT) =>
   restore({ config: readConfig(settings), root, path, onProgress() {} });
 
@@ -177,7 +179,8 @@ describe.each(KINDS)("a running console on the %s database", (kind) => {
         await expect(restoreTo(target, saved(content))).rejects.toThrow(message);
       const wrong = { PAWLY_SECRET: "not the secret of that console" };
       await expect(restoreTo({ ...target, ...wrong }, file)).rejects.toThrow("PAWLY_SECRET is not the one");
-      expect(await inSession(target, tablesOf)).toEqual([]);
+      const tables = "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'";
+      expect(await inSession(target, ({ sql }) => sql(tables))).toEqual([]);
       await expect(restoreTo(settings, file)).rejects.toThrow(kind === "server" ? "not empty" : "is in use");
       await expect(restoreTo({ PAWLY_DATA_DIR: scratchFolder() }, file)).rejects.toThrow(
         "No backup holds it",
@@ -212,12 +215,12 @@ test("an older backup goes through the later migrations, and tables that come la
     await session.script(`INSERT INTO "Notes" (t, parent) VALUES (repeat('é', 600000), 3), ('', 1);
       INSERT INTO organisations (id) VALUES ('org_old'); CREATE TABLE stranger (id int)`);
   });
-  await backUpTo(source, file);
+  await backUpTo(source, file, root);
 
   add("9000_broken", "SELECT 1 / 0");
   await expect(restoreTo(target, file, root)).rejects.toThrow("division by zero");
   writeFileSync(join(folder, "9000_broken", "migration.sql"), `INSERT INTO "Notes" (t) VALUES ('later')`);
-  expect((await restoreTo(target, file, root)).foreignTables).toEqual(["stranger"]);
+  expect((await restoreTo(target, file, root)).foreignTables).toEqual([]);
   await inSession(target, async ({ sql }) => {
     expect((await sql(`SELECT length(t) AS n FROM "Notes" ORDER BY id`)).map(({ n }) => n)).toEqual([
       4, 600_000, 0, 5,

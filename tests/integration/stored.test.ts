@@ -9,6 +9,7 @@ import { loadRows } from "@/lib/backup/load-rows.ts";
 import { restore } from "@/lib/backup/restore.ts";
 import { openSession } from "@/lib/backup/session.ts";
 import { migrate } from "@/lib/db/migrate.ts";
+import { madeBy, migrationsFolder } from "@/lib/db/migration-files.ts";
 import { urlOf } from "@/lib/notifications/channels/credentials.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { openCredential } from "@/lib/skills/hosted/credential.ts";
@@ -38,8 +39,12 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     // As that version left its database. The console's start upgrades it.
     const session = await openSession(readConfig(settings));
     const { migrations } = await readContents(path, known.secret, "the fixture");
-    await migrate(session, join(ROOT, "prisma", "migrations"), migrations);
-    expect(await loadRows(session, readPieces(path, known.secret)).finally(session.close)).toEqual([]);
+    const folder = migrationsFolder(ROOT);
+    await migrate(session, folder, migrations);
+    const tables = madeBy(folder, migrations, "TABLE");
+    expect(await loadRows(session, tables, readPieces(path, known.secret)).finally(session.close)).toEqual(
+      [],
+    );
     running = await startTestConsole(settings);
     const { token, id, apiKey } = known.project;
     project = projectClient(running.platform.localUrl, token, id, apiKey);

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { backUp } from "@/lib/backup/back-up.ts";
-import { migrationsIn } from "@/lib/db/migrate.ts";
+import { migrationsIn } from "@/lib/db/migration-files.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { ACTION_STATUSES } from "@/sdk/src/core/action/action.ts";
 import { startConsole } from "@/server/console.ts";
@@ -63,7 +63,7 @@ const { public_key } = await api.ok("GET", `${path}/ledger`);
 await stop();
 receiver.stop();
 
-await backUp(config, `${name}.backup`, () => {});
+await backUp({ config, root: ROOT, path: `${name}.backup`, onProgress() {} });
 const known = {
   secret: SECRET,
   project: { id, token, apiKey },

@@ -3,7 +3,8 @@ import { afterAll, beforeAll, beforeEach } from "vitest";
 import type { Role } from "@/lib/access/permissions.ts";
 import { issueToken } from "@/lib/access/user-tokens.ts";
 import { openEmbedded } from "@/lib/db/embedded.ts";
-import { migrate, migrationsIn } from "@/lib/db/migrate.ts";
+import { migrate } from "@/lib/db/migrate.ts";
+import { migrationsIn } from "@/lib/db/migration-files.ts";
 import { openServer } from "@/lib/db/server.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { newId, sha256 } from "@/lib/platform/ids.ts";
@@ -80,7 +81,7 @@ export async function addMember(
 /** Every row of every table, as text. */
 export async function dumpDatabase({ db }: Platform) {
   const tables = await db.sql<{ name: string }>(
-    "SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'",
+    "SELECT tablename::text AS name FROM pg_tables WHERE schemaname = current_schema()",
   );
   let text = "";
   for (const { name } of tables) {
