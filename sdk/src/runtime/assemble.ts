@@ -82,7 +82,6 @@ export function assemble(parts: Parts): Assembly {
       rules,
       journal,
       reviewer: review,
-      auditPath,
       memory: sharedMemory({
         agent,
         auditPath,

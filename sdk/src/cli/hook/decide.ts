@@ -13,7 +13,6 @@ import { SkillService } from "../../runtime/skills/skill-service.ts";
 import { chooseServices } from "../support/services.ts";
 import { withLinks, workspaceAt } from "../support/workspace.ts";
 import { allSettings } from "./locations.ts";
-import { holdLock } from "./lock.ts";
 import { currentPawprint } from "./pawprint.ts";
 import { PromptSink } from "./prompt-sink.ts";
 import type { HookRequest } from "./request.ts";
@@ -68,8 +67,6 @@ export async function decideCall(
 
   const rules = assembly.services.fileRules;
   if (sink && rules?.policy.hasLimits) {
-    // Claude Code runs hooks side by side, and each reads what was used from the audit file.
-    await holdLock(`${sink.path}.lock`);
     const book = { now: Date.now(), digest: sha256 };
     sink.charges = chargesOf({ book, agent, rules }, maskCall(callOf(call), rules.shield).call, book.now);
   }

@@ -24,9 +24,9 @@ export function* rejudge(log: CallLog, pawprint: Pawprint): Generator<Change | "
   const policy = new Policy({ file: pawprint });
   const tallies = new Tallies();
   const inReview = new WeakSet<LoggedCall>();
-  const charge = ({ id = "", call, at }: LoggedCall, args: JsonObject): void => {
+  const charge = ({ call, at }: LoggedCall, args: JsonObject): void => {
     for (const { bucket, amount } of policy.charges({ ...call, args }, at))
-      tallies.add(bucket, { actionId: id, at, amount });
+      tallies.add(bucket, { at, amount });
   };
 
   for (const step of log.steps()) {

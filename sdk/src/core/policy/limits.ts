@@ -6,6 +6,13 @@ import type { Findings } from "./findings.ts";
 import type { Meter } from "./meters.ts";
 import type { Scope } from "./scope.ts";
 
+/**
+ * Uses past their window are merged into slices of time, none longer than their age divided by this. A slice counts
+ * as of its last use, so a window that is lengthened later never counts too little, and reaches back a 16th too far
+ * at most.
+ */
+export const SLICES_PER_DOUBLING = 16;
+
 function chargeOf(meter: Meter, scope: Scope): Charge | Unevaluable {
   const bucket: string[] = [meter.kind, meter.id];
   for (const per of meter.per) {

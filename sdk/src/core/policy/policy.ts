@@ -1,4 +1,3 @@
-import { DAY_MS } from "../pawprint/duration.ts";
 import type { Call } from "../call.ts";
 import type { JsonObject } from "../json.ts";
 import type { Pawprint } from "../pawprint/pawprint.ts";
@@ -28,8 +27,6 @@ export class Policy {
   readonly redactKeys: readonly string[];
   /** Whether any limit, budget or daily cap needs use to be stored. */
   readonly hasLimits: boolean;
-  /** How far back any of them counts. */
-  readonly longestWindowMs: number;
   readonly #books: Rulebook[] = [];
   readonly #planFor: (capability: string) => Plan;
 
@@ -43,9 +40,7 @@ export class Policy {
     const pawprints = this.#books.map(({ pawprint }) => pawprint);
     this.routes = routesOf(pawprints);
     this.redactKeys = [...new Set(pawprints.flatMap(({ redactKeys }) => redactKeys))];
-    const windows = pawprints.flatMap(windowsOf);
-    this.hasLimits = windows.length > 0;
-    this.longestWindowMs = Math.max(0, ...windows);
+    this.hasLimits = pawprints.some(hasLimits);
     const agentRefunds = this.routes.some(({ name }) => isRefund(name));
     this.#planFor = boundedCache(
       this.routes.length + SPARE_PLANS,
@@ -134,11 +129,9 @@ export class Policy {
   }
 }
 
-function windowsOf({ limits, budgets, skill, capabilities }: Pawprint): number[] {
+function hasLimits({ limits, budgets, skill, capabilities }: Pawprint): boolean {
   const skills = [skill, ...capabilities.map((capability) => capability.skill)];
-  return [
-    ...limits.map(({ windowMs }) => windowMs ?? Infinity),
-    ...budgets.map(() => Infinity),
-    ...skills.filter((each) => each?.maxCallsPerUserPerDay !== undefined).map(() => DAY_MS),
-  ];
+  return (
+    limits.length + budgets.length > 0 || skills.some((each) => each?.maxCallsPerUserPerDay !== undefined)
+  );
 }

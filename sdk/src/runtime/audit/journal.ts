@@ -26,6 +26,7 @@ export class AuditJournal implements Journal {
     this.#targets = targets;
   }
 
+  /** A file has all of the events before this returns, so the caller can write them under a lock. */
   async record(events: readonly ActionEvent[], later = false): Promise<readonly Alert[]> {
     const { sinks, outbox } = this.#targets;
     let alerts = NO_ALERTS;
@@ -38,6 +39,8 @@ export class AuditJournal implements Journal {
           alerts = [...alerts, this.#sinkAlert(error)];
         }
       }
+    }
+    for (const event of events) {
       if (outbox && event.source === "agent") {
         const alert = await outbox.post({ op: "report", event }, later, event.action_id);
         if (alert) alerts = [...alerts, alert];

@@ -5,19 +5,6 @@ import { readLines } from "./read-lines.ts";
 
 const CLOSE_ENOUGH_BYTES = 64 * 1024;
 
-export interface AuditLine {
-  /** From 1. */
-  line: number;
-  /** Undefined for a line that isn't one of Pawly's events, such as one torn by a crash. */
-  event: ActionEvent | undefined;
-}
-
-/** Streams an audit file, passing over blank lines. */
-export function* readEvents(path: string, from = 0): Generator<AuditLine> {
-  for (const { line, text } of readLines(path, Infinity, from))
-    yield { line, event: asEvent(parseJsonObject(text ?? "")) };
-}
-
 /** A byte before which every event is older than `time`. The file is in order of time, so it is bisected. */
 export function offsetBefore(path: string, size: number, time: number): number {
   let [low, high] = [0, time > 0 ? size : 0];
@@ -30,8 +17,22 @@ export function offsetBefore(path: string, size: number, time: number): number {
 }
 
 function firstTimeFrom(path: string, from: number): number {
-  for (const { event } of readEvents(path, from)) if (event) return Date.parse(event.at);
+  for (const { text } of readLines(path, Infinity, from)) {
+    const event = asEvent(parseJsonObject(text ?? ""));
+    if (event) return Date.parse(event.at);
+  }
   return Infinity;
+}
+
+/** The line's event, if it is one that the agent decided by itself. */
+export function localEventOf(text: string, agent: string): ActionEvent | undefined {
+  const event = asEvent(parseJsonObject(text));
+  return event?.agent === agent && event.source === "agent" ? event : undefined;
+}
+
+/** Without parsing the line, which costs many times more. */
+export function actionIdOf(text: string): string {
+  return /"action_id":\s*"([^"]*)"/.exec(text)?.[1] ?? "";
 }
 
 export function asEvent(value: JsonObject | undefined): ActionEvent | undefined {

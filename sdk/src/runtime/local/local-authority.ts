@@ -1,4 +1,4 @@
-import type { ActionStatus } from "../../core/action/action.ts";
+import type { Action, ActionStatus } from "../../core/action/action.ts";
 import { current } from "../../core/action/clock.ts";
 import type { ActionEvent } from "../../core/action/event.ts";
 import { Identity } from "../../core/action/identity.ts";
@@ -19,6 +19,7 @@ import {
 } from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
 import type { Command, HearCommand, Word } from "../../core/protocol/commands.ts";
+import { attempt, Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../crypto.ts";
 import { entryOf } from "../entry-of.ts";
 import type { LocalReviewer } from "../review/reviewer.ts";
@@ -26,21 +27,27 @@ import { Waiters } from "../waiters.ts";
 import { conductReview, type Transact } from "./conduct-review.ts";
 import type { MemoryBook } from "./memory-book.ts";
 import type { Memory, Sharer } from "./memory.ts";
-import { restoreLimits } from "./restore-limits.ts";
+import type { Shared, SharedFile } from "./shared-file.ts";
 
 export interface LocalAuthorityOptions {
   agent: string;
   rules(): Rules;
   journal: Journal;
   reviewer?: LocalReviewer;
-  /** The audit file that holds what earlier processes used of the limits. */
-  auditPath?: string;
   memory: Memory;
   linkTo?: Authority["linkTo"];
 }
 
 /** A look at memory costs nothing, so a local worker simply looks this often. */
 const WORK_POLL_MS = 20;
+const FILE_POLL_MS = 25;
+const ONLY_KEYS: Shared = { keys: true, limits: undefined };
+const LOCK_LOST: Alert = {
+  level: "error",
+  code: "audit_unavailable",
+  message: "This process stalled while it held the audit file's lock, so its decision may be out of date.",
+  action: "Make the call again.",
+};
 const NOTHING_TO_LET_GO = (): void => {};
 
 /** Keeps actions in this process's memory. */
@@ -68,16 +75,7 @@ export class LocalAuthority implements Authority, Sharer {
   }
 
   rules(): Rules {
-    const { agent, auditPath, memory } = this.#options;
-    const rules = this.#options.rules();
-    const pawprint = rules.versions.file ?? "";
-    // Again for each Pawprint, whose windows may reach further back than this process has kept.
-    if (auditPath && rules.policy.hasLimits && !memory.restoredFor.has(pawprint)) {
-      memory.book.forgetUsage();
-      restoreLimits(memory.book, agent, auditPath, rules.policy.longestWindowMs);
-      memory.restoredFor.add(pawprint);
-    }
-    return rules;
+    return this.#options.rules();
   }
 
   has(actionId: string): boolean {
@@ -85,12 +83,16 @@ export class LocalAuthority implements Authority, Sharer {
   }
 
   used(bucket: string, windowMs: number | undefined): number {
+    this.#options.memory.file?.read({ keys: false, limits: this.rules() });
     this.#book.now = Date.now();
     return this.#book.used(bucketOf(this.#book, this.#options.agent, bucket), windowMs);
   }
 
   ask(question: Question): Promise<Ruling> {
-    return this.#closed && "token" in question ? Promise.resolve({ error: CLOSED }) : this.#send(question);
+    if (this.#closed && "token" in question) return Promise.resolve({ error: CLOSED });
+    const { file } = this.#options.memory;
+    const shared = file && this.#sharedBy(file, question);
+    return file && shared ? this.#askShared(file, shared, question) : this.#send(question);
   }
 
   hold(): () => void {
@@ -105,18 +107,20 @@ export class LocalAuthority implements Authority, Sharer {
   }
 
   async next(seen: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
-    const action = this.#book.find(seen.id);
-    if (action && action.version !== seen.version) return viewOf(action);
+    const { file, waiting } = this.#options.memory;
+    if (file?.keys.runsElsewhere(seen.id)) return this.#nextElsewhere(file, seen, until, signal);
+    const action = this.#latest(seen.id);
+    if (action && differs(action, seen)) return viewOf(action);
     // It may have been asked for through a Pawly with no reviewer.
     const canChange =
       seen.status === "running" || (action?.working !== undefined && this.askReviewer(seen.id));
     if (!canChange) return undefined;
-    const { waiting } = this.#options.memory;
     entryOf(waiting, seen.id, () => new Set()).add(this);
     const changed = await this.waiters.wait(seen, until, signal);
     if (!this.waiters.has(seen.id)) waiting.get(seen.id)?.delete(this);
     if (waiting.get(seen.id)?.size === 0) waiting.delete(seen.id);
-    return changed;
+    const latest = changed && this.#latest(seen.id);
+    return latest && latest.id !== seen.id ? viewOf(latest) : changed;
   }
 
   isPaused(): boolean {
@@ -153,10 +157,64 @@ export class LocalAuthority implements Authority, Sharer {
       this.#endHearing(id);
       if ([...(memory.waiting.get(id) ?? [])].some((other) => other !== this && other.askReviewer(id)))
         continue;
+      // Nobody answered, so the same key may ask again, as after a restart.
+      this.#book.freeKeys(id);
       await this.#send({ op: "cancel", action_id: id, note: "The agent closed before the review ended." });
     }
     this.waiters.dismiss();
     memory.users--;
+  }
+
+  #latest(actionId: string): Action | undefined {
+    const { file } = this.#options.memory;
+    return file ? file.keys.latest(actionId) : this.#book.find(actionId);
+  }
+
+  /** Undefined for a question that no other process has a bearing on, which then doesn't touch the file. */
+  #sharedBy(file: SharedFile, question: Question): Shared | undefined {
+    const { op, action_id: id } = question;
+    const keys = op === "propose" ? question.idempotency_key !== undefined : file.keys.mayConcern(id);
+    const request =
+      op === "propose" ? question.request : op === "claim" && this.#book.find(id)?.record.request;
+    const rules = this.rules();
+    const limited =
+      request && rules.policy.hasLimits && rules.policy.meters(request.call.capability).length > 0;
+    return keys || limited ? { keys, limits: limited ? rules : undefined } : undefined;
+  }
+
+  async #askShared(file: SharedFile, shared: Shared, question: Question): Promise<Ruling> {
+    const send = (): Promise<Ruling> =>
+      this.#send({ ...question, action_id: file.keys.latest(question.action_id)?.id ?? question.action_id });
+    try {
+      if (!("token" in question)) {
+        file.read(shared);
+        return await send();
+      }
+      const { result, kept } = await file.decideAlone(shared, send);
+      const ruling = await result;
+      if (!kept) ruling.alerts = [...(ruling.alerts ?? []), LOCK_LOST];
+      const elsewhere =
+        ruling.action && file.keys.runsElsewhere(ruling.action.id) && this.#latest(ruling.action.id);
+      return elsewhere ? { ...ruling, action: viewOf(elsewhere) } : ruling;
+    } catch (error) {
+      if (error instanceof Refusal) return { error: error.problem };
+      throw error;
+    }
+  }
+
+  async #nextElsewhere(
+    file: SharedFile,
+    seen: ActionView,
+    until: number,
+    signal?: AbortSignal,
+  ): Promise<ActionView | undefined> {
+    while (Date.now() < until && !signal?.aborted && !this.#closed) {
+      await pause(Math.min(FILE_POLL_MS, until - Date.now()));
+      if (attempt(() => file.read(ONLY_KEYS)) instanceof Refusal) break;
+      const action = this.#latest(seen.id);
+      if (action && differs(action, seen)) return viewOf(action);
+    }
+    return undefined;
   }
 
   async #send(command: Command): Promise<Ruling> {
@@ -167,7 +225,9 @@ export class LocalAuthority implements Authority, Sharer {
   }
 
   readonly #transact: Transact = (change) => {
-    const { agent, rules } = this.#options;
+    const { agent, rules, memory } = this.#options;
+    // A review may have lost its key to another process. If the file can't be read, the claim says so.
+    if (memory.file?.keys.inUse) attempt(() => memory.file?.read(ONLY_KEYS));
     this.#book.now = Date.now();
     change({ book: this.#book, agent, rules: rules() });
     return this.#publish(this.#book.takeEvents());
@@ -180,7 +240,7 @@ export class LocalAuthority implements Authority, Sharer {
     const later = events.every(
       ({ type, capability }) => type === "started" && rules().policy.isLocallyDecidable(capability),
     );
-    const alerts = await journal.record(events, later);
+    const alerts = await journal.record(memory.file?.linesOf(events) ?? events, later);
     for (const { action_id } of events) {
       const action = this.#book.find(action_id);
       for (const { waiters } of memory.waiting.get(action_id) ?? []) if (action) waiters.wake(viewOf(action));
@@ -215,4 +275,9 @@ export class LocalAuthority implements Authority, Sharer {
     hearings.get(actionId)?.controller.abort();
     hearings.delete(actionId);
   }
+}
+
+/** An action that another process's death left in doubt has no new event, and so no new version. */
+function differs(action: Action, seen: ActionView): boolean {
+  return action.id !== seen.id || action.version !== seen.version || action.status !== seen.status;
 }

@@ -3,6 +3,7 @@ import type { Book, KeyBinding } from "../../core/action/book.ts";
 import type { ActionEvent } from "../../core/action/event.ts";
 import type { Identity } from "../../core/action/identity.ts";
 import { sha256 } from "../crypto.ts";
+import { KeyedActions } from "./keyed-actions.ts";
 import { Tallies } from "./tallies.ts";
 
 /** Between one and two generations of ended actions stay within reach of `resume`; more would slow every call. */
@@ -22,10 +23,11 @@ export class MemoryBook implements Book {
   readonly #kept = new Map<string, Action>();
   #recent = new Map<string, Action>();
   #older = new Map<string, Action>();
+  readonly #keyed = new KeyedActions();
   readonly #keys = new Map<string, KeyBinding>();
   readonly #keysOf = new Map<string, string[]>();
   readonly #twins = new Map<string, Set<string>>();
-  readonly #tallies = new Tallies();
+  readonly tallies = new Tallies();
   /** The actions that are, or will be, due to a worker. */
   readonly due = new Set<string>();
   #events: ActionEvent[] = [];
@@ -44,7 +46,7 @@ export class MemoryBook implements Book {
   }
 
   find(id: string): Action | undefined {
-    return this.#kept.get(id) ?? this.#recent.get(id) ?? this.#older.get(id);
+    return this.#kept.get(id) ?? this.#recent.get(id) ?? this.#older.get(id) ?? this.#keyed.find(id);
   }
 
   findTwins(identity: Identity): readonly string[] {
@@ -84,8 +86,15 @@ export class MemoryBook implements Book {
   }
 
   freeKeys(actionId: string): void {
-    for (const key of this.#keysOf.get(actionId) ?? NONE) this.#keys.delete(key);
+    for (const key of this.#keysOf.get(actionId) ?? NONE)
+      if (this.#keys.get(key)?.action_id === actionId) this.#keys.delete(key);
     this.#keysOf.delete(actionId);
+  }
+
+  /** The fingerprint for each key of an action that is open or has just ended. Undefined if it has no key. */
+  fingerprintsOf(actionId: string): Record<string, string> | undefined {
+    const keys = this.#keysOf.get(actionId);
+    return keys && Object.fromEntries(keys.map((key) => [key, this.#keys.get(key)?.fingerprint ?? ""]));
   }
 
   isPaused(): boolean {
@@ -105,32 +114,34 @@ export class MemoryBook implements Book {
   }
 
   used(bucket: string, windowMs: number | undefined): number {
-    return this.#tallies.used(bucket, windowMs, this.now);
+    return this.tallies.used(bucket, windowMs, this.now);
   }
 
-  forgetUsage(): void {
-    this.#tallies.clear();
+  charge(_action: Action, reservation: Reservation): void {
+    this.tallies.add(reservation.bucket, reservation);
   }
 
-  charge(action: Action, { bucket, amount, at }: Reservation): void {
-    this.#tallies.add(bucket, { actionId: action.id, at, amount });
-  }
-
-  refund(action: Action, { bucket, amount }: Reservation): void {
-    this.#tallies.remove(bucket, action.id, amount);
+  refund(_action: Action, reservation: Reservation): void {
+    this.tallies.remove(reservation.bucket, reservation);
   }
 
   #forgetOlder(): void {
     for (const action of this.#older.values()) {
       const standingRejection = action.status === "rejected" && action.twin !== undefined;
       const untold = this.due.has(action.id) && this.due.size <= MOST_UNTOLD;
-      if (untold || standingRejection || (this.#keepsKeyed && this.#keysOf.has(action.id))) {
+      if (untold || standingRejection) {
         this.#kept.set(action.id, withoutArguments(action));
-      } else {
-        this.freeKeys(action.id);
-        this.#dropTwin(action);
-        this.due.delete(action.id);
+        continue;
       }
+      // A request that no reviewer has is dropped with its key, so that asking again can lead somewhere.
+      const keyed =
+        action.status !== "pending" && (this.#keysOf.has(action.id) || this.#keyed.has(action.id));
+      if (keyed && this.#keepsKeyed) {
+        this.#keyed.keep({ ...withoutArguments(action), twin: undefined, due: undefined });
+        this.#keysOf.delete(action.id);
+      } else this.freeKeys(action.id);
+      this.#dropTwin(action);
+      this.due.delete(action.id);
     }
     this.#older = this.#recent;
     this.#recent = new Map();

@@ -3,6 +3,7 @@ import type { ActionView } from "../../core/action/view.ts";
 import { entryOf } from "../entry-of.ts";
 import type { Waiters } from "../waiters.ts";
 import { MemoryBook } from "./memory-book.ts";
+import { SharedFile } from "./shared-file.ts";
 
 /** One of the Pawlys that share a memory. */
 export interface Sharer {
@@ -20,8 +21,8 @@ export interface Memory {
   waiting: Map<string, Set<Sharer>>;
   /** The reviews that are under way, each with the Pawly whose reviewer has it. */
   hearings: Map<string, { sharer: Sharer; controller: AbortController }>;
-  /** The Pawprints for whose limits the audit file has been read. */
-  restoredFor: Set<string>;
+  /** The audit file, through which other processes share its keys and limits. */
+  file?: SharedFile;
 }
 
 export function newMemory({ keepsKeyed }: { keepsKeyed: boolean }): Memory {
@@ -30,7 +31,6 @@ export function newMemory({ keepsKeyed }: { keepsKeyed: boolean }): Memory {
     users: 0,
     waiting: new Map(),
     hearings: new Map(),
-    restoredFor: new Set(),
   };
 }
 
@@ -60,8 +60,8 @@ const globals = globalThis as { [DEFAULT_MEMORIES]?: Memories };
 export function sharedMemory({ agent, auditPath, policy, project }: MemoryScope): Memory {
   const memories = memoriesOf(auditPath, policy);
   const name = JSON.stringify([agent, auditPath ? undefined : project]);
-  const memory = memories.get(name) ?? newMemory({ keepsKeyed: true });
-  memories.set(name, memory);
+  const memory = entryOf(memories, name, () => newMemory({ keepsKeyed: true }));
+  if (auditPath) memory.file ??= new SharedFile(memory.book, agent, auditPath);
   return memory;
 }
 
