@@ -36,6 +36,7 @@ export const commandSchema: z.ZodType<Command> = z
       action_id: id,
       request: requestSchema,
       idempotency_key: z.string().min(1).max(limits.MAX_NAME_LENGTH).optional(),
+      turn_id: z.string().min(1).max(limits.MAX_NAME_LENGTH).optional(),
       call_digest: z.string().max(limits.MAX_NAME_LENGTH).optional(),
       obstacle: problemSchema.optional(),
       wait_ms: z.number().min(0).optional(),

@@ -53,8 +53,8 @@ export async function eraseActions(
     );
     events.push(event);
     // What tells a repeated call, outcome or report from a new one stays, so that nothing can run again.
-    const { claim, twin, due, worked, reported } = action;
-    actions.push({ ...erasedAction(event), claim, twin, due, worked, reported });
+    const { claim, twin, turn, heard, due, worked, reported } = action;
+    actions.push({ ...erasedAction(event), claim, twin, turn, heard, due, worked, reported });
   }
   if (actions.length === 0) return { actions, problems };
 

@@ -29,6 +29,7 @@ const stepSchema: z.ZodType<HostedStep> = z.discriminatedUnion("op", [
     confidence: z.number().min(0).max(1).optional(),
     idempotency_key: shortText.min(1).optional(),
     run_id: shortText.optional(),
+    turn_id: shortText.optional(),
     on_behalf_of: shortText.optional(),
     wait_ms: waitMs,
     joins_only: z.boolean().optional(),
@@ -83,6 +84,7 @@ async function call(asker: Asker, step: HostedCall): Promise<HostedAnswer> {
   const options = {
     idempotencyKey: step.idempotency_key,
     runId: step.run_id,
+    turnId: step.turn_id,
     onBehalfOf: step.on_behalf_of,
     waitMs: step.wait_ms,
   };

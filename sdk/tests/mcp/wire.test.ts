@@ -2,7 +2,6 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { parseLine } from "../../src/cli/mcp/json-rpc.ts";
 import { checkInput } from "../../src/cli/mcp/tool.ts";
-import { attractsTwins } from "../../src/core/action/untold.ts";
 import { ALLOW_ALL, gatewayWith, listen, SECRET, textOf } from "./support.ts";
 
 const RULES = `${ALLOW_ALL}
@@ -196,19 +195,6 @@ test("over HTTP, a closed stream is resumed, a refusal fails, and a broken excha
   expect(await said(4, "slow")).toContain("ECONNREFUSED");
   expect(endings()).toEqual(["slow completed", "refused failed", "broken in_doubt", "slow failed"]);
   expect(audit() + JSON.stringify(output)).not.toContain("opensesame");
-});
-
-test("a gateway's rejection stands for a day, and a conversation's for good", () => {
-  const stands = (executor: string, hours: number) =>
-    attractsTwins(
-      {
-        status: "rejected",
-        updated_at: new Date(0).toISOString(),
-        record: { request: { executor, run_id: "r" } },
-      } as never,
-      hours * 3_600_000,
-    );
-  expect([stands("gateway", 23), stands("gateway", 25), stands("wrapper", 25)]).toEqual([true, false, true]);
 });
 
 test("a list that is outdated as it arrives judges no call", async () => {

@@ -176,6 +176,10 @@ export interface Action {
   claim?: Claim;
   /** Set while an identical call should join this action. */
   twin?: string;
+  /** The `turn_id` of the latest call that opened or joined its review. */
+  turn?: string;
+  /** When a caller first heard of its rejection. */
+  heard?: number;
   /** The token of the proposal that opened its review, until another caller joins. */
   opener?: string;
   /** The version at which a reviewer last had something new to look at. */

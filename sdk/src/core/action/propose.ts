@@ -12,7 +12,7 @@ import { chargesOf, judge, reserveCharges, type Bench } from "./judge.ts";
 import type { Rules } from "./rules.ts";
 import { PAUSED, startStep } from "./start.ts";
 import { begin, denial, timestamp } from "./step.ts";
-import { attractsTwins } from "./untold.ts";
+import { attractsTwins, isAskedAnew } from "./untold.ts";
 
 const KEY_CONFLICT: Problem = {
   code: "idempotency_conflict",
@@ -37,7 +37,7 @@ export function propose(bench: Bench, proposal: Proposal, identity: Identity): A
 
   const binding = identity.key === undefined ? undefined : book.findKey(identity.key);
   if (!binding) {
-    const action = findTwin(book, identity) ?? proposal.obstacle ?? open(bench, proposal, identity);
+    const action = findTwin(book, proposal, identity) ?? proposal.obstacle ?? open(bench, proposal, identity);
     if ("code" in action) return refuse(bench, proposal, action);
     // A key that joins a twin is bound too, or its retry would open a second action once the first has ended.
     if (identity.key !== undefined && !isSimulation(proposal.request.call.constraints)) {
@@ -46,7 +46,7 @@ export function propose(bench: Bench, proposal: Proposal, identity: Identity): A
     return action;
   }
   if (binding.fingerprint === identity.fingerprint)
-    return join(book, requireCurrent(book, binding.action_id));
+    return join(book, requireCurrent(book, binding.action_id), proposal);
   return refuse(bench, proposal, KEY_CONFLICT);
 }
 
@@ -57,18 +57,22 @@ function refuse({ book, agent, rules }: Bench, { action_id, request }: Proposal,
 }
 
 /** Once another caller has joined, the first can no longer take the request back by giving it up. */
-function join(book: Book, action: Action): Action {
-  if (action.opener === undefined) return action;
-  const shared = { ...action, opener: undefined };
+function join(book: Book, action: Action, { turn_id }: Proposal): Action {
+  // A rejection holds for the turn that hears of it, which may be later than the one that asked.
+  const turn = action.twin === undefined ? action.turn : (turn_id ?? action.turn);
+  if (action.opener === undefined && turn === action.turn) return action;
+  const shared = { ...action, opener: undefined, turn };
   book.save(shared);
   return shared;
 }
 
-function findTwin(book: Book, identity: Identity): Action | undefined {
+function findTwin(book: Book, proposal: Proposal, identity: Identity): Action | undefined {
   if (!identity.joinsTwins) return undefined;
   for (const id of book.findTwins(identity)) {
     const action = current(book, id);
-    if (action?.twin !== undefined && attractsTwins(action, book.now)) return join(book, action);
+    if (action?.twin === undefined || !attractsTwins(action, book.now)) continue;
+    if (!isAskedAnew(action, proposal.turn_id, book.now)) return join(book, action, proposal);
+    book.save({ ...action, twin: undefined });
   }
   return undefined;
 }
@@ -120,6 +124,7 @@ function askForReview(
     data,
     working,
     twin: identity.twin,
+    turn: proposal.turn_id,
     opener: proposal.token,
   });
 }

@@ -13,7 +13,9 @@ import { applyEvent, type ActionEvent, type EventType } from "./event.ts";
 import { attractsTwins, dueAfter } from "./untold.ts";
 
 /** One transition, ready to be written. */
-export interface Step extends Partial<Pick<Action, "working" | "claim" | "twin" | "worked" | "opener">> {
+export interface Step extends Partial<
+  Pick<Action, "working" | "claim" | "twin" | "turn" | "worked" | "opener">
+> {
   type: EventType;
   status: ActionStatus;
   data?: Partial<ActionRecord>;
@@ -54,6 +56,7 @@ function write(
   action.opener = awaitsClaim(action.status) ? (step.opener ?? action.opener) : undefined;
   action.worked = action.claim && (step.worked ?? action.worked);
   action.twin = attractsTwins(action, book.now) ? (step.twin ?? action.twin) : undefined;
+  if (step.turn) action.turn = step.turn;
   action.due = dueAfter(step.type, action, book.now);
   if (step.type === "review_requested" || step.type === "edited") action.asked = action.version;
   if (step.type === "review_requested" && previous) action.returned = action.version;

@@ -10,10 +10,10 @@ import type { EventType } from "./event.ts";
 export const OFFER_MS = 30_000;
 /** How long a caller that said it would wait has before a worker steps in. It may have died. */
 export const CALLER_FIRST_MS = 1_000;
-/** How long an identical call still gets the result of an action that a worker ran unheard. */
+/** How long an identical call still gets a rejection, or a worker's result, that no caller has heard. */
 const UNHEARD_MS = DAY_MS;
-/** A gateway's run outlasts conversations, so a rejection in it can't stand for ever. */
-const GATEWAY_REJECTION_MS = DAY_MS;
+/** How long a repeat counts as a model's insisting, if the caller doesn't say which message it answers. */
+const INSISTING_MS = 120_000;
 
 /** From when the action is due to a worker, after an event of this type. */
 export function dueAfter(type: EventType, action: Action, now: number): number | undefined {
@@ -31,20 +31,24 @@ export function dueAfter(type: EventType, action: Action, now: number): number |
 export function attractsTwins({ status, record, worked, updated_at }: Action, now: number): boolean {
   if (awaitsClaim(status) || status === "running") return true;
   // Or a model would ask again without end.
-  if (status === "rejected") {
-    const { run_id, executor } = record.request;
-    return (
-      run_id !== undefined && (executor !== "gateway" || now - Date.parse(updated_at) < GATEWAY_REJECTION_MS)
-    );
-  }
+  if (status === "rejected") return record.request.run_id !== undefined;
   return worked === true && now - Date.parse(updated_at) < UNHEARD_MS;
+}
+
+/** Whether an identical call in this turn is the user's new request, and not a model that insists after a rejection. */
+export function isAskedAnew(action: Action, turn: string | undefined, now: number): boolean {
+  const { status, heard, updated_at } = action;
+  if (status !== "rejected") return false;
+  if (turn !== undefined) return turn !== action.turn;
+  return now >= (heard === undefined ? Date.parse(updated_at) + UNHEARD_MS : heard + INSISTING_MS);
 }
 
 function hasEnded(status: ActionStatus): boolean {
   return !awaitsClaim(status) && status !== "running";
 }
 
-export function isUntold({ status, due, worked }: Action): boolean {
+export function isUntold({ status, due, worked, twin, heard }: Action): boolean {
+  if (status === "rejected" && twin !== undefined && heard === undefined) return true;
   return hasEnded(status) && (due !== undefined || worked === true);
 }
 
@@ -60,6 +64,7 @@ export function hear(book: Book, action: Action, status: ActionStatus, by: HearC
   if (action.status !== status || !isUntold(action)) return;
   if (by === "busy_worker") return book.save({ ...action, due: action.due && book.now + OFFER_MS });
   const heard = { ...action, due: undefined, worked: by === "worker" ? action.worked : undefined };
+  if (status === "rejected") heard.heard ??= book.now;
   book.save(attractsTwins(heard, book.now) ? heard : { ...heard, twin: undefined });
 }
 

@@ -81,7 +81,10 @@ export function recordedEnding(action: ActionView, authority: Authority): Ending
     case "unsupported_goal":
       return { status, error: { code: decision.reason_codes[0] ?? status, message: decision.message } };
     case "rejected":
-      return end(status, `A reviewer rejected this call. Do not try it again unchanged.${note}`);
+      return end(
+        status,
+        `A reviewer rejected this call. Do not try it again unchanged, unless the user asks you to.${note}`,
+      );
     case "expired":
       return end(status, "The review expired before this call could run.");
     case "cancelled":

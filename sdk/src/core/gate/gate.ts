@@ -132,13 +132,14 @@ export class Gate {
     const { call, known } = maskCall(original, rules.shield, draft.candidates !== undefined);
     const lease = newLease(services);
     const request = requestOf(draft, call, rules);
-    const { idempotencyKey } = draft.options;
+    const { idempotencyKey, turnId } = draft.options;
     const proposal: Proposal = {
       op: "propose",
       action_id: draft.id,
       request,
       // Hashed, since a key can be built from anything, a secret included.
       idempotency_key: idempotencyKey ? services.digest(idempotencyKey) : undefined,
+      turn_id: turnId ? services.digest(turnId) : undefined,
       // The console's masking can change between two tries, and the call must still be known for the same.
       call_digest:
         services.authority.mode === "cloud" || lacksSecrets(call)

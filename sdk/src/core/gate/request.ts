@@ -20,6 +20,8 @@ export interface CallOptions extends WaitOptions {
   idempotencyKey?: string;
   /** The conversation. It scopes idempotency keys and groups receipts. */
   runId?: string;
+  /** The id of the user's message that the call answers. In a new one, a rejected call is reviewed again. */
+  turnId?: string;
   /** The person who asked, by email. They can't approve the action. */
   onBehalfOf?: string;
   /** From 0 to 1. Under 0.7 sends the call to review. */
@@ -32,7 +34,7 @@ export interface GateRequest extends CallOptions {
   objective?: string;
 }
 
-const NAME_OPTIONS = ["capability", "idempotencyKey", "runId", "onBehalfOf"] as const;
+const NAME_OPTIONS = ["capability", "idempotencyKey", "runId", "turnId", "onBehalfOf"] as const;
 
 export const CALL_OPTIONS = [
   ...NAME_OPTIONS,

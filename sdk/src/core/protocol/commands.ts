@@ -15,6 +15,8 @@ export interface Proposal extends Lease {
   action_id: string;
   request: ActionRequest;
   idempotency_key?: string;
+  /** Names the user's message that the call answers. A rejection is repeated only within it. */
+  turn_id?: string;
   /** A hash of the call before masking. Without it, the call as sent is what a repeat is compared with. */
   call_digest?: string;
   /** Why the caller can't run this call. It may still join an earlier action, but a new one is blocked. */

@@ -25,6 +25,7 @@ export interface HostedCall {
   confidence?: number;
   idempotency_key?: string;
   run_id?: string;
+  turn_id?: string;
   on_behalf_of?: string;
   wait_ms?: number;
   /** Set when it only brings an approved action its secrets, and must not open another. */

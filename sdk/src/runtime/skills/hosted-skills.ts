@@ -41,6 +41,7 @@ export class HostedSkills implements Host {
       ...given,
       idempotency_key: options.idempotencyKey && sha256(options.idempotencyKey),
       run_id: options.runId,
+      turn_id: options.turnId && sha256(options.turnId),
       on_behalf_of: options.onBehalfOf,
       wait_ms: announcedWait(options),
     };
