@@ -1,23 +1,31 @@
 import { EventEmitter, on } from "node:events";
-import { isDeepStrictEqual } from "node:util";
-import { asSchema, jsonSchema } from "ai";
-import type { ModelMessage, Tool, ToolExecutionOptions, ToolSet } from "ai";
+import type { Tool, ToolSet } from "ai";
+import installed from "ai/package.json" with { type: "json" };
 import { isJsonObject } from "../core/json.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import { BlockedError } from "../runtime/wrap.ts";
-import { isUnique } from "./call-key.ts";
+import { placeOf, turnOf, writtenInHistory } from "./ai-history.ts";
+import { inputReader } from "./ai-input.ts";
 import { optionsFor, refuseUnguardable, type GuardOptions } from "./options.ts";
+import { requireVersion } from "./require-version.ts";
 import { passToolCall, type ToolOutcome } from "./tool-call.ts";
 
 type ModelOutput = Awaited<ReturnType<NonNullable<Tool["toModelOutput"]>>>;
-type Options = GuardOptions<ToolExecutionOptions>;
+/** `ToolExecutionOptions`, which takes a type parameter in `ai` 7 and none in 6. */
+type Execution = Parameters<NonNullable<Tool["execute"]>>[1];
+type Options = GuardOptions<Execution>;
 
-/** The SDK hands each call's parsed input from step to step, so it is the key to what else is known of the call. */
-const writtenForms = new WeakMap<object, unknown>();
+/** In `ai` 7, a tool that calls other tools, as in code mode. The SDK runs the tool that `bind` returns. */
+interface Caller {
+  experimental_toolCaller?: { bind?: (tools: ToolSet) => Tool };
+}
+
+/** By the call's parsed input, which the SDK hands from step to step. */
 const notices = new WeakMap<object, string>();
 
 /** The same tools of the Vercel AI SDK, guarded. A call that doesn't run is a tool error: a `BlockedError`. */
 export function guardTools<Tools extends ToolSet>(pawly: Pawly, tools: Tools, options: Options = {}): Tools {
+  requireVersion(installed, "6");
   const guarded = Object.entries(tools).map(([name, tool]) => [
     name,
     guard(pawly, name, tool as Tool, options),
@@ -25,48 +33,30 @@ export function guardTools<Tools extends ToolSet>(pawly: Pawly, tools: Tools, op
   return Object.fromEntries(guarded) as Tools;
 }
 
-function guard(pawly: Pawly, name: string, tool: Tool, options: Options): Tool {
+function guard(pawly: Pawly, name: string, tool: Tool & Caller, options: Options): Tool {
   const execute = tool.execute ?? refuseUnguardable(name, "it has no `execute`, so something else runs it");
-  const schema = asSchema(tool.inputSchema);
-  const validate: NonNullable<typeof schema.validate> = async (value) => {
-    const parsed = (await schema.validate?.(value)) ?? { success: true, value };
-    if (parsed.success && isJsonObject(parsed.value)) writtenForms.set(parsed.value, value);
-    return parsed;
-  };
-  const parse = async (value: unknown): Promise<unknown> => {
-    const parsed = await validate(value);
-    if (!parsed.success) throw parsed.error;
-    return parsed.value;
-  };
+  const { schema, read } = inputReader(tool.inputSchema);
 
   const call = async (
     input: unknown,
-    execution: ToolExecutionOptions,
+    execution: Execution,
     onChunk?: (chunk: unknown) => void,
   ): Promise<unknown> => {
     const { toolCallId, messages = [], abortSignal } = execution;
-    const written = writtenForms.get(input as object) ?? writtenInHistory(messages, toolCallId);
-    const args = written ?? input;
+    const { args, edit } = await read(input, writtenInHistory(messages, toolCallId));
     const given = await optionsFor(options, execution, { name, args });
-    const named = isJsonObject(args);
-    let parses = written !== undefined && named;
+    let approvedInput = input;
     const outcome = await passToolCall(
       pawly,
       {
         name,
-        args: named ? args : { input: args },
+        args: isJsonObject(args) ? args : { input: args },
         callId: toolCallId && placeOf(toolCallId, name, messages),
-        turn: messages.findLast(({ role }) => role === "user"),
+        turn: turnOf({ toolCallId, toolName: name }, messages, given.runId),
         signal: abortSignal,
-        check: async (edited) => {
-          if (!isJsonObject(input)) throw new Error("its input is not an object of named fields.");
-          // Without the written form, the reviewer saw transformed values, which must not be transformed again.
-          if (!isDeepStrictEqual(await parse(edited), edited) && written === undefined)
-            throw new Error("it would transform the edited values a second time.");
-          parses = true;
-        },
-        run: async (approved, { signal }) => {
-          const output: unknown = await execute.call(tool, parses ? await parse(approved) : input, {
+        check: async (edited) => void (approvedInput = await edit(edited)),
+        run: async (_approved, { signal }) => {
+          const output: unknown = await execute.call(tool, approvedInput, {
             ...execution,
             abortSignal: abortSignal ? AbortSignal.any([abortSignal, signal]) : signal,
           });
@@ -80,10 +70,18 @@ function guard(pawly: Pawly, name: string, tool: Tool, options: Options): Tool {
   };
 
   const streams = Object.prototype.toString.call(execute) === "[object AsyncGeneratorFunction]";
+  const caller = tool.experimental_toolCaller;
+  const bind = caller?.bind?.bind(caller);
   return {
     ...tool,
-    inputSchema: jsonSchema(() => schema.jsonSchema, { validate }),
-    execute: (input: unknown, execution: ToolExecutionOptions) =>
+    ...(bind && {
+      experimental_toolCaller: {
+        ...caller,
+        bind: (tools: ToolSet) => guard(pawly, name, bind(tools), options),
+      },
+    }),
+    inputSchema: schema,
+    execute: (input: unknown, execution: Execution) =>
       streams ? stream(pawly, (onChunk) => call(input, execution, onChunk)) : call(input, execution),
     toModelOutput: async (done: { toolCallId: string; input: object; output: unknown }) => {
       const notice = notices.get(done.input);
@@ -101,27 +99,6 @@ function resultOf(outcome: ToolOutcome): unknown {
   throw failure && !actionReceipt.review?.edits
     ? failure.thrown
     : new Error(notice, { cause: failure?.thrown });
-}
-
-/** After the SDK's own approval step, the input comes from the history, which keeps its written form too. */
-function writtenInHistory(messages: ModelMessage[], id: string): unknown {
-  const request = partsOf(messages).findLast((part) => "toolCallId" in part && part.toolCallId === id);
-  return request && "inputSchemaInput" in request ? request.inputSchemaInput : undefined;
-}
-
-/** Some providers use an id again in each step. The SDK's own approval, which a client can send twice, has a random one. */
-function placeOf(id: string, name: string, messages: ModelMessage[]): string {
-  const parts = partsOf(messages).filter((part) => "toolCallId" in part && part.toolCallId === id);
-  const last = parts.at(-1);
-  if (last?.type === "tool-approval-request" && !isUnique(id, name))
-    return JSON.stringify([id, last.approvalId]);
-  return JSON.stringify([id, parts.filter(({ type }) => type === "tool-result").length]);
-}
-
-function partsOf(messages: ModelMessage[]): Exclude<ModelMessage["content"], string>[number][] {
-  return messages.flatMap<Exclude<ModelMessage["content"], string>[number]>(({ content }) =>
-    typeof content === "string" ? [{ type: "text", text: content }] : content,
-  );
 }
 
 /** A streaming tool has ended only when its stream has, and its last value is its result. */

@@ -1,28 +1,24 @@
-import { AIMessage, HumanMessage, ToolMessage } from "@langchain/core/messages";
-import type { BaseMessage, ToolCall as ModelCall } from "@langchain/core/messages";
-import { ensureConfig } from "@langchain/core/runnables";
+import { isDeepStrictEqual } from "node:util";
+import { ToolMessage, type ToolCall as ModelCall } from "@langchain/core/messages";
+import installed from "@langchain/core/package.json" with { type: "json" };
+import { ensureConfig, mergeConfigs } from "@langchain/core/runnables";
 import type { StructuredToolInterface } from "@langchain/core/tools";
-import { Validator } from "@langchain/core/utils/json_schema";
-import { interopParseAsync, isInteropZodSchema } from "@langchain/core/utils/types";
+import * as jsonSchema from "@langchain/core/utils/json_schema";
+import * as schemas from "@langchain/core/utils/types";
 import { OutcomeUnknown } from "../core/gate/outcome-unknown.ts";
 import { isJsonObject, type JsonObject } from "../core/json.ts";
 import { messageOf } from "../core/refusal.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
 import { BlockedError } from "../runtime/wrap.ts";
+import { placeOf, taskOf, turnOf, type Runtime } from "./langchain-runtime.ts";
+import { guardedCalls, UnguardedToolCheck, type GuardedCall } from "./langchain-subagents.ts";
 import { withResult } from "./notice.ts";
 import { optionsFor, type Guarded, type GuardOptions } from "./options.ts";
+import { requireVersion } from "./require-version.ts";
 import type { passToolCall, ToolCall, ToolCallOptions, ToolOutcome } from "./tool-call.ts";
 
 // What `pawly/langchain` and `pawly/langgraph` share. It needs only `@langchain/core`.
-
-/** A tool's config, or a middleware's runtime, with the graph's state where there is one. */
-export interface Runtime {
-  configurable?: Record<string, Fields>;
-  context?: Fields;
-  state?: Fields;
-  signal?: AbortSignal;
-}
 
 export interface Guard {
   pawly: Pawly;
@@ -33,6 +29,7 @@ export interface Guard {
   revive?: (recorded: JsonObject) => unknown;
 }
 
+const LEAST_VERSION = "1.1";
 const STEPPED_OUT = "It handed control back to its graph before it ended.";
 
 /** The thread is the run, unless the options name another. */
@@ -68,8 +65,8 @@ export async function passInGraph(
     }
   };
   for (let start = 0; ; start++) {
-    const { callId, turn } = call;
-    const attempt = { ...call, run, callId: callId && `${start} ${callId}`, turn: start ? undefined : turn };
+    const { callId } = call;
+    const attempt = { ...call, run, callId: callId && `${start} ${callId}`, restarted: start > 0 };
     const outcome = await pass(pawly, attempt, options);
     if (bubbling) throw bubbling;
     if (!callId || !outcome.actionReceipt.copy || outcome.error?.message !== STEPPED_OUT) return outcome;
@@ -83,17 +80,25 @@ interface Invocation {
   asked: ModelCall | undefined;
   tool: { schema?: unknown } | undefined;
   runtime: Runtime;
+  coversSubagents: boolean;
   run: (args: Fields) => Promise<unknown>;
 }
 
+function invokeGuarded(guard: Guard, invocation: Invocation): Promise<unknown> {
+  const { name, asked, runtime, coversSubagents } = invocation;
+  // A subagent's first message is written by a model, so its turn is that of the agent above it.
+  const turn = guardedCalls.getStore()?.turn ?? turnOf(runtime);
+  const call = { name, id: asked?.id, task: taskOf(runtime), turn, coversSubagents };
+  return guardedCalls.run(call, () => answer(guard, invocation, call));
+}
+
 /** Resolves to what the tool would have: a ToolMessage or a Command for a model, and otherwise its own value. */
-async function invokeGuarded(
+async function answer(
   guard: Guard,
   { name, args, asked, tool, runtime, run }: Invocation,
+  call: GuardedCall,
 ): Promise<unknown> {
   const options = await optionsInThread(guard.options, runtime, { name, args });
-  const { state } = runtime;
-  const messages: BaseMessage[] = Array.isArray(state) ? state : (state?.messages ?? []);
   const named = isJsonObject(args);
   let output: unknown;
   const outcome = await passInGraph(
@@ -101,12 +106,14 @@ async function invokeGuarded(
     {
       name,
       args: named ? args : { input: args },
-      callId: asked && placeOf(asked, messages, taskOf(runtime), options.runId),
-      turn: messages.findLast((message) => HumanMessage.isInstance(message))?.id,
+      callId: asked && placeOf(asked, runtime, options.runId),
+      turn: call.turn,
       signal: runtime.signal,
       check: named ? (edited) => checkAgainst(tool?.schema, edited) : undefined,
       run: async (approved) => {
-        output = await run(named ? approved : approved.input);
+        output = await run(named ? approved : approved.input).finally(() => {
+          if (call.refusal) throw call.refusal;
+        });
         if (!ToolMessage.isInstance(output)) return output;
         if (output.status === "error") throw new Error(output.text);
         return output.content;
@@ -115,6 +122,7 @@ async function invokeGuarded(
     options,
   );
 
+  if (call.refusal) throw call.refusal;
   const { status, failure, notice, actionReceipt } = outcome;
   const ran = ToolMessage.isInstance(output) ? output : undefined;
   const tellsOfEdit = asked && actionReceipt.review?.edits;
@@ -151,29 +159,10 @@ function isCommand(value: unknown): value is JsonObject {
   return isJsonObject(value) && value.lg_name === "Command";
 }
 
-/** An id can be missing, or used again in a later step or another conversation. */
-function placeOf(
-  { id, args }: ModelCall,
-  messages: BaseMessage[],
-  task: string | undefined,
-  runId: string | undefined,
-): string | undefined {
-  const asking = messages.findLast((message) => AIMessage.isInstance(message));
-  if (!id) return task && `${task} ${asking?.tool_calls?.findIndex((call) => call.args === args)}`;
-  const earlier = asking ? messages.slice(0, messages.indexOf(asking)) : [];
-  const uses = earlier.filter((message) => ToolMessage.isInstance(message) && message.tool_call_id === id);
-  return JSON.stringify([id, uses.length, runId === undefined && asking?.id]);
-}
-
-/** Names the graph's task, which a resume and a retry keep. */
-export function taskOf({ configurable }: Runtime): string | undefined {
-  return configurable?.checkpoint_ns;
-}
-
 async function checkAgainst(schema: unknown, args: JsonObject): Promise<void> {
-  if (isInteropZodSchema(schema)) await interopParseAsync(schema, args);
+  if (schemas.isInteropZodSchema(schema)) await schemas.interopParseAsync(schema, args);
   else if (isJsonObject(schema)) {
-    const { valid, errors } = new Validator(schema).validate(args);
+    const { valid, errors } = new jsonSchema.Validator(schema).validate(args);
     if (!valid) throw new Error(errors.map(({ error }) => error).join(" "));
   }
 }
@@ -188,11 +177,15 @@ function contentOf(result: unknown, notice: string | undefined): ToolMessage["co
   return withResult(notice, result);
 }
 
+/** By a guarded tool's `invoke`, which a copy of the tool keeps. */
+const guardedBy = new WeakMap<object, Pawly>();
+
 /** Each guarded tool inherits from its original, so it keeps its class, name and schema. */
 export function guardEach<Tools extends readonly StructuredToolInterface[]>(
   guard: Guard,
   tools: Tools,
 ): Guarded<Tools> {
+  requireVersion(installed, LEAST_VERSION);
   return tools.map((tool): unknown => {
     const invoke = (input: Fields, given?: Fields): Promise<unknown> => {
       const config = ensureConfig<Runtime & { toolCall?: ModelCall }>(given);
@@ -205,9 +198,11 @@ export function guardEach<Tools extends readonly StructuredToolInterface[]>(
         asked: whole || asked?.name === tool.name ? asked : undefined,
         tool,
         runtime: config,
+        coversSubagents: false,
         run: (args) => tool.invoke(whole ? { ...input, args } : args, given),
       });
     };
+    guardedBy.set(invoke, guard.pawly);
     return Object.assign(Object.create(tool), { invoke, call: invoke });
   }) as Guarded<Tools>;
 }
@@ -219,18 +214,36 @@ export interface Middleware {
 }
 
 export function middlewareOf(guard: Guard): Middleware {
+  requireVersion(installed, LEAST_VERSION);
   return {
     name: "Pawly",
     wrapToolCall: (request, handler) => {
       const { toolCall, tool, runtime, state } = request;
+      if (guardedBy.get(tool?.invoke) === guard.pawly) return handler(request);
       return invokeGuarded(guard, {
         name: toolCall.name,
         args: toolCall.args,
         asked: toolCall,
         tool,
         runtime: { ...runtime, state },
-        run: async (args) => handler({ ...request, toolCall: { ...toolCall, args } }),
+        coversSubagents: true,
+        run: async (args) =>
+          handler({ ...request, toolCall: { ...toolCall, args }, tool: tool && checked(tool, args) }),
       });
     },
   };
+}
+
+/** The same tool, which runs only with the approved arguments, and starts no tool that lacks a guard. */
+function checked(tool: StructuredToolInterface, args: Fields): StructuredToolInterface {
+  const approved: unknown = structuredClone(args);
+  const invoke = async (call: ModelCall, config: Fields): Promise<unknown> => {
+    if (!isDeepStrictEqual(call.args, approved))
+      throw new TypeError(
+        `Another middleware changed the arguments of ${tool.name} after Pawly had judged them, so it did not run. ` +
+          "Put guardMiddleware last.",
+      );
+    return tool.invoke(call, mergeConfigs(config, { callbacks: [new UnguardedToolCheck()] }));
+  };
+  return Object.assign(Object.create(tool), { invoke });
 }

@@ -1,6 +1,7 @@
 import type { StructuredToolInterface } from "@langchain/core/tools";
 import type { Pawly } from "../runtime/pawly.ts";
-import { guardEach, middlewareOf, type Middleware, type Runtime } from "./langchain-call.ts";
+import { guardEach, middlewareOf, type Middleware } from "./langchain-call.ts";
+import type { Runtime } from "./langchain-runtime.ts";
 import type { Guarded, GuardOptions } from "./options.ts";
 import { passToolCall } from "./tool-call.ts";
 

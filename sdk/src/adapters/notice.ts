@@ -4,6 +4,9 @@ import { messageOf } from "../core/refusal.ts";
 /** The code of an approval whose edit the tool's own schema refuses. */
 export const INVALID_EDIT = "invalid_edit";
 
+export const HOW_TO_GO_ON =
+  "Tell the user that it is on hold. Later, the same call with the same arguments goes on with it, and runs it once.";
+
 /** What a model must be told of a call besides its result. Undefined if it simply ran as it was asked. */
 export function noticeOf(result: ActionResult): string | undefined {
   const { status, actionReceipt } = result;
@@ -49,6 +52,8 @@ function whyNoResult({ status, error, actionReceipt }: ActionResult): string {
         ? `${why} It is pending at ${review.url}. Tell the user, and go on with something else. Once it is ` +
             "approved, the same call with the same arguments runs it, once."
         : `${why} Tell the user that it needs a person's approval.`;
+    case "held":
+      return `${why} ${HOW_TO_GO_ON}`;
     case "simulated":
       return "This was a simulation: the call is allowed, but it did not run.";
     case "running":

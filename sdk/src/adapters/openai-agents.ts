@@ -1,16 +1,17 @@
-import { invokeFunctionTool, ToolTimeoutError } from "@openai/agents-core";
+import * as agents from "@openai/agents-core";
 import type { FunctionTool, RunContext, Tool } from "@openai/agents-core";
 import { toSmartString } from "@openai/agents-core/utils";
-import { prepareFunctionToolInput } from "@openai/agents-core/utils/internal";
 import { OutcomeUnknown } from "../core/gate/outcome-unknown.ts";
 import { isJsonObject } from "../core/json.ts";
 import { messageOf } from "../core/refusal.ts";
+import { lazy } from "../core/text/memo.ts";
 import { sha256 } from "../runtime/crypto.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import { SwallowedError, throwIfSwallowed } from "../runtime/skills/framework-tools.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
-import { isUnique } from "./call-key.ts";
+import { idOf, isUnique } from "./call-key.ts";
 import { optionsFor, refuseUnguardable, type Guarded, type GuardOptions } from "./options.ts";
+import { tooOld } from "./require-version.ts";
 import { passToolCall, type ToolOutcome } from "./tool-call.ts";
 
 type Options = GuardOptions<RunContext<Fields>>;
@@ -34,18 +35,8 @@ function guard(
   options: Options,
 ): FunctionTool<Fields, Fields> {
   const { name } = tool;
-  /** The SDK finds a tool's schema by its `invoke`, so it no longer does this for the guarded tool. Only its
-   * `utils/internal` reaches that schema: `tool.parameters` has lost the refinements and transforms. */
-  const parse = (args: unknown): unknown => {
-    const parsed = prepareFunctionToolInput(tool, JSON.stringify(args))?.result ?? {
-      success: true,
-      value: args,
-    };
-    if (!parsed.success) throw parsed.error;
-    return parsed.value;
-  };
-
   const invoke: typeof tool.invoke = async (runContext, input, details) => {
+    const parse = await parserOf(tool);
     let args: object;
     try {
       parse((args = JSON.parse(input) as object));
@@ -69,7 +60,7 @@ function guard(
         args,
         // An agent that serves as a tool is called again, under the same id, after each of its own interruptions.
         callId: id && `${id} ${step} ${resumed}`,
-        turn: runContext,
+        turn: turnOf(runContext),
         signal: details?.signal,
         check: (edited) => {
           parse(edited);
@@ -90,6 +81,7 @@ function guard(
     // The tool's time limit starts when it does, and not while a person thinks.
     timeoutMs: undefined,
     needsApproval: async (runContext, args, callId) => {
+      const parse = await parserOf(tool);
       let parsed: Fields;
       try {
         parsed = parse(args);
@@ -102,10 +94,32 @@ function guard(
   };
 }
 
-async function run(call: Parameters<typeof invokeFunctionTool<Fields, Fields>>[0]): Promise<unknown> {
+/** Loaded on first use, because a static import of what an older version lacks fails with no useful message. */
+const internals = lazy(() => import("@openai/agents-core/utils/internal").catch(() => undefined));
+
+/**
+ * The SDK finds a tool's schema by its `invoke`, so it no longer does this for the guarded tool. Only its
+ * `utils/internal` reaches that schema: `tool.parameters` has lost the refinements and transforms.
+ */
+async function parserOf(tool: FunctionTool<Fields, Fields>): Promise<(args: unknown) => unknown> {
+  const prepare = (await internals())?.prepareFunctionToolInput;
+  if (!prepare) throw new TypeError(tooOld("@openai/agents", "0.20"));
+  return (args) => {
+    const parsed = prepare(tool, JSON.stringify(args))?.result ?? { success: true, value: args };
+    if (!parsed.success) throw parsed.error;
+    return parsed.value;
+  };
+}
+
+/** Each `run()` has its own usage and its own trace, unless the application shares one. Nested agents share both. */
+function turnOf({ usage }: RunContext<Fields>): string {
+  return `${idOf(usage)} ${agents.getCurrentTrace()?.traceId}`;
+}
+
+async function run(call: Parameters<typeof agents.invokeFunctionTool<Fields, Fields>>[0]): Promise<unknown> {
   const tool = { ...call.tool, timeoutBehavior: "raise_exception" as const };
-  const output = await invokeFunctionTool({ ...call, tool }).catch((error: unknown) => {
-    if (!(error instanceof ToolTimeoutError)) throw error;
+  const output = await agents.invokeFunctionTool({ ...call, tool }).catch((error: unknown) => {
+    if (!(error instanceof agents.ToolTimeoutError)) throw error;
     throw new OutcomeUnknown(`${error.message} Its outcome is unknown, so do not try it again.`, {
       cause: error,
     });
@@ -121,7 +135,7 @@ function outputOf(
 ): unknown {
   const thrown = failure?.thrown;
   const cause = thrown instanceof Error ? thrown.cause : undefined;
-  if (cause instanceof ToolTimeoutError && tool.timeoutBehavior === "raise_exception") throw cause;
+  if (cause instanceof agents.ToolTimeoutError && tool.timeoutBehavior === "raise_exception") throw cause;
   if (status === "failed" && failure && !(thrown instanceof SwallowedError)) throw thrown;
   if (!notice || result === undefined) return notice ?? result;
   const parts: unknown[] = Array.isArray(result) ? result : [result];

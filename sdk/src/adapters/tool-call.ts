@@ -3,11 +3,11 @@ import type { ActionResult } from "../core/gate/result.ts";
 import type { Skill, SkillRun } from "../core/gate/services.ts";
 import { canonicalJson, type JsonObject } from "../core/json.ts";
 import { snapshot } from "../core/protocol/snapshot.ts";
-import { attempt, messageOf, Refusal, type Problem } from "../core/refusal.ts";
+import { messageOf, type Problem } from "../core/refusal.ts";
 import { boundedCache } from "../core/text/memo.ts";
 import type { Pawly } from "../runtime/pawly.ts";
 import type { WrapOptions } from "../runtime/wrap.ts";
-import { keyOfCall } from "./call-key.ts";
+import { copyOf, keyOfCall } from "./call-key.ts";
 import { INVALID_EDIT, noticeOf } from "./notice.ts";
 
 /** The options of one guarded call. `waitMs` defaults to the whole review. */
@@ -23,8 +23,10 @@ export interface ToolCall {
   args: object;
   /** The framework's id for the call. A replay doesn't run again, if it is in a run or the id is unique. */
   callId?: string;
-  /** An id or an object that stays the same while the agent answers one message. */
-  turn?: string | object;
+  /** A unique id that stays the same while the agent answers one message. The option `turnId` replaces it. */
+  turn?: string;
+  /** Set when the framework starts an interrupted tool again, which is not a model's insisting. */
+  restarted?: boolean;
   /** Ends the wait, and keeps the tool from starting. The review stays open for the same call. */
   signal?: AbortSignal;
   /** Defaults to `wrapper`. */
@@ -43,8 +45,7 @@ export interface ToolOutcome extends ActionResult {
 }
 
 /** For each turn, the keys of the calls that a reviewer rejected or edited, by the call's text. */
-const overruled = new WeakMap<object, Map<string, string>>();
-const turnOfId = boundedCache(10_000, (): object => ({}));
+const overruledIn = boundedCache(10_000, () => new Map<string, string>());
 
 /** Takes a tool call through the gate. It throws only on a programmer's mistake. */
 export async function passToolCall(
@@ -53,7 +54,8 @@ export async function passToolCall(
   { facts, undo, waitMs = Infinity, ...options }: ToolCallOptions = {},
 ): Promise<ToolOutcome> {
   const { name, args, callId, signal, executor = "wrapper", check } = call;
-  const turn = typeof call.turn === "string" ? turnOfId(call.turn) : call.turn;
+  const turnId = options.turnId ?? call.turn;
+  const overruled = turnId && !call.restarted ? overruledIn(`${options.runId} ${turnId}`) : undefined;
   let failure: ToolOutcome["failure"];
   const skill: Skill = {
     facts,
@@ -69,24 +71,19 @@ export async function passToolCall(
     },
   };
 
-  const text = callId ? textOf(call, options) : "";
-  const ownKey = callId ? keyOfCall(callId, name, text, options.runId) : undefined;
-  const idempotencyKey = (turn && overruled.get(turn)?.get(text)) ?? ownKey;
+  const text = callId ? canonicalJson([name, options.onBehalfOf ?? null, copyOf(args)]) : "";
+  const own = callId ? keyOfCall(callId, name, text, options) : undefined;
+  const idempotencyKey = overruled?.get(text) ?? own?.key;
   const result = await pawly.pass(
-    { ...options, waitMs, capability: name, args, idempotencyKey },
+    { ...options, waitMs, capability: name, args, idempotencyKey, turnId },
     { executor, signal, find: () => skill },
   );
 
   const { status, actionReceipt } = result;
-  if (turn && idempotencyKey && (status === "rejected" || actionReceipt.review?.edits))
-    overruled.set(turn, (overruled.get(turn) ?? new Map<string, string>()).set(text, idempotencyKey));
+  own?.note(result);
+  if (idempotencyKey && (status === "rejected" || actionReceipt.review?.edits))
+    overruled?.set(text, idempotencyKey);
   return { ...result, notice: noticeOf(result), failure };
-}
-
-/** Arguments that JSON can't hold have no text, and the gate refuses them. */
-function textOf({ name, args }: ToolCall, { onBehalfOf }: WrapOptions): string {
-  const copy = attempt(() => snapshot(args, "args"));
-  return canonicalJson([name, onBehalfOf ?? null, copy instanceof Refusal ? null : copy]);
 }
 
 async function checkEdit(

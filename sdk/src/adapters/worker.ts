@@ -29,6 +29,7 @@ interface Answer {
 const HTTP_STATUSES: Partial<Record<Status, number>> = {
   completed: 200,
   needs_review: 409,
+  held: 409,
   failed: 500,
   configuration_required: 503,
   running: 504,
@@ -102,6 +103,7 @@ async function carryOut(
     { objective: task, confidence, context: context as object },
   );
   const refused = {
+    status,
     error: { code: error?.code ?? status, message: observation },
     review_url: actionReceipt.review?.url,
   };

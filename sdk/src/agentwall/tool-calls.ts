@@ -1,6 +1,7 @@
 import { keyOfCall } from "../adapters/call-key.ts";
 import { canonicalJson, isJsonObject, parseJsonObject } from "../core/json.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
+import { BlockedError } from "../runtime/wrap.ts";
 import type { Agentwall, ToolSpec, WallCallOptions } from "./agentwall.ts";
 
 type Tool = ((args: Fields) => unknown) | ToolSpec<Fields, Fields>;
@@ -44,7 +45,11 @@ export async function executeAnthropicToolUse(
   const tool = (tools instanceof Map ? tools : new Map(Object.entries(tools))).get(name) as Tool | undefined;
   if (!tool) throw new Error(`There is no tool named ${JSON.stringify(name)}.`);
   if (!isJsonObject(input)) throw new Error(`The arguments for ${name} must be a JSON object.`);
-  const idempotencyKey = id ? keyOfCall(id, name, canonicalJson([name, input]), options.runId) : undefined;
+  const own =
+    id && !options.idempotencyKey ? keyOfCall(id, name, canonicalJson([name, input]), options) : undefined;
   const spec = typeof tool === "function" ? { name, run: tool } : tool;
-  return wall.call(spec, input, { idempotencyKey, ...options });
+  return wall.call(spec, input, { idempotencyKey: own?.key, ...options }).catch((error: unknown) => {
+    if (error instanceof BlockedError) own?.note(error);
+    throw error;
+  });
 }

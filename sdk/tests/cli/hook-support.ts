@@ -28,7 +28,7 @@ export function claudeCode(pawprint = codingTemplate("coder"), files = {}, moreE
     ]);
     return { status, stdout, stderr };
   }
-  const event = (tool_name: string, tool_input: object) =>
+  const event = (tool_name: string, tool_input: object, more = {}) =>
     JSON.stringify({
       session_id: "s1",
       cwd: project,
@@ -36,12 +36,13 @@ export function claudeCode(pawprint = codingTemplate("coder"), files = {}, moreE
       tool_name,
       tool_input,
       tool_use_id: "t1",
+      ...more,
     });
 
-  async function hook(tool: string, input: object, options = "") {
+  async function hook(tool: string, input: object, options = "", more = {}) {
     const { status, stdout, stderr } = await sh(
       `${PAWLY} hook claude-code --pawprint pawprint.yaml ${options}`,
-      event(tool, input),
+      event(tool, input, more),
     );
     const output = stdout ? JSON.parse(stdout).hookSpecificOutput : {};
     const answer = status === 0 ? (output.permissionDecision ?? "pass") : `exit ${status}`;

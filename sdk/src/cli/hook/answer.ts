@@ -14,9 +14,16 @@ const BLOCK = 2;
 /** A review is waited for until this long before the deadline, which leaves time to answer with its link. */
 const MARGIN_MS = 5_000;
 
+const NOT_CHECKED = "Pawly stopped this call, because it could not be checked.";
+const MAY_BE_OPEN =
+  "It has not started. If it was sent for review, it may still run: the same call, made again, goes on with that review.";
+
+/** Set once a console may have an open review for the call. */
+let isProposed = false;
+
 function block(error: unknown): never {
   try {
-    const lines = ["Pawly stopped this call, because it could not be checked.", ...failure(error).lines];
+    const lines = [NOT_CHECKED, ...failure(error).lines, ...(isProposed ? [MAY_BE_OPEN] : [])];
     writeSync(2, `${lines.map(visible).join("\n")}\n`);
   } finally {
     process.exit(BLOCK);
@@ -47,7 +54,12 @@ export async function answerHook(parameters: string[], codeFile: string): Promis
     );
 
     const options = { ...values, codeFile, pawprint: requirePawprint(values.pawprint) };
-    const verdict = await decideCall(parseRequest(await readInput()), options, waitsUntil);
+    const verdict = await decideCall(
+      parseRequest(await readInput()),
+      options,
+      waitsUntil,
+      () => (isProposed = true),
+    );
     if (verdict) {
       const line = `${JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", ...verdict } })}\n`;
       const error = await new Promise((resolve) => process.stdout.write(line, resolve));

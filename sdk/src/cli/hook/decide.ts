@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { editNotice } from "../../adapters/notice.ts";
+import { editNotice, HOW_TO_GO_ON } from "../../adapters/notice.ts";
 import { chargesOf } from "../../core/action/judge.ts";
 import { Gate } from "../../core/gate/gate.ts";
 import { maskCall } from "../../core/gate/masking.ts";
@@ -42,6 +42,7 @@ export async function decideCall(
   request: HookRequest,
   options: HookOptions,
   waitsUntil: number,
+  onPropose: () => void,
 ): Promise<Verdict | undefined> {
   const pawprint = currentPawprint(options.pawprint, options.codeFile);
   const agent = pawprint.id;
@@ -63,6 +64,7 @@ export async function decideCall(
     context: { workspace: withLinks(workspace, request.tool, request.args) },
     constraints: request.session === CHECK_SESSION ? { simulate: true } : {},
     runId: request.session,
+    turnId: request.prompt,
   };
 
   const rules = assembly.services.fileRules;
@@ -74,6 +76,7 @@ export async function decideCall(
   // A console that is down or refuses the key is a failure of the hook, and no verdict on the call.
   await assembly.services.authority.rules();
 
+  if (!sink) onPropose();
   let released: JsonObject | undefined;
   const result = await new Gate(assembly.services).pass(
     { ...call, waitMs: sink ? 0 : Math.max(0, waitsUntil - Date.now()) },
@@ -104,6 +107,7 @@ function verdictOnStop(
     permissionDecision: "deny",
     permissionDecisionReason: `Pawly: ${reason}`,
   });
+  if (status === "held") return deny(`${error?.message} ${HOW_TO_GO_ON}`);
   const unrecorded = audit.alerts.find(({ level }) => level === "error");
   if (unrecorded || !decision) throw new Error(unrecorded?.message ?? error?.message);
   if (status === "simulated") return undefined;

@@ -6,6 +6,8 @@ export interface HookRequest {
   tool: string;
   args: JsonObject;
   session: string | undefined;
+  /** The user's latest message. */
+  prompt: string | undefined;
   cwd: string | undefined;
 }
 
@@ -36,6 +38,7 @@ export function parseRequest(bytes: Uint8Array): HookRequest {
     tool: input.tool_name,
     args: input.tool_input,
     session: text(input.session_id),
+    prompt: text(input.prompt_id),
     cwd: text(input.cwd),
   };
 }
