@@ -73,9 +73,7 @@ export const batchRequestSchema = z.object({
   mask: z
     .object({ args: fields("args").optional(), context: fields("context").optional() })
     .optional()
-    .describe(
-      "Has the console mask the batch's secrets. Give a call's values, to find them in its outcome too.",
-    ),
+    .describe("A call's unmasked values, so that its secrets are found in its outcome even after a restart."),
   // Checked one by one later, so that a bad command doesn't sink its batch.
   commands: z.array(z.unknown().meta({ $ref: "#/components/schemas/Command" })).max(limits.MAX_COMMANDS),
 });

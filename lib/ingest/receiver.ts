@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { KnownSecrets } from "@/lib/actions/known-secrets.ts";
 import { problemSchema } from "@/lib/ledger/schemas.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Intake } from "@/sdk/src/core/audit/intake.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
 import { attempt, isRefusal, type Problem } from "@/sdk/src/core/refusal.ts";
-import { KnownSecrets } from "./known-secrets.ts";
 import { readEvent } from "./read-event.ts";
 import { storeEvents, type Destination } from "./store-events.ts";
 

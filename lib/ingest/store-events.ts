@@ -1,29 +1,21 @@
 import { LRUCache } from "lru-cache";
 import { commit } from "@/lib/actions/commit.ts";
 import type { Batch } from "@/lib/actions/draft.ts";
-import { sha256 } from "@/lib/platform/ids.ts";
+import { hasUnknownSecrets, noteSecrets, type KnownSecrets } from "@/lib/actions/known-secrets.ts";
+import { maskEvent, withoutQuotes, type Masked } from "@/lib/actions/mask-event.ts";
+import { builtInRules } from "@/lib/actions/mask-record.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
-import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import { report } from "@/sdk/src/core/action/report.ts";
-import { Rules } from "@/sdk/src/core/action/rules.ts";
-import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
+import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { attempt, isRefusal, type Refusal } from "@/sdk/src/core/refusal.ts";
 import { dateEvent } from "./date-event.ts";
-import type { KnownSecrets } from "./known-secrets.ts";
-import { maskEvent, withoutQuotes, type Masked } from "./mask-event.ts";
 
 export interface Destination {
   platform: Platform;
   projectId: string;
   source: "agent" | "import";
 }
-
-/** For an agent with nothing published: the built-in list alone. */
-const builtInRules = perConsole(
-  "built-in rules",
-  () => new Rules({ file: { pawprint: parsePawprint("id: unpublished"), hash: "" } }, sha256),
-);
 
 /** By project and agent. Only a guess, so that masking needn't hold up the project's commits. */
 const lastRules = perConsole("rules of the last ingest", () => new LRUCache<string, Rules>({ max: 100 }));
@@ -40,7 +32,11 @@ export async function storeEvents(
   const newIds = ids.filter((_, index) => events[index]?.version === 1);
   const rules = new Map(agents.map((agent) => [agent, lastRules(platform).get(projectId + agent)]));
   const maskAll = (): Masked[] =>
-    events.map((event) => maskEvent(rules.get(event.agent) ?? builtInRules(platform), event, secrets));
+    events.map((event) =>
+      maskEvent(rules.get(event.agent) ?? builtInRules(platform), event, (version, found) =>
+        secrets.learn(event.action_id, version, found),
+      ),
+    );
   let masked: Masked[] | undefined = maskAll();
 
   const run = async ({ book, rulesFor }: Batch): Promise<(boolean | Refusal)[]> => {
@@ -51,12 +47,10 @@ export async function storeEvents(
       lastRules(platform).set(projectId + agent, published);
       masked = undefined;
     }
-    return (masked ??= maskAll()).map(({ event, secretsSince }) => {
-      const leaked = book.find(event.action_id)?.leaked;
-      const safe = leaked && leaked < (secretsSince ?? Infinity) ? withoutQuotes(event) : event;
+    return (masked ??= maskAll()).map(({ event, known }) => {
+      const safe = hasUnknownSecrets(book.find(event.action_id), known) ? withoutQuotes(event) : event;
       const isNew = attempt(() => report(book, event.agent, dateEvent(safe, source, book.now), source));
-      if (isNew === true && secretsSince && !leaked)
-        book.save({ ...(book.find(event.action_id) as Action), leaked: event.version });
+      if (isNew === true) noteSecrets(book, event.action_id, known);
       return isNew;
     });
   };

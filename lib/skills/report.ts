@@ -8,6 +8,7 @@ import { isJsonObject } from "@/sdk/src/core/json.ts";
 import { nameKey } from "@/sdk/src/core/policy/names.ts";
 import { MAX_REPORTED_SKILLS, type SkillsReportAnswer } from "@/sdk/src/core/protocol/catalog.ts";
 import { attempt, Refusal } from "@/sdk/src/core/refusal.ts";
+import { Shield } from "@/sdk/src/core/shield/secrets.ts";
 import { listingFields, MAX_SKILLS, sourceLabel } from "./definition.ts";
 import { definitionText, lockCatalog } from "./store.ts";
 
@@ -21,6 +22,13 @@ export const reportInput = z.object({
     .array(z.unknown().describe("{ name, description?, input_schema?, source }"))
     .max(MAX_REPORTED_SKILLS),
 });
+
+const shield = new Shield();
+
+/** Only texts are masked: a schema's property may well be called `password`. */
+function masked(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? shield.maskText(value) : value;
+}
 
 const UPSERT = `
   INSERT INTO skills AS s (id, project_id, kind, agent, name, name_key, source, definition, acknowledged, reported_at)
@@ -47,7 +55,7 @@ export const takeReport = agentOperation(
       const take = (given: unknown): void => {
         const { data, error } = listingSchema.safeParse(given);
         if (error) refuse("invalid_skill", describeIssues(error));
-        const { source, ...definition } = data;
+        const { source, ...definition } = JSON.parse(JSON.stringify(data, masked)) as typeof data;
         const name_key = nameKey(definition.name);
         if (rows.has(name_key)) refuse("skill_exists", "An earlier skill of this report has the same name.");
         if (!known.has(name_key) && known.size >= MAX_SKILLS)

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { obeyBatch } from "@/lib/actions/obey-commands.ts";
+import { obeyHosted } from "@/lib/actions/obey-commands.ts";
 import { onlyRow } from "@/lib/db/database.ts";
 import { rulesAt, storeFile } from "@/lib/pawprints/rules.ts";
 import { refuse } from "@/lib/platform/errors.ts";
@@ -79,14 +79,8 @@ function obstacleTo(
 }
 
 /** One command, as the console's own gate says it for an agent. */
-export async function say(asker: Asker, command: Command): Promise<Reply> {
-  const { agent, file } = asker;
-  const { replies } = await obeyBatch(
-    asker,
-    { agent, file: file && { hash: file.hash }, commands: [command] },
-    true,
-  );
-  return replies[0] ?? {};
+export function say(asker: Asker, command: Command): Promise<Reply> {
+  return obeyHosted(asker, asker, command);
 }
 
 /**

@@ -194,7 +194,7 @@ export interface Action {
   worked?: boolean;
   /** The agent's own number for the last event that it reported. People's events come in between. */
   reported?: number;
-  /** The first reported event from which the console had to mask a secret. Later ones may quote it. */
+  /** The first event from which the console had to mask a secret. Later ones may quote it. */
   leaked?: number;
   /** Set once its content is gone. Its record is then the stand-in that `erasedAction` makes. */
   erased?: Erasure;

@@ -1,24 +1,24 @@
-import type { ActionRequest, Outcome } from "@/sdk/src/core/action/action.ts";
+import type { ActionRequest } from "@/sdk/src/core/action/action.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { PYTHON_MESSAGES } from "@/sdk/src/core/audit/python-event.ts";
-import { maskProblem, maskRecordedCall } from "@/sdk/src/core/gate/masking.ts";
-import { completed } from "@/sdk/src/core/gate/run-skill.ts";
+import { maskRecordedCall } from "@/sdk/src/core/gate/masking.ts";
 import type { JsonObject } from "@/sdk/src/core/json.ts";
 import type { Decision } from "@/sdk/src/core/policy/decision.ts";
-import type { Problem } from "@/sdk/src/core/refusal.ts";
-import type { KnownSecrets } from "./known-secrets.ts";
+import type { Known } from "./known-secrets.ts";
+import { maskError, maskOutcome, WITHHELD, withholdError, withholdOutcome } from "./mask-record.ts";
 
 export interface Masked {
   event: ActionEvent;
-  /** The first version of its action whose secrets were looked for in it. */
-  secretsSince: number | undefined;
+  /** The secrets of its action that were looked for in it. */
+  known: Known | undefined;
 }
 
-const WITHHELD = "Withheld, since it may quote a secret of a call that came in an earlier upload.";
+/** Adds the secrets that were found in one version of an action, and returns all that are known of it. */
+type Learn = (version: number, found: readonly string[]) => Known | undefined;
 
 /** The event as a record may hold it. The SDK has masked its own, but maybe not by the published Pawprint. */
-export function maskEvent(rules: Rules, event: ActionEvent, secrets: KnownSecrets): Masked {
+export function maskEvent(rules: Rules, event: ActionEvent, learn: Learn): Masked {
   const { shield } = rules;
   const { request, decision, policy, headline, revision, edits, facts, charges, outcome, undo, answer } =
     event.data;
@@ -26,31 +26,15 @@ export function maskEvent(rules: Rules, event: ActionEvent, secrets: KnownSecret
   const masked = request && maskRecordedCall(request.call, shield);
   const call = masked?.call;
   const added = (edits ?? facts) ? shield.reveal({ edits: edits ?? {}, facts: facts ?? {} }) : [];
-  const learnt = secrets.learn(event, added.concat(masked?.known ?? []));
+  const learnt = learn(event.version, added.concat(masked?.known ?? []));
   const known = learnt?.values ?? [];
+  const masking = { rules, capability, known };
 
   const inText = <Value>(value: Value): Value => value && (shield.maskOutput(value, known).value as Value);
   const inList = <Item>(items: readonly Item[]): readonly Item[] =>
     items.length > 0 ? inText(items) : items;
   const inFields = (fields: JsonObject | undefined): JsonObject | undefined =>
     fields && rules.protect(capability, shield.mask(fields, known).value);
-  const inProblem = (problem: Problem | undefined): Problem | undefined =>
-    problem && {
-      code: inText(problem.code),
-      message: rules.protect(capability, maskProblem(problem, shield, known).message),
-    };
-  const inOutcome = ({ status, result, partial, withheld, error, duration_ms }: Outcome): Outcome => {
-    const job = { call: { capability, args: {}, context: {}, constraints: {} }, rules, known };
-    const kept = result === undefined ? undefined : completed(job, result).outcome;
-    return {
-      status,
-      result: kept?.result,
-      partial: kept?.partial ?? partial,
-      withheld: kept?.withheld ?? withheld,
-      error: inProblem(error),
-      duration_ms,
-    };
-  };
   const inDecision = (given: Decision): Decision =>
     rules.protectDecision(capability, {
       decision: given.decision,
@@ -77,43 +61,42 @@ export function maskEvent(rules: Rules, event: ActionEvent, secrets: KnownSecret
     });
 
   const recorded = request && inRequest(request);
+  const cameMasked =
+    request &&
+    (recorded?.call === request.call || JSON.stringify(recorded?.call) === JSON.stringify(request.call));
   const data: ActionEvent["data"] = {
     request: recorded,
     decision: decision && inDecision(decision),
     policy,
-    // It was filled in from values that are masked only now.
-    headline:
-      recorded?.call === request?.call && request ? inText(headline) : call && rules.recordedHeadline(call),
+    // Otherwise it was filled in from values that are masked only now.
+    headline: cameMasked ? inText(headline) : call && rules.recordedHeadline(call),
     revision,
     edits: inFields(edits),
     facts: inFields(facts),
     charges,
-    outcome: outcome && inOutcome(outcome),
-    undo: undo && { ...undo, error: inProblem(undo.error) },
+    outcome: outcome && maskOutcome(masking, outcome),
+    undo: undo && { ...undo, error: undo.error && maskError(masking, undo.error) },
     answer: answer && { note: answer.note && rules.protectNote(capability, inText(answer.note)) },
   };
   const { action_id, version, type, status, at, source, agent } = event;
   const name = call?.capability ?? inText(capability);
   return {
     event: { action_id, version, type, status, at, source, agent, capability: name, data },
-    secretsSince: learnt?.since,
+    known: learnt,
   };
 }
 
 /** What can be kept of an event that may quote secrets which can't be looked for. */
 export function withoutQuotes(event: ActionEvent): ActionEvent {
   const { decision, policy, revision, edits, charges, outcome, undo } = event.data;
-  const hide = (problem: Problem | undefined): Problem | undefined =>
-    problem && { code: problem.code, message: WITHHELD };
-  const withheld = outcome?.result === undefined ? outcome?.withheld : true;
   const data: ActionEvent["data"] = {
     decision: decision && { ...decision, reasons: [], message: WITHHELD, alerts: undefined },
     policy,
     revision,
     edits: edits && Object.fromEntries(Object.keys(edits).map((key) => [key, WITHHELD])),
     charges,
-    outcome: outcome && { ...outcome, result: undefined, withheld, error: hide(outcome.error) },
-    undo: undo && { ...undo, error: hide(undo.error) },
+    outcome: outcome && withholdOutcome(outcome),
+    undo: undo && { ...undo, error: undo.error && withholdError(undo.error) },
   };
   return { ...event, data };
 }
