@@ -13,7 +13,6 @@ import { waitOf } from "./review-row.ts";
 
 export interface Use {
   bucket: string;
-  action_id: string;
   at: number;
   amount: number;
 }
@@ -42,8 +41,7 @@ export class BatchBook implements Book {
   /** Undefined for a key that was freed. */
   readonly changedKeys = new Map<string, KeyBinding | undefined>();
   readonly freedActions = new Set<string>();
-  readonly charges: (Use & { seq: number; refunded: boolean })[] = [];
-  /** Of uses that earlier batches wrote. */
+  readonly charges: (Use & { seq: number })[] = [];
   readonly refunds: Use[] = [];
   readonly grantsMade: { action: Action; definition: GrantDefinition }[] = [];
   readonly grantUses = new Map<string, number>();
@@ -127,18 +125,14 @@ export class BatchBook implements Book {
     return refunded.reduce((sum, { amount }) => sum - amount, stored + (this.#chargedNow.get(bucket) ?? 0));
   }
 
-  charge({ id }: Action, { bucket, amount, at }: Reservation): void {
-    this.charges.push({ bucket, action_id: id, at, amount, seq: this.#lastSeq, refunded: false });
+  charge(_action: Action, { bucket, amount, at }: Reservation): void {
+    this.charges.push({ bucket, at, amount, seq: this.#lastSeq });
     this.#chargedNow.set(bucket, (this.#chargedNow.get(bucket) ?? 0) + amount);
   }
 
-  refund({ id }: Action, { bucket, amount, at }: Reservation): void {
-    const unwritten = this.charges.find(
-      (use) => use.action_id === id && use.bucket === bucket && !use.refunded,
-    );
-    if (!unwritten) return void this.refunds.push({ bucket, action_id: id, at, amount });
-    unwritten.refunded = true;
-    this.#chargedNow.set(bucket, (this.#chargedNow.get(bucket) ?? 0) - amount);
+  refund({ source }: Action, { bucket, amount, at }: Reservation): void {
+    // What an agent only reported was never charged here.
+    if (source === this.source) this.refunds.push({ bucket, at, amount });
   }
 
   get #lastSeq(): number {

@@ -6,14 +6,17 @@ export interface UsageWindow {
   since: number;
 }
 
-const totalAt = (time: string): string =>
-  `coalesce((SELECT total FROM limit_uses u WHERE u.bucket = w.bucket AND u.at <= ${time} ORDER BY u.at DESC, u.seq DESC LIMIT 1), 0)`;
+/** SQL for the running total of the bucket `w.bucket` at a time. */
+export function totalAt(table: "limit_uses" | "limit_refunds", time: string): string {
+  const order = table === "limit_uses" ? "u.at DESC, u.seq DESC" : "u.at DESC";
+  return `coalesce((SELECT total FROM ${table} u WHERE u.bucket = w.bucket AND u.at <= ${time} ORDER BY ${order} LIMIT 1), 0)`;
+}
+
+const netAt = (time: string): string =>
+  `(${totalAt("limit_uses", time)} - ${totalAt("limit_refunds", time)})`;
 
 const LOAD = `
-  SELECT w.bucket, w.since, (
-    ${totalAt("'infinity'")} - ${totalAt("w.since")}
-    - (SELECT coalesce(sum(amount), 0) FROM limit_uses u WHERE u.bucket = w.bucket AND u.at > w.since AND u.refunded)
-  )::float8 AS used
+  SELECT w.bucket, w.since, (${netAt("'infinity'")} - ${netAt("w.since")})::float8 AS used
   FROM json_to_recordset($1::text::json) AS w (bucket text, since float8)`;
 
 export function windowOf(bucket: string, windowMs: number | undefined, now: number): UsageWindow {

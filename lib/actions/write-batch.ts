@@ -4,6 +4,7 @@ import { appendParameters, withAppend } from "@/lib/ledger/append.ts";
 import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
 import { deadlineOf } from "@/sdk/src/core/action/clock.ts";
 import type { BatchBook, Changed } from "./batch-book.ts";
+import { totalAt } from "./load-usage.ts";
 import { reviewRow, runKey, waitOf } from "./review-row.ts";
 import { stateOf } from "./stored-action.ts";
 
@@ -88,9 +89,9 @@ const PARTS: Part[] = [
   },
   {
     // `at` never goes back within a bucket, even if the clock does: totals must rise with it.
-    columns: "bucket text, action_id text, at float8, seq bigint, amount numeric, refunded boolean",
-    sql: `INSERT INTO limit_uses (bucket, action_id, at, seq, amount, refunded, total)
-      SELECT given.bucket, action_id, greatest(given.at, last.at), seq, amount, refunded,
+    columns: "bucket text, at float8, seq bigint, amount numeric",
+    sql: `INSERT INTO limit_uses (bucket, at, seq, amount, total)
+      SELECT given.bucket, greatest(given.at, last.at), seq, amount,
         coalesce(last.total, 0) + sum(amount) OVER (PARTITION BY given.bucket ORDER BY seq)
       FROM given LEFT JOIN LATERAL (
         SELECT at, total FROM limit_uses u WHERE u.bucket = given.bucket ORDER BY at DESC, seq DESC LIMIT 1
@@ -98,9 +99,19 @@ const PARTS: Part[] = [
     rows: ({ charges }) => charges,
   },
   {
-    columns: "bucket text, action_id text, at float8",
-    sql: `UPDATE limit_uses u SET refunded = true FROM given
-      WHERE u.bucket = given.bucket AND u.at >= given.at AND u.action_id = given.action_id`,
+    // A refund has the time of its use, so it raises the totals of the few that began later and failed sooner.
+    columns: "bucket text, at float8, amount numeric",
+    sql: `INSERT INTO limit_refunds (bucket, at, total)
+      SELECT bucket, at, ${totalAt("limit_refunds", "w.at")} + sum(amount) OVER (PARTITION BY bucket ORDER BY at)
+      FROM (
+        SELECT bucket, at, sum(amount) AS amount FROM (
+          SELECT bucket, at, amount FROM given
+          UNION ALL
+          SELECT bucket, later.at, 0 FROM (SELECT bucket, min(at) AS since FROM given GROUP BY bucket) first,
+            LATERAL (SELECT at FROM limit_refunds WHERE bucket = first.bucket AND at > since OFFSET 0) later
+        ) touched GROUP BY bucket, at
+      ) w
+      ON CONFLICT (bucket, at) DO UPDATE SET total = excluded.total`,
     rows: ({ refunds }) => refunds,
   },
   {

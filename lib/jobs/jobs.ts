@@ -8,6 +8,7 @@ import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { sealAllLedgers } from "@/lib/proof/seal-all.ts";
 import { gatherAllBuckets } from "@/lib/overview/gather-buckets.ts";
+import { pruneUses } from "@/lib/overview/prune-uses.ts";
 import { forgetViewers } from "@/lib/reviews/presence.ts";
 import { indexAllProjects } from "@/lib/search/index/index-ledger.ts";
 import { mergeSegments } from "@/lib/search/index/merge-segments.ts";
@@ -39,6 +40,7 @@ const JOBS: Job[] = [
   { name: "Pruning deliveries", everyMs: 600_000, run: pruneDeliveries },
   { name: "Tending the database", everyMs: 10_000, givesWay: true, run: tendEmbeddedDatabase },
   { name: "Gathering the use of limits", everyMs: 5_000, givesWay: true, run: gatherAllBuckets },
+  { name: "Pruning the use of limits", everyMs: 5_000, givesWay: true, run: pruneUses },
   { name: "Forgetting viewers", everyMs: 600_000, run: forgetViewers },
   { name: "Forgetting expired sign-ins", everyMs: 3_600_000, run: forgetExpiredSignIns },
 ];

@@ -23,13 +23,16 @@ const SAVE = `
     ON CONFLICT (project_id) DO UPDATE SET position = excluded.position WHERE c.position = $2::text::bigint
     RETURNING project_id
   )
-  INSERT INTO limit_buckets (project_id, bucket, agent, meter, action_id, at, used, window_ms, total)
-  SELECT project_id, given.*, coalesce(
+  INSERT INTO limit_buckets (project_id, bucket, agent, meter, action_id, at, used, window_ms, longest_window_ms, prune_at, total)
+  SELECT project_id, given.*, given.at + given.longest_window_ms, coalesce(
     (SELECT total FROM limit_uses u WHERE u.bucket = given.bucket ORDER BY at DESC, seq DESC LIMIT 1), 0)
   FROM moved, json_to_recordset($4::text::json)
-    AS given (bucket text, agent text, meter text, action_id text, at float8, used float8, window_ms float8)
+    AS given (bucket text, agent text, meter text, action_id text, at float8, used float8, window_ms float8,
+      longest_window_ms float8)
   ON CONFLICT (bucket) DO UPDATE SET meter = excluded.meter, action_id = excluded.action_id, at = excluded.at,
-    used = excluded.used, window_ms = excluded.window_ms, total = excluded.total`;
+    used = excluded.used, window_ms = excluded.window_ms, total = excluded.total,
+    longest_window_ms = greatest(limit_buckets.longest_window_ms, excluded.longest_window_ms),
+    prune_at = least(limit_buckets.prune_at, excluded.prune_at)`;
 
 interface Progress {
   id: string;
@@ -67,11 +70,22 @@ async function gatherPiece(platform: Platform, { id, position, size }: Progress)
     order: "ASC",
     limit: PIECE_ACTIONS,
   });
-  const latest = new Map<string, NamedCharge & { agent: string; action_id: string }>();
+  const latest = new Map<
+    string,
+    NamedCharge & { agent: string; action_id: string; longest_window_ms: number }
+  >();
   for (const action of items) {
     const rules = await rulesThatDecided(platform, id, action);
-    for (const charge of rules ? nameCharges(id, action, rules) : [])
-      latest.set(charge.bucket, { ...charge, agent: action.agent, action_id: action.id });
+    if (!rules) continue;
+    const meters = rules.policy.meters(action.record.request.call.capability);
+    for (const charge of nameCharges(id, action, rules)) {
+      // The file and the published Pawprint can give one limit two windows.
+      const windows = meters
+        .filter(({ kind, id }) => kind === charge.meter.kind && id === charge.meter.id)
+        .map(({ windowMs }) => windowMs ?? 0);
+      const longest_window_ms = Math.max(latest.get(charge.bucket)?.longest_window_ms ?? 0, ...windows);
+      latest.set(charge.bucket, { ...charge, agent: action.agent, action_id: action.id, longest_window_ms });
+    }
   }
 
   const now = Date.now();
@@ -83,7 +97,7 @@ async function gatherPiece(platform: Platform, { id, position, size }: Progress)
     db.sql,
     charges.filter(({ since, at }) => at > since),
   );
-  const rows = charges.map(({ bucket, since, agent, meter, action_id, at }) => ({
+  const rows = charges.map(({ bucket, since, agent, meter, action_id, at, longest_window_ms }) => ({
     bucket,
     agent,
     meter: meterKey(meter),
@@ -91,6 +105,7 @@ async function gatherPiece(platform: Platform, { id, position, size }: Progress)
     at,
     used: usage.get(windowKey({ bucket, since })) ?? 0,
     window_ms: meter.windowMs,
+    longest_window_ms,
   }));
   await db.sql(SAVE, [id, String(position), next_cursor ?? end, JSON.stringify(rows)]);
 }

@@ -129,7 +129,7 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     const note = (args) => void ran.push(args);
     const { pawly } = cloudAgent(project, {
       pawprint: known.pawprint,
-      skills: { refund: note, reply: note },
+      skills: { refund: note, reply: note, fail: () => {} },
     });
     await project.approve(ids.pending);
     for (const id of [ids.pending, ids.pending, ids.approved])
@@ -138,6 +138,8 @@ describe.each(readdirSync(FOLDER).filter((name) => name.endsWith(".backup")))("t
     expect((await pawly.execute({ capability: "reply", args: { words: 20 } })).error.code).toBe(
       "limit_exceeded",
     );
+    // Since 0015 the fixture has a limit of one try, which the failure of that time gave back.
+    expect((await pawly.execute({ capability: "fail" })).status).toBe("completed");
     expect(ran).toEqual([{ amount: 10 }, { amount: 11 }]);
   });
 

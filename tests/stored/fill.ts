@@ -18,7 +18,9 @@ boundaries:
   auto: [reply, fail, ship_order]
   ask_first: [{ capability: refund, reviewers: finance }, { capability: hurry, expires_after: 1ms }]
   never: [erase_all]
-limits: [{ name: replies, capability: reply, sum: args.words, max: 100 }]
+limits:
+  - { name: replies, capability: reply, sum: args.words, max: 100 }
+  - { name: tries, capability: fail, max: 1, count_failed: false }
 `;
 
 export async function addPeople({ api, url, id }: TestProject) {
