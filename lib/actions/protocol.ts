@@ -39,6 +39,7 @@ export const commandSchema: z.ZodType<Command> = z
       turn_id: z.string().min(1).max(limits.MAX_NAME_LENGTH).optional(),
       call_digest: z.string().max(limits.MAX_NAME_LENGTH).optional(),
       obstacle: problemSchema.optional(),
+      no_review: z.boolean().optional(),
       wait_ms: z.number().min(0).optional(),
       ...lease,
     }),
@@ -52,7 +53,13 @@ export const commandSchema: z.ZodType<Command> = z
     }),
     z.object({ op: z.literal("renew"), action_id: id, token }),
     z.object({ op: z.literal("finish"), action_id: id, token, outcome: outcomeSchema }),
-    z.object({ op: z.literal("abandon"), action_id: id, token, because: problemSchema }),
+    z.object({
+      op: z.literal("abandon"),
+      action_id: id,
+      token,
+      because: problemSchema,
+      keep_review: z.boolean().optional(),
+    }),
     z.object({ op: z.literal("undo"), action_id: id, token, undo: undoSchema }),
     z.object({ op: z.literal("cancel"), action_id: id, note: note.optional() }),
     z.object({

@@ -172,24 +172,11 @@ describe("a reply that is lost after the commit", () => {
     ]);
   });
 
-  test("of every proposal leaves no request behind for a call that was told `blocked`", async () => {
-    const { proxy, pawly } = await losing("propose", Infinity);
-    const blocked = await pawly.execute({ ...REFUND, idempotencyKey: "k" });
-    proxy.fault = () => undefined;
-    await expect.poll(() => pawly.flush()).toBe(true);
-    expect([
-      blocked.status,
-      await world.project.status(blocked.actionId),
-      await world.project.reviews(),
-    ]).toEqual(["blocked", "blocked", []]);
-    expect((await pawly.execute({ ...REFUND, idempotencyKey: "k" })).status).toBe("needs_review");
-  });
-
   test("of every claim leaves the approval standing", async () => {
     const { proxy, pawly, runs } = await losing("claim", Infinity);
     const { actionId } = await pawly.execute(REFUND);
     await world.project.approve(actionId);
-    expect((await pawly.resume(actionId)).status).toBe("blocked");
+    expect((await pawly.resume(actionId)).status).toBe("held");
     proxy.fault = () => undefined;
     expect((await pawly.resume(actionId)).status).toBe("completed");
     expect(runs).toHaveLength(1);

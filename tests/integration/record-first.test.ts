@@ -102,12 +102,22 @@ describe("a script", () => {
     expect(await world.project.status(actionId)).toBe("completed");
   });
 
-  test("that exits at once leaves its outcome for the next one", async () => {
-    const agents = agentProcesses(world.project);
+  test("that exits at once has delivered its outcome", async () => {
+    const hasty = agentProcesses(world.project).start({ calls: [REPLY], exitAtOnce: true });
+    const { actionId } = await hasty.nextResult();
+    await hasty.exited;
+    expect(await world.project.status(actionId)).toBe("completed");
+  });
+
+  test("that exits in an outage leaves its outcome for the next one", async () => {
+    const proxy = await faultyProxy(world.project.url);
+    proxy.fault = (body) => (body.includes('"finish"') ? "reset" : undefined);
+    const agents = agentProcesses({ ...world.project, url: proxy.url });
     const hasty = agents.start({ calls: [REPLY], exitAtOnce: true });
     const { actionId } = await hasty.nextResult();
     await hasty.exited;
     expect(await world.project.status(actionId)).toBe("running");
+    proxy.fault = () => undefined;
     await agents.start({ calls: [] }).exited;
     expect(await world.project.status(actionId)).toBe("completed");
   });

@@ -100,7 +100,7 @@ test("nothing starts after close, even if the console comes back", async () => {
   await expect.poll(() => proxy.bodies.join()).toContain('"abandon"');
   await pawly.close();
   proxy.fault = () => undefined;
-  expect((await guarded).status).toBe("blocked");
+  expect((await guarded).status).toBe("held");
   expect(tool).not.toHaveBeenCalled();
 });
 

@@ -5,7 +5,16 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 
-type Fault = "error" | "hang" | "reset" | "lose_reply" | "html" | "busy" | "too_large" | undefined;
+/** What a proxy or a firewall answers in the console's place. */
+const PAGES = {
+  html: [200, "<html>Welcome</html>"],
+  forbidden: [403, "<html>Forbidden</html>"],
+  too_large: [413, "<html>Too large</html>"],
+  error: [500, "Internal Server Error"],
+  bad_gateway: [502, "<html>Bad Gateway</html>"],
+} as const;
+
+export type Fault = keyof typeof PAGES | "hang" | "reset" | "lose_reply" | "busy" | undefined;
 
 /** Stands between an SDK and the test's console: it keeps what was sent, and fails on demand. */
 export async function faultyProxy(target: string) {
@@ -24,9 +33,7 @@ export async function faultyProxy(target: string) {
     const fault = proxy.fault(body.toString(), request.url!);
     if (fault === "hang") return;
     if (fault === "reset") return void response.destroy();
-    if (fault === "error") return void response.writeHead(500).end("Internal Server Error");
-    if (fault === "html") return void response.writeHead(200).end("<html>Welcome</html>");
-    if (fault === "too_large") return void response.writeHead(413).end("<html>Too large</html>");
+    if (fault in PAGES) return void response.writeHead(PAGES[fault][0]).end(PAGES[fault][1]);
     await sleep(proxy.delayMs);
     await proxy.hold(body.toString());
     if (fault === "busy") return void response.writeHead(429).end("Slow down");

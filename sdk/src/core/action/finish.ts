@@ -1,4 +1,5 @@
-import { Refusal, type Problem } from "../refusal.ts";
+import type { AbandonCommand } from "../protocol/commands.ts";
+import { Refusal } from "../refusal.ts";
 import { awaitsClaim, type Action, type Outcome, type Person } from "./action.ts";
 import type { Book } from "./book.ts";
 import { returnCharges } from "./judge.ts";
@@ -39,13 +40,13 @@ export function wasSettledByPerson({ status, record }: Action): boolean {
  * The holder of a claim says that it never started the skill, as when the reply that granted the claim was
  * lost. An approval, a key and a share of a limit are then not used up.
  */
-export function abandon(book: Book, action: Action, token: string, because: Problem): Action {
+export function abandon(book: Book, action: Action, { token, because, keep_review }: AbandonCommand): Action {
   // Another caller may have claimed and run it after this one gave up.
   if (action.status === "in_doubt" && wasRestored(action)) return action;
   const started =
     action.claim?.token === token && (action.status === "running" || action.status === "in_doubt");
   // A caller that was told `blocked` must not leave a request behind for someone to approve.
-  if (!started && action.opener !== token) return action;
+  if (!started && (keep_review || action.opener !== token)) return action;
   returnCharges(book, action, "not_started");
   if (started && action.working) {
     return advance(book, action, { type: "not_started", status: "approved", data: { charges: [] } });

@@ -71,7 +71,7 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
       recordUndo(book, action, command);
       return {};
     case "abandon":
-      abandon(book, action, command.token, command.because);
+      abandon(book, action, command);
       return {};
     case "hear":
       hear(book, action, command.status, command.by);

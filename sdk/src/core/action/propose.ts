@@ -14,6 +14,8 @@ import { PAUSED, startStep } from "./start.ts";
 import { begin, denial, timestamp } from "./step.ts";
 import { attractsTwins, isAskedAnew } from "./untold.ts";
 
+export const REVIEW_NEEDED = "review_needed";
+
 const KEY_CONFLICT: Problem = {
   code: "idempotency_conflict",
   message:
@@ -114,6 +116,8 @@ function askForReview(
   data: ActionRecord,
 ): Action | Problem {
   if (book.countPending(agent) > MAX_PENDING) return TOO_MANY_PENDING;
+  if (proposal.no_review)
+    throw new Refusal(REVIEW_NEEDED, "This call needs a review. Propose it again without no_review.");
   data.expires_at = timestamp(book.now + (data.decision.expires_after_ms ?? 0));
   // A local reviewer has nobody to escalate to.
   if (book.source === "console") data.escalations = escalationsOf(rules, book.now);

@@ -21,6 +21,12 @@ export interface Draft {
   executor: Executor;
   /** With its secrets. */
   call: Call;
+  /** Set once `call` holds what the caller gave. */
+  copied?: boolean;
+  /** The open action that this call repeats, as far as this gate knows. */
+  repeats?: string;
+  /** Set when the call may have opened a review, and the answer was lost. */
+  unanswered?: boolean;
   /** Unset until the authority has given them. */
   rules?: Rules;
   /** Set once the goal has been routed. */
@@ -51,7 +57,7 @@ export async function route(draft: Draft, router: Router, routes: readonly Route
 
 /** Adds the facts to the call, or says why this process could not run it. */
 export async function prepare(
-  call: Call,
+  { call, candidates }: Draft,
   skill: Skill | undefined,
   rules: Rules,
 ): Promise<Problem | undefined> {
@@ -63,7 +69,7 @@ export async function prepare(
       : undefined;
   }
   // The decision checks the schema too, but it comes after the facts and can't see into masked fields.
-  const mismatch = await findMismatch(call, skill, rules);
+  const mismatch = await findMismatch(call, candidates !== undefined, skill, rules);
   if (mismatch) return mismatch;
   if (!skill.facts) return undefined;
   try {

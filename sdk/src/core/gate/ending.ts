@@ -20,6 +20,11 @@ const NEXT_STEPS: Record<string, string> = {
   missing_api_key: "Create a project key on the console's Keys page, and set PAWLY_API_KEY to it.",
 };
 
+export const CANCELLED = {
+  status: "cancelled",
+  error: { code: "cancelled", message: "This call was cancelled before it ran." },
+} as const satisfies Ending;
+
 /** Why an approved action waits, when nothing more is known. */
 const UNCLAIMED: Problem = { code: "not_claimed", message: "This call is approved." };
 
@@ -88,7 +93,7 @@ export function recordedEnding(action: ActionView, authority: Authority): Ending
     case "expired":
       return end(status, "The review expired before this call could run.");
     case "cancelled":
-      return end(status, `This call was cancelled before it ran.${note}`);
+      return end(status, CANCELLED.error.message + note);
     case "running":
       return end(status, "Another caller is running this action. Do not start it again.");
     case "in_doubt":

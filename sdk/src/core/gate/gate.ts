@@ -1,14 +1,18 @@
 import type { ActionRequest } from "../action/action.ts";
 import { wrongExecutor } from "../action/executor.ts";
 import { callText } from "../action/identity.ts";
+import { REVIEW_NEEDED } from "../action/propose.ts";
+import type { Rules } from "../action/rules.ts";
 import type { ActionView } from "../action/view.ts";
+import { isSimulation } from "../policy/constraints.ts";
 import { haveSameWords } from "../policy/names.ts";
 import type { Proposal } from "../protocol/commands.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { attempt, isRefusal, Refusal } from "../refusal.ts";
 import { prepare, requestOf, route, type Draft } from "./draft.ts";
-import { recordedEnding, unchangedEnding } from "./ending.ts";
+import { CANCELLED, recordedEnding, unchangedEnding } from "./ending.ts";
 import { lacksSecrets, maskCall, maskProblem } from "./masking.ts";
+import { OpenCalls, type UnansweredCall } from "./open-calls.ts";
 import { Originals } from "./originals.ts";
 import { newLease, Passage, type Traveller } from "./passage.ts";
 import {
@@ -29,9 +33,11 @@ import type { Attended } from "./work.ts";
 export class Gate {
   readonly #services: GateServices;
   readonly #originals = new Originals();
+  readonly #open: OpenCalls;
 
   constructor(services: GateServices) {
     this.#services = services;
+    this.#open = new OpenCalls(services.digest);
   }
 
   pass(options: GateRequest, runner: Runner): Promise<ActionResult> {
@@ -50,12 +56,17 @@ export class Gate {
       executor: runner.executor,
       call: { capability, args: {}, context: {}, constraints: {} },
     };
+    let result: ActionResult;
     try {
-      return await this.#propose(draft, runner, witness);
+      result = await this.#propose(draft, runner, witness);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      return turnAway(this.#services, draft, error.problem);
+      draft.repeats ??= this.#open.find(draft);
+      if (draft.unanswered) this.#open.keepUnanswered(draft);
+      result = await turnAway(this.#services, draft, error.problem, witness);
     }
+    this.#open.note(result, draft);
+    return result;
   }
 
   resume(actionId: string, options: WaitOptions, runner: Runner): Promise<ActionResult> {
@@ -74,6 +85,17 @@ export class Gate {
         action_id: actionId,
         wait_ms: announcedWait(options),
       });
+      const unanswered = this.#openedNothing(actionId, ruling);
+      if (unanswered?.replacedBy) return this.#resume(unanswered.replacedBy, options, runner, witness);
+      if (unanswered) {
+        if (unanswered.executor !== runner.executor) throw wrongExecutor(unanswered.executor);
+        // A second `resume` at the same time shares the first one's call.
+        return (unanswered.repeating ??= this.#pass(
+          { ...unanswered.request, waitMs: options.waitMs },
+          runner,
+          witness,
+        ).finally(() => (unanswered.repeating = undefined)));
+      }
       if (runner.host && this.#mayBeHosted(ruling)) return runner.host.resume(actionId, options, witness);
       if (!ruling.action?.request) return this.#answer(actionId, ruling);
       const passage = await this.#takeUp(ruling.action, ruling.action.request, runner, {
@@ -92,6 +114,7 @@ export class Gate {
     if (runner.host && this.#mayBeHosted({ action })) return runner.host.attend(action.id);
     const passage = await this.#takeUp(action, action.request, runner, { waitMs: 0, worker: true });
     const result = await passage.follow({ action }, newLease(this.#services));
+    this.#open.note(result);
     return { result, verdict: passage.verdict };
   }
 
@@ -100,6 +123,13 @@ export class Gate {
     return this.#about(actionId, async () => {
       const masked = note && (await authority.rules()).shield.maskText(note).slice(0, MAX_NOTE_LENGTH);
       const ruling = await authority.ask({ op: "cancel", action_id: actionId, note: masked });
+      const unanswered = this.#openedNothing(actionId, ruling);
+      if (unanswered) {
+        await unanswered.repeating;
+        if (unanswered.replacedBy) return this.cancel(unanswered.replacedBy, note, host);
+        this.#open.unanswered.delete(actionId);
+        return resultOf(CANCELLED, { services: this.#services, actionId });
+      }
       if (host && !ruling.action && this.#mayBeHosted(ruling)) return host.cancel(actionId, masked);
       if (ruling.action) this.#originals.forget(actionId);
       return this.#answer(actionId, ruling);
@@ -108,12 +138,14 @@ export class Gate {
 
   forgetSecrets(): void {
     this.#originals.clear();
+    this.#open.unanswered.clear();
   }
 
   async #propose(draft: Draft, runner: Runner, witness: Witness | undefined): Promise<ActionResult> {
     const services = this.#services;
     // The copy is taken before anything is awaited, but a bad one is reported only once it can be recorded.
     const taken = attempt(() => (draft.call = callOf(draft.options)));
+    draft.copied = !(taken instanceof Refusal);
     const rules = (draft.rules = await services.authority.rules());
     if (taken instanceof Refusal) throw taken;
     if (draft.options.capability === undefined) {
@@ -127,7 +159,7 @@ export class Gate {
       return { ...hosted, actionReceipt: { ...hosted.actionReceipt, candidates: draft.candidates } };
     // The skill that runs is judged, or `list_en_on_port` would pass for a `list_*`.
     if (skill?.name && !haveSameWords(skill.name, original.capability)) original.capability = skill.name;
-    const obstacle = witness?.obstacle() ?? (await prepare(original, skill, rules));
+    const obstacle = witness?.obstacle() ?? (await prepare(draft, skill, rules));
 
     const { call, known } = maskCall(original, rules.shield, draft.candidates !== undefined);
     const lease = newLease(services);
@@ -150,7 +182,7 @@ export class Gate {
       token: lease.token,
       lease_ms: lease.lease_ms,
     };
-    const ruling = await services.authority.ask(proposal);
+    const ruling = await this.#send(proposal, draft, rules);
     if (ruling.error) throw new Refusal(ruling.error.code, ruling.error.message);
     const traveller = {
       request,
@@ -163,6 +195,34 @@ export class Gate {
       witness,
     };
     return new Passage(services, this.#originals, traveller).follow(ruling, lease);
+  }
+
+  /**
+   * An answer can be lost on its way from a console. A call that isn't expected to open a review first asks that
+   * none be opened, so that its failure is final. One that may have opened a review is held.
+   */
+  async #send(proposal: Proposal, draft: Draft, { policy }: Rules): Promise<Ruling> {
+    const { authority } = this.#services;
+    if (authority.mode === "local" || draft.executor === "hosted") return authority.ask(proposal);
+    const { call } = proposal.request;
+    const asks =
+      !proposal.obstacle &&
+      !isSimulation(call.constraints) &&
+      policy.decide(call, Date.now()).decision === "require_approval";
+    if (asks) draft.repeats = this.#open.find(draft);
+    if (!asks || draft.repeats) {
+      const ruling = await authority.ask({ ...proposal, no_review: true });
+      if (ruling.error?.code !== REVIEW_NEEDED) return ruling;
+    }
+    const ruling = await authority.ask(proposal);
+    draft.unanswered = ruling.unanswered;
+    return ruling;
+  }
+
+  /** The call behind this id, if the answer to its request was lost and it turns out to have opened no review. */
+  #openedNothing(actionId: string, { action, error }: Ruling): UnansweredCall | undefined {
+    const isSo = action ? action.expires_at === undefined : error?.code === "unknown_action";
+    return isSo ? this.#open.unanswered.get(actionId) : undefined;
   }
 
   /** Under local policy, only the console knows of a hosted action. */
@@ -197,11 +257,13 @@ export class Gate {
   }
 
   /** A refusal about an existing action is only an answer: the action itself is unchanged. */
-  #about(actionId: string, work: () => Promise<ActionResult>): Promise<ActionResult> {
-    return work().catch((error: unknown) => {
+  async #about(actionId: string, work: () => Promise<ActionResult>): Promise<ActionResult> {
+    const result = await work().catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
       return this.#answer(actionId, { error: error.problem });
     });
+    this.#open.note(result);
+    return result;
   }
 
   #answer(actionId: string, { action, error }: Ruling): ActionResult {

@@ -4,8 +4,18 @@ import type { Problem } from "../refusal.ts";
 import type { Skill } from "./services.ts";
 
 /** Why the arguments don't fit the Pawprint's schema or the skill's own. It sees them with their secrets. */
-export async function findMismatch(call: Call, skill: Skill, rules: Rules): Promise<Problem | undefined> {
-  const message =
-    rules.policy.checkArguments(call.capability, call.args) ?? (await skill.checkInput?.(call.args));
+export async function findMismatch(
+  { capability, args, objective }: Call,
+  routed: boolean,
+  skill: Skill,
+  rules: Rules,
+): Promise<Problem | undefined> {
+  let message = rules.policy.checkArguments(capability, args);
+  if (message === undefined && skill.checkInput) {
+    message = await skill.checkInput(args);
+    // A routed skill gets the goal among its arguments, and its schema may or may not list that.
+    if (message && routed && !(await skill.checkInput({ objective: objective ?? "", ...args })))
+      return undefined;
+  }
   return message === undefined ? undefined : { code: "invalid_arguments", message };
 }

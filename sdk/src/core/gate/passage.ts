@@ -194,7 +194,7 @@ export class Passage {
     // A review can take a day, and the Pawprint may have changed what is secret meanwhile.
     const rules = (this.#traveller.rules = await this.#rulesNow());
     this.#traveller.known = maskCall(call, rules.shield).known;
-    const mismatch = await findMismatch(call, skill, rules);
+    const mismatch = await findMismatch(call, this.#traveller.request.candidates !== undefined, skill, rules);
     if (mismatch) await this.#refuse(action, mismatch);
     const badEdit = action.edits && (await skill.checkEdit?.(call.args));
     if (badEdit) await this.#refuse(action, badEdit);

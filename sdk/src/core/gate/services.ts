@@ -74,6 +74,8 @@ export const RATE_LIMITED = "rate_limited";
 export interface Ruling extends Reply {
   /** What went wrong in recording it. With an error among them, a granted claim must not be used. */
   alerts?: readonly Alert[];
+  /** With an error: some try got no answer, so the console may have acted on it. */
+  unanswered?: boolean;
 }
 
 export interface WantedWork {
@@ -95,7 +97,7 @@ export interface Authority {
   ask(question: Question): Promise<Ruling>;
   /** Keeps the claim until the returned function is called. */
   hold(action: ActionView, lease: Lease): () => void;
-  /** Resolves once the word is safe, on disk or with the console. */
+  /** Resolves once the console has the word or, in an outage, once it is on disk. */
   tell(action: ActionView, word: Word): Promise<readonly Alert[]>;
   /** The action once it differs from this view. Undefined at `until`, on an abort, or if nothing could change it. */
   next(action: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined>;
@@ -111,10 +113,16 @@ export interface Authority {
   linkTo(actionId?: string, page?: "reviews" | "receipts"): string | undefined;
 }
 
+/**
+ * How safe a record for the console must be before its caller goes on: `queued` in this process, `stored` on disk
+ * or with the console, or `delivered` to the console unless that is away.
+ */
+export type Durability = "queued" | "stored" | "delivered";
+
 export interface Journal {
   readonly mode: "none" | "local" | "cloud";
-  /** Resolves once the events are safe. With `later`, it doesn't wait for a console to take them. */
-  record(events: readonly ActionEvent[], later?: boolean): Promise<readonly Alert[]>;
+  /** Resolves once the events are safe. `durability` defaults to `stored`. */
+  record(events: readonly ActionEvent[], durability?: Durability): Promise<readonly Alert[]>;
 }
 
 export interface GateServices {

@@ -10,7 +10,7 @@ import { compileSchemaPattern } from "./schema-pattern.ts";
 /** What is wrong with the arguments, naming fields and never values; undefined when they fit. */
 export type InputCheck = (args: JsonObject, secrets?: readonly MaskedSecret[]) => string | undefined;
 
-const MAX_FAULTS_SHOWN = 5;
+export const MAX_FAULTS_SHOWN = 5;
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 /** Keywords whose verdict on a value can turn on a masked part of it. */
 const COMBINING = new Set(["anyOf", "oneOf", "not", "if", "contains", "uniqueItems", "enum", "const"]);
@@ -31,9 +31,12 @@ const OPTIONS: Options = {
   code: { regExp: Object.assign((pattern: string) => compileSchemaPattern(pattern), { code: "re2js" }) },
 };
 
-/** Throws a ValueError for a schema that is malformed or has a misspelt keyword. */
-export function compileInputSchema(schema: JsonObject): InputCheck {
-  const validate = compile(schema);
+/**
+ * Throws a ValueError for a schema that is malformed or has a misspelt keyword. One from the application's `code`
+ * was written for other readers too, so it may have their keywords, and patterns as JavaScript reads them.
+ */
+export function compileInputSchema(schema: JsonObject, origin: "pawprint" | "code" = "pawprint"): InputCheck {
+  const validate = compile(schema, origin === "code");
   const schemaText = JSON.stringify(schema);
   return (args, secrets) => {
     if (validate(args)) return undefined;
@@ -43,20 +46,25 @@ export function compileInputSchema(schema: JsonObject): InputCheck {
   };
 }
 
-function compile(schema: JsonObject): ValidateFunction {
+function compile(schema: JsonObject, isFromCode: boolean): ValidateFunction {
   // An asynchronous validator returns a promise, which would pass for true.
   if (schema.$async) throw new ValueError('"$async" is not supported.', "Remove it.", "$async");
   const warn = (warning: unknown): void => {
     const keyword = /unknown keyword: "(.*)"/.exec(String(warning))?.[1];
     if (keyword === undefined || keyword === "example" || keyword.startsWith("x-")) return;
     const known = nearest(keyword, Object.keys(ajv.RULES.keywords));
+    if (isFromCode && !known && Object.keys(schema).some((key) => key in ajv.RULES.keywords)) return;
     const suggestion = known
       ? didYouMean(known)
       : 'Put fields under "properties"; start your own keys with "x-".';
     throw new ValueError(`Unknown JSON Schema keyword "${keyword}".`, suggestion, keyword);
   };
   const Dialect = loadAjv()[/draft-0\d/.test(String(schema.$schema)) ? "Ajv" : "Ajv2020"];
-  const ajv: Ajv = new Dialect({ ...OPTIONS, logger: { warn, log: warn, error: warn } });
+  const ajv: Ajv = new Dialect({
+    ...OPTIONS,
+    code: isFromCode ? {} : OPTIONS.code,
+    logger: { warn, log: warn, error: warn },
+  });
   try {
     return ajv.compile(schema);
   } catch (error) {

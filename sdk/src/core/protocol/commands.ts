@@ -23,6 +23,8 @@ export interface Proposal extends Lease {
   obstacle?: Problem;
   /** How long the caller will wait for a review, so that a worker lets it go first. */
   wait_ms?: number;
+  /** Asks for `review_needed` in place of a new review. If the reply is then lost, nothing is left that could run. */
+  no_review?: boolean;
 }
 
 export interface ClaimCommand extends Lease {
@@ -46,6 +48,8 @@ export interface AbandonCommand {
   action_id: string;
   token: string;
   because: Problem;
+  /** Without it, a review that this token's proposal opened is ended too. */
+  keep_review?: boolean;
 }
 
 /** The caller that ran an action tells of its rollback. */

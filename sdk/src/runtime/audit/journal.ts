@@ -1,6 +1,6 @@
 import type { ActionEvent } from "../../core/action/event.ts";
 import type { Alert } from "../../core/call.ts";
-import type { Journal } from "../../core/gate/services.ts";
+import type { Durability, Journal } from "../../core/gate/services.ts";
 import { messageOf } from "../../core/refusal.ts";
 import type { Outbox } from "../cloud/outbox.ts";
 import type { AuditSink } from "./sink.ts";
@@ -27,7 +27,7 @@ export class AuditJournal implements Journal {
   }
 
   /** A file has all of the events before this returns, so the caller can write them under a lock. */
-  async record(events: readonly ActionEvent[], later = false): Promise<readonly Alert[]> {
+  async record(events: readonly ActionEvent[], durability: Durability = "stored"): Promise<readonly Alert[]> {
     const { sinks, outbox } = this.#targets;
     let alerts = NO_ALERTS;
     for (const event of events) {
@@ -42,7 +42,7 @@ export class AuditJournal implements Journal {
     }
     for (const event of events) {
       if (outbox && event.source === "agent") {
-        const alert = await outbox.post({ op: "report", event }, later, event.action_id);
+        const alert = await outbox.post({ op: "report", event }, durability, event.action_id);
         if (alert) alerts = [...alerts, alert];
       }
     }

@@ -1,19 +1,16 @@
-import type { Reply } from "../../core/protocol/commands.ts";
+import type { Ruling } from "../../core/gate/services.ts";
 import { MAX_BODY_BYTES } from "../../core/protocol/limits.ts";
 import type { Parcel } from "./outbox.ts";
 
 /** A character takes up to three bytes, and a Pawprint may go along. */
 const BATCH_CHARACTERS = MAX_BODY_BYTES / 8;
 
-export interface Heard extends Reply {
-  /** With an error: some try got no answer, so the console may have acted on it. */
-  unanswered?: boolean;
-}
-
 export interface Asked extends Pick<Parcel, "subject"> {
   /** Empty to ask only for the published policy. */
   line: string;
-  answer(reply: Heard): void;
+  /** Set once a try has got no answer, whatever becomes of later ones. */
+  unanswered?: boolean;
+  answer(ruling: Ruling): void;
 }
 
 /** What one request carries. The records go first: a repeated call must find its first try's outcome there. */

@@ -17,7 +17,6 @@ import type { AuditJournal } from "../audit/journal.ts";
 import { newActionId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
 import { newMemory } from "../local/memory.ts";
-import type { Heard } from "./batch.ts";
 import { Collector } from "./collector.ts";
 import type { Connection } from "./connection.ts";
 import type { KnownPolicy } from "./known-policy.ts";
@@ -97,16 +96,16 @@ export class CloudAuthority implements Authority {
     const full = "token" in question && connection.outbox.full;
     if (full) return { error: full };
     const subject = question.op === "propose" ? (question.idempotency_key ?? question.action_id) : undefined;
-    const ruling: Ruling & Heard = await connection.ask(question, subject);
+    const ruling = await this.#askConsole(question, subject);
     if (subject && ruling.granted && ruling.action) this.#subjects.set(ruling.action, subject);
     if (ruling.error && ruling.unanswered && "token" in question) {
       // The console may have granted the claim, and only its reply was lost.
       const { action_id, token } = question;
-      await connection.outbox.post({ op: "abandon", action_id, token, because: ruling.error }, true);
-      if (ruling.error.code === UNREACHABLE && question.op === "propose" && this.#mayFallBack(question)) {
-        return this.#askHere({ ...question, action_id: newActionId() });
-      }
+      const because = ruling.error;
+      await connection.outbox.post({ op: "abandon", action_id, token, because, keep_review: true }, "queued");
     }
+    if (ruling.error?.code === UNREACHABLE && question.op === "propose" && this.#mayFallBack(question))
+      return this.#askHere({ ...question, action_id: newActionId() });
     if (ruling.action && this.#options.journal.hasSinks) ruling.alerts = await this.#mirror(question, ruling);
     return ruling;
   }
@@ -124,7 +123,7 @@ export class CloudAuthority implements Authority {
     const plain = word.op === "finish" && word.outcome.status === "completed";
     const undelivered = await connection.outbox.post(
       word,
-      false,
+      "delivered",
       plain ? this.#subjects.get(action) : undefined,
     );
     const alerts = journal.hasSinks ? await journal.record([toldEvent(agent, action, word)]) : [];
@@ -154,7 +153,7 @@ export class CloudAuthority implements Authority {
 
   hear(action: ActionView, status: ActionStatus, by: HearCommand["by"]): Promise<unknown> {
     // Nothing that is decided here is ever reviewed, so only the console has endings to tell of.
-    return this.#options.connection.outbox.post({ op: "hear", action_id: action.id, status, by }, true);
+    return this.#options.connection.outbox.post({ op: "hear", action_id: action.id, status, by }, "queued");
   }
 
   collect(wanted: WantedWork): Promise<ActionView[] | undefined> {
@@ -175,6 +174,14 @@ export class CloudAuthority implements Authority {
     if (error && !bearable) throw new Refusal(error.code, error.message);
     this.#watcher.keepFresh();
     return this.lastKnownRules();
+  }
+
+  /** In an outage, a request for review waits for a sign of life, so that its failure is known to be final. */
+  async #askConsole(question: Question, subject: string | undefined): Promise<Ruling> {
+    const { connection, known } = this.#options;
+    const error =
+      known.failure && question.op === "propose" && !question.no_review && (await connection.ask()).error;
+    return error ? { error } : connection.ask(question, subject);
   }
 
   /** A claim in this process can't lapse. */

@@ -1,26 +1,23 @@
-import { UNREACHABLE } from "../../core/gate/services.ts";
+import { UNREACHABLE, type Ruling } from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
 import type { BatchRequest, BatchResponse, Command } from "../../core/protocol/commands.ts";
 import { projectOfKey } from "../../core/protocol/keys.ts";
 import { MAX_COMMANDS } from "../../core/protocol/limits.ts";
 import { Refusal, type Problem } from "../../core/refusal.ts";
-import { areIndependent, commandsOf, packBatch, type Asked, type Batch, type Heard } from "./batch.ts";
+import { areIndependent, commandsOf, packBatch, type Asked, type Batch } from "./batch.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
-import { Outbox } from "./outbox.ts";
-import { BODY_REFUSED, Transport } from "./transport.ts";
+import { LONGEST_BACKOFF_MS, Outbox } from "./outbox.ts";
+import { BODY_REFUSED, Transport, Unanswered } from "./transport.ts";
 
 /** The first retry is at once, for a kept-alive connection that the other end has just closed. */
 const RETRY_PAUSES_MS = [0, 100, 300];
-const LONGEST_BACKOFF_MS = 5_000;
 /** From this many callers on, they go in two groups: this process works for one while the console answers the other. */
 const CROWD = 100;
 const FEWEST_WHEN_SLOW = 32;
 
 interface Delivery {
   result: BatchResponse | Refusal;
-  /** Whether a try got no answer. */
-  unanswered: boolean;
   slow: boolean;
 }
 
@@ -71,9 +68,14 @@ export class Connection {
   }
 
   /** Without a command, it only brings the known policy up to date. */
-  ask(command?: Command, subject?: string): Promise<Heard> {
-    return new Promise((answer) => {
-      this.#asked.push({ line: command ? JSON.stringify(command) : "", subject, answer });
+  ask(command?: Command, subject?: string): Promise<Ruling> {
+    return new Promise((resolve) => {
+      const asked: Asked = {
+        line: command ? JSON.stringify(command) : "",
+        subject,
+        answer: (ruling) => resolve(ruling.error ? { ...ruling, unanswered: asked.unanswered } : ruling),
+      };
+      this.#asked.push(asked);
       void this.#pump();
     });
   }
@@ -83,6 +85,7 @@ export class Connection {
 
   /** Tries once more to deliver what waits now, whatever comes after. True if none of it is left. */
   async flush(): Promise<boolean> {
+    this.outbox.restoreAll();
     const last = this.outbox.parcels.at(-1);
     while (last && this.outbox.parcels.includes(last)) {
       void this.#pump();
@@ -114,7 +117,7 @@ export class Connection {
         // Callers that were just answered get to add their outcomes and next calls to this batch.
         if (!this.#overlapping) await new Promise(setImmediate);
         this.outbox.adopt();
-        const tries = delivering || this.#afterBatch.length > 0;
+        const tries = delivering || this.#afterBatch.length > 0 || this.outbox.isAwaited;
         if (this.#asked.length === 0 && !(tries && this.outbox.parcels.length > 0)) break;
         sent = this.#sendFirst();
       }
@@ -152,18 +155,18 @@ export class Connection {
   #send(batch: Batch): Sent {
     this.#asked.splice(0, batch.asked.length);
     const lines = commandsOf(batch).flatMap(({ line }) => line || []);
-    const delivery = this.#deliver(lines, batch.asked.length > 0);
+    const delivery = this.#deliver(lines, batch.asked);
     return { ...batch, size: lines.length, waitingUpTo: this.#asked.at(-1), delivery };
   }
 
   /** False if nothing got through. */
-  #settle(sent: Sent, { result, unanswered, slow }: Delivery, beside: Sent | undefined): boolean {
+  #settle(sent: Sent, { result, slow }: Delivery, beside: Sent | undefined): boolean {
     const { parcels, asked, size } = sent;
     // A batch that the line or the console can't take in time would otherwise be sent again for ever.
     if (slow) this.#mostCommands = Math.max(Math.ceil(size / 2), FEWEST_WHEN_SLOW);
     if (result instanceof Refusal) {
       if (result.code === BODY_REFUSED && size > 0) return this.#isolate(result.problem, sent);
-      return this.#fail({ error: result.problem, unanswered }, sent);
+      return this.#fail(result.problem, sent);
     }
 
     if (!slow) this.#mostCommands = Math.min(this.#mostCommands * 2, MAX_COMMANDS);
@@ -188,33 +191,32 @@ export class Connection {
     if (count > 1) {
       this.#mostCommands = Math.ceil(count / 2);
       this.#asked.unshift(...asked);
-    } else if (parcels[0]) this.outbox.setAside(parcels[0], problem);
+    } else if (parcels[0]) this.outbox.refused(parcels[0], problem);
     else asked[0]?.answer({ error: problem });
     return true;
   }
 
   /** All who waited through this failure get it, whether or not they fitted the batch. */
-  #fail(failure: Heard & { error: Problem }, { asked, waitingUpTo }: Sent): boolean {
+  #fail(error: Problem, { asked, waitingUpTo }: Sent): boolean {
     this.#failures++;
-    this.outbox.failed(failure.error);
-    this.#options.known?.doubt(failure.error);
+    this.outbox.failed(error);
+    this.#options.known?.doubt(error);
     const waited = this.#asked.splice(0, waitingUpTo ? this.#asked.indexOf(waitingUpTo) + 1 : 0);
-    for (const { answer } of [...asked, ...waited]) answer({ ...failure });
+    for (const { answer } of [...asked, ...waited]) answer({ error });
     return false;
   }
 
-  async #deliver(lines: string[], deciding: boolean): Promise<Delivery> {
+  async #deliver(lines: string[], asked: readonly Asked[]): Promise<Delivery> {
     const { settings, agent, file, known } = this.#options;
     const deadline = Date.now() + settings.timeoutMs;
     const head: Omit<BatchRequest, "commands"> = {
       agent,
-      file: file && deciding ? { hash: file.hash } : undefined,
+      file: file && asked.length > 0 ? { hash: file.hash } : undefined,
       policy_stamp: known?.stamp,
     };
-    let unanswered = false;
     const ending = (result: Delivery["result"]): Delivery => {
       const slow = deadline - Date.now() < settings.timeoutMs / 2;
-      return { result, unanswered, slow };
+      return { result, slow };
     };
     for (let retries = 0; ;) {
       try {
@@ -227,7 +229,7 @@ export class Connection {
           head.file = file;
           continue;
         }
-        unanswered ||= refusal.code === UNREACHABLE;
+        if (refusal instanceof Unanswered) for (const each of asked) each.unanswered = true;
         const wait = RETRY_PAUSES_MS[retries++];
         if (refusal.code !== UNREACHABLE || wait === undefined || Date.now() + wait >= deadline)
           return ending(refusal);

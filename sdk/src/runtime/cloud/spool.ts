@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { orNothing } from "../../core/or-nothing.ts";
@@ -19,6 +19,7 @@ export interface SpoolFile {
 
 export interface Spooled {
   line: string;
+  command: unknown;
   file: SpoolFile;
 }
 
@@ -56,6 +57,15 @@ export class Spool {
     if (--file.undelivered === 0 && file !== this.#writing?.file) this.#release(file);
   }
 
+  /** Adds the line to a file that is never delivered, and returns its path. Undefined when the disk won't take it. */
+  keepRefused(line: string): string | undefined {
+    const path = join(this.#folder, "refused.jsonl");
+    return orNothing(() => {
+      appendFileSync(path, `${line}\n`, { mode: 0o600 });
+      return path;
+    });
+  }
+
   /** Removes the current file if all of it is delivered. Doing that after each call would add a tenth to its time. */
   rest(): void {
     if (this.#writing?.file.undelivered === 0) this.close();
@@ -72,12 +82,12 @@ export class Spool {
         (owner.host === this.#host && isGone(Number(owner.pid)));
       if (completeOnly && !removable) continue;
       // What follows the last line break is a torn line, whose append never returned.
-      const lines = orNothing(() => readFileSync(path, "utf8").split("\n").slice(0, -1).filter(isJson));
+      const lines = orNothing(() => readFileSync(path, "utf8").split("\n").slice(0, -1).flatMap(parseLine));
       if (!lines) continue;
       const file = { path, undelivered: lines.length, removable };
       this.#held.add(path);
       if (lines.length === 0) this.#release(file);
-      for (const line of lines) yield { line, file };
+      for (const each of lines) yield { ...each, file };
     }
   }
 
@@ -109,8 +119,8 @@ export class Spool {
 }
 
 /** One damaged line would make the console refuse the whole batch around it, for ever. */
-function isJson(line: string): boolean {
-  return orNothing((): unknown => JSON.parse(line)) !== undefined;
+function parseLine(line: string): Omit<Spooled, "file">[] {
+  return orNothing(() => [{ line, command: JSON.parse(line) as unknown }]) ?? [];
 }
 
 function isGone(pid: number): boolean {

@@ -9,6 +9,11 @@ import { afterListening } from "./patient-timer.ts";
 /** The code of a request that was turned down for its size or content, by the console or by a proxy. */
 export const BODY_REFUSED = "body_refused";
 
+/** The request may have reached the console, but no answer of the console's came back. */
+export class Unanswered extends Refusal {}
+
+/** Failures that come before any byte of a request is sent. */
+const NOT_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 const TIME_TO_ANSWER_MS = 500;
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 60_000];
 
@@ -51,8 +56,10 @@ export class Transport {
       throw new Refusal("invalid_key", "The project key holds spaces or other characters that no key has.");
     }
     const { origin } = new URL(apiUrl);
-    const unreachable = (cause: string): Refusal =>
-      new Refusal(UNREACHABLE, `The console at ${origin} could not be reached (${cause}).`);
+    const unreachable = (cause: string): Refusal => {
+      const Failure = NOT_CONNECTED.includes(cause) ? Refusal : Unanswered;
+      return new Failure(UNREACHABLE, `The console at ${origin} could not be reached (${cause}).`);
+    };
     const response = await this.#sendPolitely(path, body, options).catch((error: NodeJS.ErrnoException) => {
       throw unreachable(error.code ?? messageOf(error));
     });

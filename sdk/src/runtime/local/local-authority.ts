@@ -25,6 +25,7 @@ import { entryOf } from "../entry-of.ts";
 import type { LocalReviewer } from "../review/reviewer.ts";
 import { Waiters } from "../waiters.ts";
 import { conductReview, type Transact } from "./conduct-review.ts";
+import { durabilityOf } from "./durability.ts";
 import type { MemoryBook } from "./memory-book.ts";
 import type { Memory, Sharer } from "./memory.ts";
 import type { Shared, SharedFile } from "./shared-file.ts";
@@ -237,10 +238,7 @@ export class LocalAuthority implements Authority, Sharer {
   async #publish(events: readonly ActionEvent[]): Promise<readonly Alert[]> {
     const { journal, rules, memory } = this.#options;
     if (memory.hearings.size > 0) for (const { action_id } of events) this.#endHearing(action_id);
-    const later = events.every(
-      ({ type, capability }) => type === "started" && rules().policy.isLocallyDecidable(capability),
-    );
-    const alerts = await journal.record(memory.file?.linesOf(events) ?? events, later);
+    const alerts = await journal.record(memory.file?.linesOf(events) ?? events, durabilityOf(events, rules));
     for (const { action_id } of events) {
       const action = this.#book.find(action_id);
       for (const { waiters } of memory.waiting.get(action_id) ?? []) if (action) waiters.wake(viewOf(action));

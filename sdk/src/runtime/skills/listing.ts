@@ -1,6 +1,7 @@
 import { isAbsolute, sep } from "node:path";
 import type { SkillListing } from "../../core/protocol/catalog.ts";
 import { snapshot } from "../../core/protocol/snapshot.ts";
+import { isLibrarySchema } from "./input-check.ts";
 import { isLoose, methodOf } from "./shapes.ts";
 import type { Registered } from "./skill-registry.ts";
 import type { Described } from "./skill.ts";
@@ -11,7 +12,7 @@ export function describedOf(skill: unknown): Described {
   if (!isLoose(skill)) return {};
   return {
     description: typeof skill.description === "string" ? skill.description : undefined,
-    input: SCHEMA_KEYS.map((key) => skill[key]).find(isLoose),
+    input: SCHEMA_KEYS.map((key) => skill[key]).find((each) => isLoose(each) || isLibrarySchema(each)),
   };
 }
 

@@ -1,4 +1,5 @@
 import { isWildcard, nameKey } from "../../core/policy/names.ts";
+import { inputCheckOf } from "./input-check.ts";
 import { describedOf } from "./listing.ts";
 import { definitionOf, entriesOf } from "./shapes.ts";
 import type { SkillDefinition, SkillLike, Skills } from "./skill.ts";
@@ -39,7 +40,9 @@ export class SkillRegistry {
     if (typeof name !== "string" || isWildcard(name) || !nameKey(name)) {
       throw new TypeError(`A skill's name needs a letter or a digit, and no "*": ${JSON.stringify(name)}.`);
     }
-    const entry = { name, skill: { ...definitionOf(name, skill), ...describedOf(skill), name }, origin };
+    const described = describedOf(skill);
+    const checkInput = described.input && inputCheckOf(described.input);
+    const entry = { name, skill: { ...definitionOf(name, skill), ...described, checkInput, name }, origin };
     const earlier = this.find(name);
     if (earlier) throw new TypeError(describeClash(earlier, entry));
     this.#skills.set(nameKey(name), entry);

@@ -7,10 +7,10 @@ export type Fields = any;
 /** The code of one capability. */
 export type SkillFunction = (args: Fields, context: Fields, run: SkillRun) => unknown;
 
-/** What `SkillService.cloud` tells the catalog of a skill. Neither has a say in any decision. */
+/** What a skill says of itself. `SkillService.cloud` tells the catalog. */
 export interface Described {
   description?: string;
-  /** A JSON Schema, or a schema with a `toJSONSchema` method, as Zod's have. */
+  /** A JSON Schema, or a Standard Schema such as Zod's. A call or an edit that doesn't fit it never runs. */
   input?: object;
 }
 
