@@ -25,7 +25,7 @@ try {
 } catch (error) {
   fail(`${error.message}\n${USAGE}`);
 }
-await install();
+await install({ tools: true });
 runTool(
   "vitest/vitest.mjs",
   ["run", "tests/integration/faults.test.ts", "--reporter=verbose", "--disable-console-intercept"],

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentSlot } from "./agents.ts";
 import { chance, type Chance } from "./chance.ts";
-import type { Call, Evidence, Told } from "./evidence.ts";
+import { gotNoDecision, type Call, type Evidence } from "./evidence.ts";
 
 const MIX = Object.entries({
   send_note: 5,
@@ -15,8 +15,6 @@ const CALLS_TO_A_CUSTOMER = 25;
 /** So many calls at once make an SDK send two requests side by side, and the console draft one during the other. */
 const [CROWD, CROWD_EVERY] = [140, 600];
 const [FIRST_REST_MS, LONGEST_REST_MS] = [200, 3_000];
-
-const gotNoDecision = (told: Told | undefined) => !told || told.code === "console_unreachable";
 
 /** Makes one call after another, as an application would, until `signal` aborts. */
 export async function keepCalling(
@@ -48,7 +46,7 @@ export async function keepCalling(
   }
 }
 
-/** A call with a key is sent again, to any agent, until it has a decision. */
+/** A call with a key is sent again, or a held one resumed, by any agent, until it has a decision. */
 async function pursue(call: Call, agents: AgentSlot[], luck: Chance, signal: AbortSignal) {
   const send = async (order: object) => (await luck.oneOf(agents).order(order)).told;
   const afterReview = luck.oneOf(["wait", "resume", "leave to a worker"]);
@@ -56,8 +54,9 @@ async function pursue(call: Call, agents: AgentSlot[], luck: Chance, signal: Abo
   let told = await send(order);
   for (let rest = FIRST_REST_MS; gotNoDecision(told); rest = Math.min(rest * 2, LONGEST_REST_MS)) {
     await sleep(rest);
-    if (!call.idempotencyKey || signal.aborted) return;
-    told = await send(order);
+    const resumes = told?.status === "held" && afterReview === "resume";
+    if (!(resumes || call.idempotencyKey) || signal.aborted) return;
+    told = await send(resumes ? { resume: told!.actionId } : order);
   }
   if (told?.status === "needs_review" && afterReview === "resume")
     await send({ resume: told.actionId, waitMs: 1_000 });

@@ -77,7 +77,8 @@ const RULES: Record<string, Rule> = {
 
   *"acknowledged outcomes"({ told }, histories) {
     for (const { actionId, status, result, code, unrecorded } of told) {
-      if (unrecorded || code === "console_unreachable") continue;
+      // `held` claims nothing of the ledger.
+      if (unrecorded || status === "held") continue;
       const events = histories.get(actionId!) ?? [];
       const outcomes = events.map(({ data }) => data.outcome ?? data.late_outcome);
       const recorded = result
@@ -99,10 +100,8 @@ const RULES: Record<string, Rule> = {
         if ((outcome.result ?? outcome.error?.message) !== ran.get(actionId)?.nonce)
           yield `${actionId} has an outcome that no skill gave`;
     }
-    for (const { actionId, status, code } of told) {
-      // An outage leaves a reviewed action as it was, to be run later.
-      const postponed = code === "console_unreachable" && histories.get(actionId!)?.[0].status === "pending";
-      if (["blocked", "rejected"].includes(status) && ran.has(actionId) && !postponed)
+    for (const { actionId, status } of told) {
+      if (["blocked", "rejected", "expired", "cancelled"].includes(status) && ran.has(actionId))
         yield `${actionId} was said to be ${status}, and ran`;
     }
   },
@@ -132,6 +131,7 @@ export function tally({ ledger, effects, faults, told }: Run) {
     "approvals run": having("approved", "started"),
     "edits run": having("edited", "started"),
     rejections: having("rejected"),
+    "calls held": told.filter(({ status }) => status === "held").length,
     settlements: having("settled"),
     "refusals by a limit": told.filter(({ code }) => code === "limit_exceeded").length,
     "faults that hit": faults.filter(({ hit }) => hit).length,

@@ -53,3 +53,6 @@ export function newEvidence() {
   };
 }
 export type Evidence = ReturnType<typeof newEvidence>;
+
+export const gotNoDecision = (told: Told | undefined) =>
+  !told || ["console_unreachable", "body_refused", "rate_limited"].includes(told.code!);

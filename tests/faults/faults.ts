@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Fault as ProxyFault } from "../support/proxy.ts";
 import type { Chance } from "./chance.ts";
 import { asDatabaseUser } from "./own-postgres.ts";
 import type { Stage } from "./stage.ts";
@@ -9,6 +10,7 @@ import { until } from "./until.ts";
 type Fault = (stage: Stage, luck: Chance) => Promise<boolean>;
 
 const STRIKE_MS = 30_000;
+const REFUSALS: ProxyFault[] = ["forbidden", "too_large"];
 
 export const canFillDisks = spawnSync("prlimit", ["--version"]).status === 0;
 
@@ -36,13 +38,14 @@ async function midRequest({ proxy }: Stage, luck: Chance) {
   return hit;
 }
 
-function onRequests(fault: "lose_reply" | "hang"): Fault {
+/** Spoils the requests that match, with each of the faults in turn. */
+function onRequests(faults: ProxyFault[], matching = /"op":|"decision":|"happened":/): Fault {
   return async ({ proxy }, luck) => {
     let struck = 0;
     // At times only a few in a row, which the SDK's own retries get past.
     const most = luck.oneOf([2, Infinity]);
     proxy.fault = (body) =>
-      /"op":|"decision":|"happened":/.test(body) && struck++ < most ? fault : undefined;
+      matching.test(body) && struck < most ? faults[struck++ % faults.length] : undefined;
     const hit = await linger(luck, () => struck > 1);
     proxy.fault = () => undefined;
     return hit;
@@ -70,8 +73,14 @@ const ANYWHERE: Record<string, Fault> = {
     stage.proxy.cut();
     return hit;
   },
-  "replies are dropped after commit": onRequests("lose_reply"),
-  "requests hang": onRequests("hang"),
+  "replies are dropped after commit": onRequests(["lose_reply"]),
+  "requests hang": onRequests(["hang"]),
+  "a reply is dropped, and a proxy refuses the retry": (stage, luck) =>
+    onRequests(["lose_reply", luck.oneOf(REFUSALS)], /"op":"propose"/)(stage, luck),
+  "a proxy refuses records": (stage, luck) =>
+    onRequests([luck.oneOf(REFUSALS)], /"type":"started"|"op":"finish"/)(stage, luck),
+  "a proxy turns claims away": (stage, luck) =>
+    onRequests([luck.oneOf<ProxyFault>([...REFUSALS, "bad_gateway", "busy"])], /"op":"claim"/)(stage, luck),
   "requests arrive after their sender gave up": async (stage, luck) => {
     stage.proxy.delayMs = stage.patienceMs + luck.between(100, 800);
     const hit = await midRequest(stage, luck);

@@ -2,7 +2,7 @@ import { onTestFinished } from "vitest";
 import { linesAt } from "../support/ledger.ts";
 import { keepCalling } from "./callers.ts";
 import { chance } from "./chance.ts";
-import { newEvidence, type Evidence } from "./evidence.ts";
+import { gotNoDecision, newEvidence, type Evidence } from "./evidence.ts";
 import { faultsFor } from "./faults.ts";
 import { historiesOf, unfinished } from "./histories.ts";
 import { keepReviewing } from "./reviewers.ts";
@@ -68,8 +68,7 @@ async function strike(
   const decided = new Set<string | undefined>();
   let read = 0;
   const progress = () => {
-    for (const { actionId, code } of evidence.told.slice(read))
-      if (code !== "console_unreachable") decided.add(actionId);
+    for (const told of evidence.told.slice(read)) if (!gotNoDecision(told)) decided.add(told.actionId);
     read = evidence.told.length;
     return decided.size;
   };

@@ -96,6 +96,12 @@ describe.skipIf(byHand || onPostgres)("the checker", () => {
       /^true records: .* and ran/,
       (run) => run.told.push({ actionId: ran(run, "send_note").actionId, status: "blocked" }),
     ],
+    [
+      "an approval that ran though its caller was told `blocked` in an outage",
+      /^true records: .* and ran/,
+      (run) =>
+        run.told.push({ actionId: edited(run).actionId, status: "blocked", code: "console_unreachable" }),
+    ],
     ["an action that never ended", /^recovery: .* still in_doubt/, (run) => drop(run, "settled")],
     ["a changed ledger", /^the ledger verifies: FAILED/, (run) => run.ledger.splice(5, 1)],
     ["a run with no reviews", /^enough .* no approvals run/, (run) => drop(run, "approved")],
