@@ -13,6 +13,10 @@ const described = [
 ];
 const bare = described.map(({ name }) => ({ name }));
 
+test("a goal may name a part that the description names too", () => {
+  expect(policy.route("delete the customer's account", described).capability).toBe("delete_customer");
+});
+
 describe.each([
   ["bare names", bare],
   ["described names", described],
@@ -59,6 +63,10 @@ describe.each([
     "ship order 123",
 
     "delete order 123",
+    "delete the customer's history",
+    "delete customer 42's address",
+    "erase the notes of this customer",
+    "remove the coupon from the customer",
     "order a pizza",
     "get a refund for order 4",
     "email the customer",

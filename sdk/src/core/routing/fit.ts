@@ -116,11 +116,18 @@ function lacksDeed(goal: Goal, entry: Entry): boolean {
   );
 }
 
+/** "Delete the customer's history" must not delete the customer, unless the description speaks of a history. */
+function wantsOnlyAPart(goal: Goal, { objects: [object, ...more], strengths }: Entry): boolean {
+  if (more.length > 0) return false;
+  return goal.parts.some(({ part, whole }) => whole.root === object?.root && !strengths.has(part.root));
+}
+
 export function fitOf(goal: Goal, entry: Entry): Fit {
   if (isRefused(goal, entry)) return "refused";
   const drastic = entry.verb?.act !== undefined && DRASTIC.includes(entry.verb.act);
+  const isPartial = drastic && wantsOnlyAPart(goal, entry);
   if (leadsWithVerb(goal, entry)) {
-    if (hasObject(goal, entry)) return "asked";
+    if (hasObject(goal, entry)) return isPartial ? "unsaid" : "asked";
     return entry.described && !drastic ? "open" : "doubtful";
   }
   if (hasForeignVerb(goal, entry)) return "doubtful";
@@ -129,5 +136,5 @@ export function fitOf(goal: Goal, entry: Entry): Fit {
     return lacksDeed(goal, entry) ? "unsaid" : "open";
   }
   const hasName = hasVerbElsewhere(goal, entry) && hasObject(goal, entry);
-  return hasName && !wantsAnotherAct(goal, entry) ? "open" : "doubtful";
+  return hasName && !isPartial && !wantsAnotherAct(goal, entry) ? "open" : "doubtful";
 }

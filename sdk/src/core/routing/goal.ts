@@ -27,11 +27,15 @@ export interface Goal {
   refused: Term[];
   /** Every root within reach of a negation. */
   negated: Set<string>;
+  /** `history` is a part of `customer` in "the customer's history" and "the history of the customer". */
+  parts: { part: Term; whole: Term }[];
 }
 
 /** A request is in a goal's first lines; the rest is material, and would only cost time. */
 const LONGEST_GOAL = 4000;
 const CLAUSE_END = /([.!?:](?!\w)|[,;\n。、]| [-–—] |\b(?:but|then|because|and|or|so)\b)/i;
+const POSSESSIVE = /\b(?<whole>[a-z]+)(?: #?\d+)?(?:['’]s|(?<=s)['’]) (?<part>[a-z]+)/gi;
+const PARTITIVE = /\b(?<part>[a-z]+) (?:of|from) (?:(?:the|this|that|my|our|their|an?) )?(?<whole>[a-z]+)/gi;
 
 const questionWords = wordSet("what which who whom whose when where why how");
 const questionOpeners = wordSet("is are was were does did has");
@@ -72,7 +76,17 @@ function readNegated(terms: Term[], goal: Goal): void {
   if (first) goal.refused.push(first);
 }
 
+function readParts(text: string): Goal["parts"] {
+  return [POSSESSIVE, PARTITIVE].flatMap((pattern) =>
+    [...text.matchAll(pattern)].flatMap(({ groups }) => {
+      const [part, whole] = [groups?.part, groups?.whole].map((word = "") => textTerms(word).at(-1));
+      return part && whole && !part.filler && !part.act && part.word !== "rid" ? [{ part, whole }] : [];
+    }),
+  );
+}
+
 export function readGoal(objective: string): Goal {
+  const written = normalise(objective.slice(0, LONGEST_GOAL));
   const goal: Goal = {
     wanted: new Map(),
     joined: [],
@@ -80,8 +94,9 @@ export function readGoal(objective: string): Goal {
     acts: new Set(),
     refused: [],
     negated: new Set(),
+    parts: readParts(written),
   };
-  const text = withoutContractions(normalise(objective.slice(0, LONGEST_GOAL)));
+  const text = withoutContractions(written);
   const negatable = mayNegate(text);
   // Clauses, with what ends each between them.
   const parts = text.split(CLAUSE_END);
