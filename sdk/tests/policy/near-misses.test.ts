@@ -62,6 +62,9 @@ describe("a restricting name that nothing declares", () => {
     ["drop_table, delete_user", "delete_user"],
     ["drop_table delete_user", "delete_user"],
     ["issue_refund if amount > 20", "issue_refund"],
+    ["– wipe – drop_db", "wipe"],
+    ["wipe# too risky", "wipe"],
+    ["capability:delete_*", "delete_user"],
     ["Bash(rm:*)", "Bash"],
     ["delete_repo", "mcp__github__delete_repo"],
     ["delete_*", "mcp__github__delete_repo"],
@@ -206,6 +209,28 @@ boundaries: { never: [{ capability: "*", when: ${json(when)} }] }`;
   ])("%s is no typo", (when) => {
     expect(decide(policyOf(body(when)), "deploy", { env: "staging" }).decision).toBe("allow");
   });
+});
+
+it.each([
+  [{ max_refnud: 5 }, "require_approval"],
+  [{ max_refnud: 500 }, "allow"],
+  [{ require_approval: true }, "require_approval"],
+  [{ require_approval: false }, "allow"],
+  [{ amount_abvoe: 5 }, "require_approval"],
+  [{ simulte: true }, "require_approval"],
+  [{ max_retries: 0 }, "allow"],
+])("the constraint %j gives %s, by what its right spelling would do", (constraints, decision) => {
+  const policy = policyOf("default: auto");
+  expect(decide(policy, "issue_refund", { amount: 50 }, { constraints }).decision).toBe(decision);
+});
+
+it("doesn't let a respelt call get around a condition on the text of its name", () => {
+  const policy = policyOf(`capabilities: [delete_user, getaway]
+boundaries:
+  auto: [delete_user, { capability: "*", when: capability.startsWith("get_") }]
+  never: [{ capability: "*", when: capability.startsWith("delete") }]`);
+  const decisions = ["DELETE_USER", "get_away", "get_user"].map((name) => decide(policy, name).decision);
+  expect(decisions).toEqual(["deny", "require_approval", "allow"]);
 });
 
 it("holds a capability whose schema was declared under a misspelt name", () => {

@@ -1,11 +1,11 @@
-import type { Boundary } from "../pawprint/pawprint.ts";
+import type { Boundary, BoundaryEntry } from "../pawprint/pawprint.ts";
 import { matchesPhrase } from "../text/words.ts";
 import type { Expression } from "./cel/expression.ts";
 import type { Effect, Reason } from "./decision.ts";
 import type { Findings } from "./findings.ts";
 import { isBare, nameKey } from "./names.ts";
 import type { NearMiss } from "./near-misses.ts";
-import type { Match, Rulebook } from "./rulebook.ts";
+import type { Coverage, Match, Rulebook } from "./rulebook.ts";
 import type { Scope } from "./scope.ts";
 
 export const EFFECTS: Record<Boundary, Effect> = {
@@ -33,9 +33,10 @@ export class Boundaries {
   readonly #fallback: Reason;
   readonly #handoffs: { phrase: string; reason: Reason }[];
 
-  constructor(book: Rulebook, matches: readonly Match[], capability: string) {
+  constructor(book: Rulebook, coverage: Coverage, capability: string) {
+    const respellings = coverage.spellings.filter((each) => each !== capability);
     this.#rules = [
-      ...matches.map((match) => toRule(book, match)),
+      ...coverage.matches.map((match) => toRule(book, match, respellings)),
       ...book.nearMisses(capability).flatMap((miss) => nearMissRules(book, miss)),
     ];
     this.#fallback = defaultReason(book, capability);
@@ -89,7 +90,7 @@ export function replacesDefault({ pawprint }: Rulebook, { entry, parts }: Match)
   return !(entry.boundary === "ask_first" && isBare(parts) && pawprint.default === "never");
 }
 
-function toRule(book: Rulebook, match: Match): Rule {
+function toRule(book: Rulebook, match: Match, respellings: readonly string[]): Rule {
   const { entry, name, parts } = match;
   const { boundary, when, approvals, reviewers } = entry;
   const { code, verdict } = WORDING[boundary];
@@ -97,7 +98,7 @@ function toRule(book: Rulebook, match: Match): Rule {
   const suffix = condition ? ` when ${condition}` : "";
   const subject = isBare(parts) ? "A call" : name.text;
   return {
-    condition: when && book.expression(when, "condition"),
+    condition: conditionOf(book, entry, respellings),
     reason: Object.freeze({
       code,
       effect: EFFECTS[boundary],
@@ -111,6 +112,22 @@ function toRule(book: Rulebook, match: Match): Rule {
     }),
     replacesDefault: replacesDefault(book, match),
     expiresAfterMs: entry.expiresAfterMs ?? Infinity,
+  };
+}
+
+/** `DELETE_USER` gets the entries of `delete_user`, so it must not get around `capability.startsWith("delete")`. */
+function conditionOf(
+  book: Rulebook,
+  { boundary, when }: BoundaryEntry,
+  respellings: readonly string[],
+): Rule["condition"] {
+  const condition = when && book.expression(when, "condition");
+  if (!condition || respellings.length === 0 || !when.text.includes("capability")) return condition;
+  const isRestricting = boundary !== "auto";
+  return (scope) => {
+    const results = [scope, ...respellings.map((name) => scope.speltAs(name))].map(condition);
+    // The stricter result stands: a restriction holds for any spelling, and a permission needs them all.
+    return results.find((result) => result !== !isRestricting) ?? !isRestricting;
   };
 }
 

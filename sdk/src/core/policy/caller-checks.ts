@@ -1,12 +1,14 @@
 import type { Call } from "../call.ts";
-import { didYouMean, nearest } from "../pawprint/suggest.ts";
+import type { Json } from "../json.ts";
+import { didYouMean } from "../pawprint/suggest.ts";
 import { describeValue, Unevaluable, type Expression } from "./cel/expression.ts";
 import { CONSTRAINT_KINDS, expectedOf, kindOf, thresholdField } from "./constraints.ts";
 import { isAmount } from "./decimal.ts";
 import type { Effect } from "./decision.ts";
-import type { Findings } from "./findings.ts";
+import { Findings } from "./findings.ts";
 import { valueAt } from "./paths.ts";
 import { placeholderReason } from "./placeholders.ts";
+import { isNearly } from "./resemblance.ts";
 import type { Scope } from "./scope.ts";
 
 /** What the caller's constraints need to know about the capability. */
@@ -24,7 +26,7 @@ const MIN_CONFIDENCE = 0.7;
 /** Checks what the caller attached to the call: its constraints, its confidence and any placeholders. */
 export function judgeCaller(call: Call, scope: Scope, subject: Subject, findings: Findings): void {
   for (const name in call.constraints) {
-    const verdict = judgeConstraint(name, call, scope, subject, findings);
+    const verdict = judgeConstraint(name, call.constraints[name], scope, subject, findings);
     if (!verdict) continue;
     const [effect, code, message] = verdict;
     findings.add({ code, effect, message, key: `${code}:${name}`, entry: `constraints.${name}` });
@@ -42,22 +44,21 @@ export function judgeCaller(call: Call, scope: Scope, subject: Subject, findings
 
 function judgeConstraint(
   name: string,
-  call: Call,
+  value: Json | undefined,
   scope: Scope,
   subject: Subject,
   findings: Findings,
 ): Verdict | undefined {
-  const value = call.constraints[name];
   if (value === undefined) return undefined;
   const kind = kindOf(name);
   if (!kind) {
-    const known = nearest(name, Object.keys(CONSTRAINT_KINDS));
-    return notEnforced(
-      name,
-      "Pawly doesn't know it",
-      known ? didYouMean(known) : "Enforce it in the skill.",
-      findings,
-    );
+    const known = [...Object.keys(CONSTRAINT_KINDS), name.replace(/_[a-z]+$/, "_above")];
+    const meant = known.find((each) => kindOf(each) && isNearly(name, each));
+    if (!meant) return notEnforced(name, "Pawly doesn't know it", "Enforce it in the skill.", findings);
+    // A typo must not let through a call that the right spelling would have stopped.
+    if (judgeConstraint(meant, value, scope, subject, new Findings()))
+      return unchecked(name, `Pawly doesn't know it, and it may be meant as ${meant}`);
+    return notEnforced(name, "Pawly doesn't know it", didYouMean(meant), findings);
   }
   const expected = expectedOf(kind, value);
   if (expected) {
@@ -68,7 +69,12 @@ function judgeConstraint(
   switch (kind) {
     case "cost":
       if (subject.costs.length > 0) return judgeCost(name, Number(value), subject.costs, scope);
-      return notEnforced(name, `${call.capability} has no cost`, "Give it a cost in the Pawprint.", findings);
+      return notEnforced(
+        name,
+        `${scope.capability} has no cost`,
+        "Give it a cost in the Pawprint.",
+        findings,
+      );
     case "refund":
       if (subject.isRefund) return judgeRefund(name, Number(value), scope);
       if (subject.agentRefunds) return undefined;

@@ -28,7 +28,10 @@ export interface Meter {
   line: number;
 }
 
-export function metersOf(book: Rulebook, { declared, limits }: Coverage): Meter[] {
+export function metersOf(
+  book: Rulebook,
+  { declared, limits }: Pick<Coverage, "declared" | "limits">,
+): Meter[] {
   const cost = declared?.cost && book.expression(declared.cost, "amount");
   return [
     ...limits.map((limit) => limitMeter(book, limit)),
@@ -41,7 +44,7 @@ export function metersOf(book: Rulebook, { declared, limits }: Coverage): Meter[
 export function everyMeterOf(book: Rulebook): Meter[] {
   const { limits, capabilities } = book.pawprint;
   return [
-    ...metersOf(book, { declared: undefined, matches: [], limits }),
+    ...metersOf(book, { declared: undefined, limits }),
     ...capabilities.flatMap(({ name, skill }) => skillMeters(book, skill, nameKey(name))),
   ];
 }

@@ -62,8 +62,7 @@ export class NearMisses {
     const coverage = this.#book.coverage(capability);
     if (coverage.matches.some(({ entry }) => entry.boundary === "never" && !entry.when)) return [];
     // A caller must not get around this by spelling the name another way.
-    const written = coverage.matches.map(({ name }) => name.text).filter((text) => !isWildcard(text));
-    const spellings = [...new Set([coverage.declared?.name ?? [], written, capability].flat())];
+    const spellings = [...new Set([...coverage.spellings, capability])];
     return [
       ...this.#inNames(spellings, coverage),
       ...this.#inConditions(spellings, coverage),

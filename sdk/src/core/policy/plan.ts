@@ -120,13 +120,13 @@ export class Plan {
 
 function sectionOf(book: Rulebook, capability: string): Section {
   const coverage = book.coverage(capability);
-  const { declared, matches } = coverage;
+  const { declared } = coverage;
   return {
     book,
     pawprint: book.pawprint,
     declared,
     input: declared && book.inputCheck(declared),
-    boundaries: new Boundaries(book, matches, capability),
+    boundaries: new Boundaries(book, coverage, capability),
     protection: new ProtectionCheck(book, declared),
     meters: metersOf(book, coverage),
   };

@@ -4,7 +4,7 @@ import { wordRoot } from "../text/english.ts";
 import { memoise, wordSet } from "../text/memo.ts";
 import { withoutAccents } from "../text/split.ts";
 import { nameWords } from "../text/words.ts";
-import { isBare, isWildcard, patternParts } from "./names.ts";
+import { isBare, patternParts } from "./names.ts";
 
 // Whether what someone wrote was meant as a name that it doesn't match.
 
@@ -22,8 +22,8 @@ const verbs = wordSet(`${DESTROYS} ${CHANGES} ${READS}`);
 /** From this length on, two slips still leave a word recognisable. */
 const LONG = 6;
 
-/** What stands between the names of a list that was written as one item, or around `Bash(rm:*)`. */
-const LIST_MARKS = /[,;|，、(){}]/;
+/** What parts the names of a list that YAML read as one item, or ends the name in `Bash(rm:*)` and `wipe# no`. */
+const LIST_MARKS = /[,;|，、(){}–—•·#]|\/\/| - /;
 /** The wildcards of regular expressions and SQL, look-alike stars, and a name that stops at a separator. */
 const OTHER_WILDCARDS = /[%?＊∗]|\.\+|_$/g;
 const NAMESPACED = /^(.+)(?:__|[./:])(.+)$/;
@@ -32,7 +32,7 @@ const NAMESPACED = /^(.+)(?:__|[./:])(.+)$/;
 export function resemblanceTo(written: string): (capability: string) => boolean {
   const readings = readingsOf(written).map(testFor);
   const unqualified = NAMESPACED.exec(written)?.[2];
-  const own = unqualified && !isWildcard(unqualified) ? testFor(unqualified) : undefined;
+  const own = unqualified && !unqualified.startsWith("*") ? testFor(unqualified) : undefined;
   // `delete_repo` and `mcp__github` both resemble `mcp__github__delete_repo`. Another server's tool doesn't.
   return (capability) =>
     own?.(capability) || formsOf(capability).some((form) => readings.some((test) => test(form)));

@@ -16,6 +16,8 @@ export interface Match {
 /** What one Pawprint says about one capability. */
 export interface Coverage {
   declared: Capability | undefined;
+  /** How the Pawprint spells its name, the declaration first. */
+  spellings: string[];
   matches: Match[];
   limits: Limit[];
 }
@@ -59,8 +61,9 @@ export class Rulebook {
     const named = this.#named.get(words.join("")) ?? [];
     const own = declared ? nameWords(declared.name) : words;
     // `deletetemp` gets the entries of `delete_temp`, so it must not get around `delete_*`.
-    const spellings = [words, own, ...named.map(({ name }) => nameWords(name.text))];
-    const restricts = (parts: string[]): boolean => spellings.some((each) => fitsPattern(parts, each));
+    const spellings = [...new Set([declared?.name ?? [], named.map(({ name }) => name.text)].flat())];
+    const partings = [words, ...spellings.map(nameWords)];
+    const restricts = (parts: string[]): boolean => partings.some((each) => fitsPattern(parts, each));
     const wildcards = this.#wildcards.filter(({ entry, parts }) =>
       entry.boundary === "auto" ? fitsPattern(parts, own) : restricts(parts),
     );
@@ -71,6 +74,7 @@ export class Rulebook {
     }
     return {
       declared,
+      spellings,
       matches: [...byEntry.values()].sort((a, b) => a.entry.line - b.entry.line),
       limits: this.#limits
         .filter(({ patterns }) => patterns?.some(restricts) ?? true)

@@ -37,6 +37,14 @@ export class Scope {
     this.nowMs = nowMs;
   }
 
+  /** The same call, with its capability spelt another way. */
+  speltAs(capability: string): Scope {
+    const { args, context, facts, objective } = this;
+    const secrets = this.secrets?.slice();
+    const call = { capability, args, context, facts, objective, secrets, constraints: {} };
+    return new Scope(call, this.nowMs, this.#name);
+  }
+
   get level(): RiskLevel {
     return this.#risk || needsAssessing(this.#name, this.args) ? this.risk.level : this.#name.level;
   }
