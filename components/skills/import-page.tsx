@@ -10,6 +10,7 @@ import { Form, type FieldReader } from "@/components/ui/form.tsx";
 import { Section } from "@/components/ui/page.tsx";
 import { VisibleText } from "@/components/ui/visible-text.tsx";
 import type { ImportResult } from "@/lib/skills/views.ts";
+import { decodeUtf8 } from "@/sdk/src/core/text/utf8.ts";
 import { CredentialField } from "./draft-form.tsx";
 import { ImportReport, Skipped } from "./import-report.tsx";
 import { SkillsPage } from "./skills-page.tsx";
@@ -28,6 +29,10 @@ export function ImportPage(): ReactNode {
   );
 }
 
+async function textOf(file: File): Promise<string> {
+  return decodeUtf8(await file.arrayBuffer(), file.webkitRelativePath || file.name);
+}
+
 function OpenApi({ path }: { path: string }): ReactNode {
   const [file, setFile] = useState<File>();
   const [preview, setPreview] = useState<Preview>();
@@ -35,7 +40,7 @@ function OpenApi({ path }: { path: string }): ReactNode {
   const read = async (field: FieldReader): Promise<void> => {
     setPreview(undefined);
     setResult(undefined);
-    const given = { document: (await file?.text()) ?? "", server_url: field("server_url") };
+    const given = { document: file ? await textOf(file) : "", server_url: field("server_url") };
     setPreview({ ...(await send<ImportResult>("POST", path, { ...given, dry_run: true })), given });
   };
   const add = async ({ given, skipped }: Preview, choice: object): Promise<void> => {
@@ -119,7 +124,7 @@ function SkillFiles({ path }: { path: string }): ReactNode {
     if (all.length === 0) throw new Error("Choose a SKILL.md, or a folder that has some.");
     const files = all.map(async (file) => ({
       path: file.webkitRelativePath || file.name,
-      text: await file.text(),
+      text: await textOf(file),
     }));
     setResult(await send<ImportResult>("POST", path, { files: await Promise.all(files) }));
   };

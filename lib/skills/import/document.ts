@@ -1,6 +1,8 @@
 import { unescape } from "node:querystring";
 import { refuse } from "@/lib/platform/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
+import { pastingHint } from "@/sdk/src/core/pawprint/errors.ts";
+import { plainText } from "@/sdk/src/core/pawprint/tree.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { yamlAsJson } from "./read-yaml.ts";
 
@@ -24,7 +26,7 @@ export function stringOf(value: Json | undefined): string | undefined {
 }
 
 export async function readDocument(source: string): Promise<JsonObject> {
-  const document = objectOf(await parseText(source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n")));
+  const document = objectOf(await parseText(plainText(source)));
   if (document.swagger) refuse("invalid_document", "This is Swagger 2.0. Convert it to OpenAPI 3 first.");
   // YAML reads an unquoted 3.0 as a number.
   if (!/^3(?:\.[01](?:\.|$)|$)/.test(String(typeof document.openapi === "object" ? "" : document.openapi)))
@@ -34,12 +36,16 @@ export async function readDocument(source: string): Promise<JsonObject> {
 
 async function parseText(text: string): Promise<Json> {
   if (text.includes("\0")) refuse("invalid_document", "The document is not UTF-8 text. Save it as UTF-8.");
+  if (!text.trim()) refuse("invalid_document", "The document is empty.");
   const isJson = /^\s*\{/.test(text);
   try {
     return JSON.parse(isJson ? text : await yamlAsJson(text)) as Json;
   } catch (error) {
     const cause = messageOf(error).replace(/:?\n[^]*/, "");
-    return refuse("invalid_document", `The document can't be read as ${isJson ? "JSON" : "YAML"}: ${cause}.`);
+    const line = Number(/ at line (\d+)/.exec(cause)?.[1] ?? 0);
+    const hint = pastingHint(text.split("\n", line).at(-1) ?? "") ?? "";
+    const message = `The document can't be read as ${isJson ? "JSON" : "YAML"}: ${cause}. ${hint}`;
+    return refuse("invalid_document", message.trim());
   }
 }
 

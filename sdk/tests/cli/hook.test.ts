@@ -146,6 +146,7 @@ describe("hook install", () => {
 
   it.each([
     ["install --pawprint pawprint.yaml", "{ not json", /not valid JSON/],
+    ["install --pawprint pawprint.yaml", Buffer.from('{"env":{"A":"café"}}', "latin1"), /not UTF-8/],
     ["install --pawprint pawprint.yaml", '{"disableAllHooks":true}', /disableAllHooks/],
     ["check", "{}", /no hook/],
     [
@@ -161,6 +162,6 @@ describe("hook install", () => {
       status: 2,
       stderr: expect.stringMatching(why),
     });
-    expect(readFileSync(join(project, SETTINGS), "utf8")).toBe(settings);
+    expect(readFileSync(join(project, SETTINGS))).toEqual(Buffer.from(settings));
   });
 });

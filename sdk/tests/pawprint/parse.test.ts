@@ -135,6 +135,7 @@ describe("errors", () => {
 
   it.each([
     ["boundaries:\n  nevr: [a]", 2, 3, /Unknown key "nevr".*Did you mean "never"/],
+    ["boundaries:\n\u00a0\u00a0never: [a]", 2, 1, /no-break or wide space/],
     ["boundaries:\n  askFirst: [a]", 2, 3, /Did you mean "ask_first"/],
     ["constructor: 1", 1, 1, /Unknown key "constructor"/],
     ["boundaries:\n  never: [a]\n  never: [b]", 3, 3, /repeated.*line 2/],

@@ -84,6 +84,7 @@ describe("SkillService.fromClaudeSkills", () => {
     ["---\nname:\u00a0a\ndescription: b\n---\nGo", /no-break/],
     ["---\nname: [a]\n---\nGo", /"name" must be text/],
     [Buffer.from(CLEAN, "utf16le"), /not UTF-8/],
+    [Buffer.from(`${CLEAN}Café`, "latin1"), /not UTF-8/],
     ["", /no instructions/],
   ])("names the file and the cause %#", async (text, cause) => {
     const { error } = await load(text).pawly.execute({ capability: "pdf" });

@@ -17,7 +17,7 @@ export class Settings {
     this.path = path;
     const invalid = (fault: string): CommandError =>
       new CommandError("invalid_file", `${path} ${fault}. Nothing was changed.`);
-    const content = parseJsonObject(readText(path)?.trim() || "{}");
+    const content = parseJsonObject(readText(path, { fatal: true })?.trim() || "{}");
     if (!content) throw invalid("is not valid JSON, or holds no object");
     const hooks = content.hooks ?? {};
     const groups = isJsonObject(hooks) ? (hooks.PreToolUse ?? []) : undefined;

@@ -50,3 +50,11 @@ export class ValueError extends Error {
     this.at = at;
   }
 }
+
+/** What to do about a line that was copied from a chat, a web page or a program. */
+export function pastingHint(line: string): string | undefined {
+  if (/^\s*```/.test(line)) return "Remove the Markdown fence (```) from around the text.";
+  if (/^\s*\/[/*]/.test(line)) return 'A comment starts with "#".';
+  if (/[^\S \t]/.test(line)) return "This line has a no-break or wide space: type an ordinary one.";
+  return undefined;
+}

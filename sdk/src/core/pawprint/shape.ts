@@ -1,5 +1,5 @@
 import { setField, type JsonObject } from "../json.ts";
-import { problemAt, ValueError, type Position, type Problem } from "./errors.ts";
+import { pastingHint, problemAt, ValueError, type Position, type Problem } from "./errors.ts";
 import type { Written } from "./pawprint.ts";
 import { suggestFrom } from "./suggest.ts";
 import type { TreeNode } from "./tree.ts";
@@ -112,7 +112,11 @@ export function record<F extends Fields, R extends keyof F & string = never>(
         if (shape) setField(values, name, tryRead(shape, value, name, notes));
         else if (!ignored?.test(name)) {
           notes.problems.push(
-            problemAt(key, `Unknown key "${name}" in "${label}".`, suggestFrom(name, keys)),
+            problemAt(
+              key,
+              `Unknown key "${name}" in "${label}".`,
+              pastingHint(name) ?? suggestFrom(name, keys),
+            ),
           );
         }
       }

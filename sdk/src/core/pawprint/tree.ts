@@ -1,6 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
 import type { ParsedNode, Scalar, YAMLError, YAMLMap } from "yaml";
-import { PawprintError, problemAt, type Position } from "./errors.ts";
+import { PawprintError, pastingHint, problemAt, type Position } from "./errors.ts";
 
 export interface ScalarNode extends Position {
   kind: "scalar";
@@ -10,6 +10,8 @@ export interface ScalarNode extends Position {
   style: "plain" | "quoted" | "block";
   /** How many lines of the file hold its text. */
   lineCount: number;
+  /** Where it starts and ends in the file's `plainText`. */
+  range: [number, number];
 }
 
 export interface ListNode extends Position {
@@ -32,14 +34,19 @@ const MAX_DEPTH = 100;
 const START: Position = { line: 1, column: 1 };
 const QUOTE_IT = "Put the whole value in quotes.";
 
+/** Without a byte order mark, and with one kind of line end. */
+export function plainText(source: string): string {
+  return source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
 /** `subject` and `minimum` word the errors for a file of another kind. */
 export function readTree(source: string, subject = "Pawprint", minimum = "an id"): TreeNode {
   if (source.length > MAX_BYTES || new TextEncoder().encode(source).length > MAX_BYTES) {
-    refuse(START, "The Pawprint is over 1 MB.", "Use wildcards and lists of names to shorten it.");
+    refuse(START, `The ${subject} is over 1 MB.`, "Use wildcards and lists of names to shorten it.");
   }
   if (source.includes("\0")) refuse(START, "The file is not UTF-8 text.", "Save it as UTF-8.");
 
-  const text = source.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const text = plainText(source);
   // Inside brackets, YAML would take a marker for part of the name that follows it.
   const marker = text.search(/^(<{7}|={7}|>{7})( |$)/m);
   if (marker >= 0) {
@@ -74,9 +81,8 @@ export function readTree(source: string, subject = "Pawprint", minimum = "an id"
 
 function syntaxHint(error: YAMLError, line: string): string {
   if (error.code === "TAB_AS_INDENT") return "Indent with spaces.";
-  if (/^\s*```/.test(line)) return "Remove the Markdown fence (```) from around the text.";
-  if (/^\s*\/[/*]/.test(line)) return 'A comment starts with "#".';
-  if (/[^\S \t]/.test(line)) return "This line has a no-break or wide space: type an ordinary one.";
+  const pasted = pastingHint(line);
+  if (pasted) return pasted;
   if (/[:[,-]\s*\*/.test(line)) return 'A name that starts with * needs quotes: "*".';
   if (/\b(when|sum|per|cost|title|link):/.test(line)) return QUOTE_IT;
   return "Check the indentation, quotes and brackets here and on the line above.";
@@ -151,6 +157,7 @@ class TreeBuilder {
       value: node.value as ScalarNode["value"],
       text,
       style: node.type === "PLAIN" ? "plain" : isBlock ? "block" : "quoted",
+      range: [node.range[0], node.range[1]],
       lineCount: lines.length - (isBlock ? 1 : 0),
     };
   }

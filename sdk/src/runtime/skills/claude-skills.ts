@@ -34,7 +34,10 @@ export async function loadClaudeSkills(folder: string, options: ClaudeSkillOptio
   for (const directory of directories) {
     const file = join(directory, FILE);
     await loading(file, () => {
-      const skill = { ...parseSkillFile(readText(file) ?? "", basename(directory)), directory };
+      const skill = {
+        ...parseSkillFile(readText(file, { fatal: true }) ?? "", basename(directory)),
+        directory,
+      };
       const carryOut: SkillFunction = (...call) => run({ ...skill }, ...call);
       registry.add(skill.name, { run: carryOut, description: skill.description }, file);
     });
