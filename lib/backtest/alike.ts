@@ -25,6 +25,7 @@ function termsOf(book: Rulebook, capability: string): string {
   const general: Pawprint = {
     ...book.pawprint,
     source: "",
+    uploadSource: "",
     capabilities: [],
     boundaries: [],
     limits: [],

@@ -18,6 +18,7 @@ import { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import { sessions } from "./session/current.ts";
 import { CloudSkills } from "./skills/cloud-skills.ts";
+import { uploadOf } from "./uploaded-file.ts";
 import type { SkillService } from "./skills/skill-service.ts";
 
 export interface Parts {
@@ -47,7 +48,7 @@ export function assemble(parts: Parts): Assembly {
   if (policy.cloud && review) {
     throw new TypeError("Under cloud policy people review in the console, so `review` can't be set.");
   }
-  const file = pawprint && { pawprint, hash: sha256(pawprint.source) };
+  const file = pawprint && { pawprint, ...uploadOf(pawprint) };
   const fileRules = file && new Rules({ file }, sha256);
   const clouds = [policy.cloud, audit?.cloud, skills.cloud];
   const cloud = clouds.some(Boolean) ? settingsOf(oneConsole(...clouds), agent) : undefined;
@@ -56,7 +57,7 @@ export function assemble(parts: Parts): Assembly {
   }
 
   const known = policy.cloud && new KnownPolicy(agent, file);
-  const upload = known && file && { hash: file.hash, source: file.pawprint.source };
+  const upload = known && file && { hash: file.hash, source: file.source };
   const connection =
     cloud &&
     (policy.cloud ?? audit?.cloud) &&

@@ -1,10 +1,7 @@
 import type { JsonObject } from "../json.ts";
+import { PRIVATE_FIELD } from "./private-fields.ts";
 import { described, inert, listOf, positionOf, record, shorthand, type ValueOf } from "./shape.ts";
 import * as value from "./values.ts";
-
-/** A skill's own material, which loads but never reaches a model. */
-export const PRIVATE_FIELD =
-  /^(raw_prompt|core_prompt|private_.*|internal_rules|developer_secret|hidden_instructions)$/;
 
 /** A Pawprint as its file spells it, before the dialects are merged. */
 export type PawprintFile = ValueOf<ReturnType<typeof pawprintShape>>;

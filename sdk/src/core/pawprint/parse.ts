@@ -12,6 +12,7 @@ import type {
   Skill,
   Written,
 } from "./pawprint.ts";
+import { withoutPrivateValues } from "./private-fields.ts";
 import { tryRead, type Notes } from "./shape.ts";
 import { suggestFrom } from "./suggest.ts";
 import { readTree } from "./tree.ts";
@@ -22,7 +23,8 @@ type Boundaries = NonNullable<PawprintFile["boundaries"]>;
 export function parsePawprint(text: string): Pawprint {
   if (typeof text !== "string") throw new TypeError("parsePawprint takes the Pawprint's text, as a string.");
   const notes: Notes = { problems: [], inert: [] };
-  const file = tryRead(pawprintShape(), readTree(text), "Pawprint", notes);
+  const tree = readTree(text);
+  const file = tryRead(pawprintShape(), tree, "Pawprint", notes);
   if (!file || notes.problems.length > 0) throw new PawprintError(notes.problems);
 
   const problems = findConflicts(file);
@@ -39,6 +41,7 @@ export function parsePawprint(text: string): Pawprint {
     role: file.role ?? metadata?.role,
     style: file.style && { tone: file.style.tone, format: file.style.format },
     source: text,
+    uploadSource: withoutPrivateValues(text, tree),
     capabilities: toCapabilities(file, skill),
     boundaries: file.boundaries ? toEntries(file.boundaries) : [],
     default: file.default?.value ?? "ask_first",

@@ -83,6 +83,8 @@ export interface Pawprint {
   style?: { tone?: string; format?: string };
   /** The text that it was parsed from. */
   source: string;
+  /** The text that a console is sent instead, if the file has private skill fields. */
+  uploadSource?: string;
   capabilities: Capability[];
   boundaries: BoundaryEntry[];
   default: Boundary;

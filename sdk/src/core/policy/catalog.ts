@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../json.ts";
-import { PRIVATE_FIELD } from "../pawprint/grammar.ts";
 import type { Pawprint } from "../pawprint/pawprint.ts";
+import { PRIVATE_FIELD } from "../pawprint/private-fields.ts";
 import type { Route } from "../routing/router.ts";
 import { isBare, isWildcard, matchesName, nameKey, patternParts } from "./names.ts";
 

@@ -11,6 +11,7 @@ import { Shield } from "../../core/shield/secrets.ts";
 import type { CloudSettings } from "../cloud/options.ts";
 import { Transport } from "../cloud/transport.ts";
 import { sha256 } from "../crypto.ts";
+import { uploadOf } from "../uploaded-file.ts";
 
 /** The code of a report that arrived, but was not taken whole. */
 export const SKIPPED = "skills_skipped";
@@ -24,7 +25,7 @@ export interface Reporter {
 }
 
 export function fileOf({ pawprint }: Reporter): SkillsReport["file"] {
-  return pawprint && { hash: sha256(pawprint.source), source: pawprint.source };
+  return pawprint && uploadOf(pawprint);
 }
 
 /** With a hash of the whole, so that a change past the cut is still a change. */
