@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { FolderInUse, givenSecret, secretPlace } from "@/lib/db/data-folder.ts";
 import { onlyRow } from "@/lib/db/database.ts";
+import type { Session } from "@/lib/db/long-session.ts";
 import { appliedMigrations } from "@/lib/db/migrate.ts";
 import { madeBy, migrationsFolder, migrationsIn } from "@/lib/db/migration-files.ts";
 import { StartupError } from "@/lib/platform/config.ts";
@@ -9,7 +10,7 @@ import { VERSION } from "@/lib/platform/release.ts";
 import { opensSigningKey } from "@/lib/proof/signing-key.ts";
 import { requireReplaceable, writeBackup, type Piece } from "./file.ts";
 import { withLiveCopy } from "./live-copy.ts";
-import { openSession, type Job, type Session } from "./session.ts";
+import { openSession, type Job } from "./session.ts";
 
 /** The console builds its search index again from the ledger. */
 const LEFT_OUT = ["search_cursors", "search_segments", "search_pages"];

@@ -1,5 +1,5 @@
+import type { Session } from "@/lib/db/long-session.ts";
 import type { Piece } from "./file.ts";
-import type { Session } from "./session.ts";
 
 /** In pieces of about a megabyte. Nothing else would trim the embedded database's log. */
 const CHECKPOINT_EVERY = 256;

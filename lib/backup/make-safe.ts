@@ -2,10 +2,10 @@ import { BatchBook } from "@/lib/actions/batch-book.ts";
 import { LazyReads } from "@/lib/actions/lazy-reads.ts";
 import { loadBatch } from "@/lib/actions/load-batch.ts";
 import { prepareWrite } from "@/lib/actions/write-batch.ts";
+import type { Session } from "@/lib/db/long-session.ts";
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import type { Action, Person } from "@/sdk/src/core/action/action.ts";
 import { advance, type Step } from "@/sdk/src/core/action/step.ts";
-import type { Session } from "./session.ts";
 
 export interface Precautions {
   inDoubt: number;

@@ -1,4 +1,5 @@
 import { givenSecret, secretPlace } from "@/lib/db/data-folder.ts";
+import type { Session } from "@/lib/db/long-session.ts";
 import { appliedMigrations, migrate, takeTurn } from "@/lib/db/migrate.ts";
 import { madeBy, migrationsFolder, migrationsIn } from "@/lib/db/migration-files.ts";
 import { isConsoleRunning } from "@/lib/db/watch-connection.ts";
@@ -6,7 +7,7 @@ import { StartupError } from "@/lib/platform/config.ts";
 import { readContents, readPieces } from "./file.ts";
 import { loadRows } from "./load-rows.ts";
 import { makeSafe, type Precautions } from "./make-safe.ts";
-import { openSession, type Job, type Session } from "./session.ts";
+import { openSession, type Job } from "./session.ts";
 
 export interface Restored extends Precautions {
   madeAt: string;

@@ -5,6 +5,7 @@ import { clientConfig } from "./connection-url.ts";
 import { inTransaction, SESSION_SETTINGS, type Database, type Sql } from "./database.ts";
 import { PrismaClient } from "./generated/client.ts";
 import { inspectServer } from "./inspect-server.ts";
+import { openLongSession } from "./long-session.ts";
 import { searchPathSetting } from "./schema.ts";
 import { SerialClient } from "./serial-client.ts";
 import { statementNames } from "./statement-names.ts";
@@ -39,7 +40,10 @@ export async function openServer(url: string): Promise<Database> {
     prisma,
     sql,
     transaction: (work) => inTransaction(prisma, work),
-    script: async (text) => void (await pool.query(text)),
+    script: async (text) => {
+      const session = await openLongSession(url, schema);
+      await session.script(text).finally(session.close);
+    },
     close: async () => {
       await prisma.$disconnect();
       await pool.end();

@@ -31,10 +31,8 @@ interface Session {
   key: number;
 }
 
-/** One that is waiting for its turn at the migrations doesn't count. */
 export async function isConsoleRunning(sql: Sql, schema: Schema): Promise<boolean> {
-  const waiting = "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted";
-  return (await sql(`${consoleSessions(schema)} AND pid NOT IN (${waiting})`)).length > 0;
+  return (await sql(consoleSessions(schema))).length > 0;
 }
 
 /** One at a time, since a slow server makes every connection ask. */

@@ -1,12 +1,13 @@
 // A database that the console shares with other applications, and with other installations.
-import { readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { backUp } from "@/lib/backup/back-up.ts";
 import { restore } from "@/lib/backup/restore.ts";
-import { takeTurn } from "@/lib/db/migrate.ts";
+import { migrate, takeTurn } from "@/lib/db/migrate.ts";
 import { madeBy, migrationsFolder, migrationsIn } from "@/lib/db/migration-files.ts";
+import { openServer } from "@/lib/db/server.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { readConfig } from "@/lib/platform/config.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
@@ -154,6 +155,15 @@ describe.runIf(onPostgres)("?schema=", () => {
     await restore(job(`${database}?schema=moved`, file));
     expect([await isAt(`${database}?schema=moved`), await tablesIn("moved")]).toEqual([true, OUR_TABLES]);
   });
+});
+
+test.runIf(onPostgres)("a migration outlasts the server's time limit for statements", async () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, "0001_slow"));
+  writeFileSync(join(folder, "0001_slow", "migration.sql"), "CREATE TABLE slow AS SELECT pg_sleep(3)::text");
+  const db = await openServer(`${await freshDatabase()}?statement_timeout=2000`);
+  await migrate(db, folder);
+  expect(await db.sql("SELECT FROM slow").finally(db.close)).toHaveLength(1);
 });
 
 describe.runIf(onPostgres)("other roles", () => {
