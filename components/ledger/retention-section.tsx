@@ -20,7 +20,7 @@ function consequence({ receipts, at_least, days }: Proposal): string {
     receipts === 0 && !at_least
       ? "No receipt is that old yet."
       : `This erases the content of ${at_least ? "at least " : ""}${counted(receipts, "receipt")} now.`;
-  return `${now} From here on, each is erased ${counted(days, "day")} after its action ends. Erased content can't be brought back.`;
+  return `${now} From here on, each is erased ${counted(days, "day")} after its action ends or falls into doubt. Erased content can't be brought back.`;
 }
 
 export function RetentionSection({ start }: { start: RetentionView }): ReactNode {
@@ -45,7 +45,7 @@ export function RetentionSection({ start }: { start: RetentionView }): ReactNode
         <p role="status">
           {days === null
             ? "Off: content is kept for ever."
-            : `On: content is erased ${counted(days, "day")} after an action ends.`}
+            : `On: content is erased ${counted(days, "day")} after an action ends or falls into doubt.`}
         </p>
         {skipped > 0 && (
           <Notice tone="bad">

@@ -56,7 +56,7 @@ export function ReceiptPage({
       <div className="mx-auto grid w-full max-w-6xl grid-cols-1 gap-x-10 gap-y-7 px-4 py-5 md:px-8 md:py-7 lg:grid-cols-[minmax(0,1fr)_16rem]">
         <div className="col-span-full space-y-3">
           <ActionHeader receipt={receipt} />
-          {status === "in_doubt" && <Settlement actionId={action_id} onSettled={reload} />}
+          {status === "in_doubt" && !erased && <Settlement actionId={action_id} onSettled={reload} />}
           <ActionAlerts receipt={receipt} />
           <Summary receipt={receipt} />
         </div>

@@ -2,6 +2,7 @@ import { isLostConnection, type Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { noteCommit } from "./rush.ts";
 import { lockLedger, type Head } from "@/lib/ledger/head.ts";
+import { logFault } from "@/lib/platform/log.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { CALLER_FIRST_MS } from "@/sdk/src/core/action/untold.ts";
 import type { BatchBook } from "./batch-book.ts";
@@ -37,21 +38,15 @@ async function drain(queue: CommitQueue): Promise<void> {
 async function commitTogether(queue: CommitQueue, { jobs, drafted }: Turn): Promise<void> {
   const { platform, projectId } = queue;
   const { db } = platform;
+  const stopTimer = platform.metrics?.commits.startTimer();
+  let committed: Committed;
   try {
-    const committed = platform.metrics?.commits.startTimer();
     const guess = drafted ? undefined : recall(platform, projectId, needsOf(jobs));
-    const { book, head, answers } =
+    committed =
       (drafted && (await save(queue, db, drafted))) ??
       (guess && (await attempt(queue, db, jobs, guess))) ??
       (await attempt(queue, db, jobs)) ??
       (await attemptLocked(queue, jobs));
-    committed?.();
-    for (const { type } of book.events) platform.metrics?.events.inc({ type });
-    noteCommit(platform, book.events.length);
-    remember(platform, book, head);
-    queue.committed(book);
-    announce(platform, projectId, book);
-    for (const answer of answers) answer();
   } catch (error) {
     if (isLostConnection(error)) return leaveUnknown(platform, projectId, jobs, error);
     // They may be too much together, and one that the database won't take must not sink the others.
@@ -59,7 +54,20 @@ async function commitTogether(queue: CommitQueue, { jobs, drafted }: Turn): Prom
     const half = Math.ceil(jobs.length / 2);
     await commitTogether(queue, { jobs: jobs.slice(0, half) });
     await new Promise(setImmediate);
-    await commitTogether(queue, { jobs: jobs.slice(half) });
+    return commitTogether(queue, { jobs: jobs.slice(half) });
+  }
+  // The changes are on disk, so whatever fails from here on, no job is run again or told that it failed.
+  const { book, head, answers } = committed;
+  for (const answer of answers) answer();
+  try {
+    stopTimer?.();
+    for (const { type } of book.events) platform.metrics?.events.inc({ type });
+    noteCommit(platform, book.events.length);
+    remember(platform, book, head);
+    queue.committed(book);
+    announce(platform, projectId, book);
+  } catch (error) {
+    logFault("A step after a commit failed", error, { project: projectId });
   }
 }
 

@@ -30,7 +30,7 @@ export function runKey({ agent, record }: Action, projectId: string): string | u
 
 /** A request that an agent only reported is reviewed where it was decided, so it has no working copy here. */
 export function waitOf(action: Action | undefined): "pending" | "in_doubt" | undefined {
-  if (action?.status === "in_doubt") return "in_doubt";
+  if (action?.status === "in_doubt" && !action.erased) return "in_doubt";
   return action?.status === "pending" && action.working ? "pending" : undefined;
 }
 

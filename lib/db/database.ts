@@ -17,7 +17,7 @@ export interface Database extends Queryable {
   schema: Schema;
   /** Use only the given `tx` inside: the embedded database has a single connection. */
   transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result>;
-  /** Several statements, as one transaction. */
+  /** Several statements, as one transaction with no time limit. */
   script(text: string): Promise<void>;
   close(): Promise<void>;
 }
@@ -40,10 +40,14 @@ export function inTransaction<Result>(
 
 /** Whether a write that failed with this error may have been committed all the same. */
 export function isLostConnection(error: unknown): boolean {
-  const { code, message } = Object(error) as NodeJS.ErrnoException;
-  // PostgreSQL's codes, the system's, and Prisma's. pg's own error has none.
+  const { code = "", message, syscall, cause } = Object(error) as NodeJS.ErrnoException;
+  // Prisma's adapter puts the reason for a failed COMMIT in the cause.
+  const { kind = "", originalCode = "" } = Object(cause) as Record<string, string | undefined>;
+  // PostgreSQL's codes, and Prisma's. pg's own errors have none.
   return (
-    /^(08|57P0|ECONNRESET|EPIPE|ETIMEDOUT|P1017)/.test(code ?? "") || /^Connection terminated/.test(message)
+    syscall !== undefined ||
+    [code, originalCode, kind].some((each) => /^(08|57P0|P1017|ConnectionClosed|SocketTimeout)/.test(each)) ||
+    /^(Connection terminated|Query read timeout)/.test(message)
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Queryable } from "@/lib/db/database.ts";
 import { topics } from "@/lib/db/signals.ts";
 import { lockLedger } from "@/lib/ledger/head.ts";
+import { isolated } from "@/lib/platform/isolated.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { eraseActions } from "./erase.ts";
@@ -12,19 +13,25 @@ const PIECE_BYTES = 2 * 1024 * 1024;
 /** A sweep waits for an hour's worth, since each has a part of the search index written anew. */
 const SLACK_DAYS = 1 / 24;
 
+const JOB = "Applying retention";
+
 /** Projects take turns, so that one with years to erase holds up no other. */
-export async function applyRetention({ db, signals, stopping }: Platform): Promise<void> {
+export async function applyRetention(platform: Platform): Promise<void> {
+  const { db, signals, stopping } = platform;
   const unfinished = new Set<string>();
   for (const { projectId, days, swept } of await db.prisma.retention.findMany()) {
-    const overdue =
-      days === null
-        ? []
-        : await oldEvents(db.sql, projectId, { after: Number(swept), days: days + SLACK_DAYS, most: 1 });
-    if (overdue.length > 0) unfinished.add(projectId);
+    if (days === null) continue;
+    const overdue = await isolated(platform, JOB, projectId, () =>
+      oldEvents(db.sql, projectId, { after: Number(swept), days: days + SLACK_DAYS, most: 1 }),
+    );
+    if (overdue?.length) unfinished.add(projectId);
   }
   while (unfinished.size > 0 && !stopping.aborted) {
     for (const projectId of unfinished) {
-      if (await db.transaction((tx) => sweepPiece(tx, projectId))) signals.send([topics.project(projectId)]);
+      const swept = await isolated(platform, JOB, projectId, () =>
+        db.transaction((tx) => sweepPiece(tx, projectId)),
+      );
+      if (swept) signals.send([topics.project(projectId)]);
       else unfinished.delete(projectId);
       await new Promise(setImmediate);
     }

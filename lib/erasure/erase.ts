@@ -7,6 +7,7 @@ import { loadReceipts } from "@/lib/proof/load-receipts.ts";
 import { forgetReceipts } from "@/lib/search/forget-receipts.ts";
 import { isErasable, type Action, type Erasure } from "@/sdk/src/core/action/action.ts";
 import { erasedAction, erasureEvent, type ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
+import { isErasableByRetention } from "./expired.ts";
 
 const IDS = "ANY (ARRAY(SELECT json_array_elements_text($2::text::json)))";
 
@@ -30,7 +31,7 @@ export interface Erased {
   problems: string[];
 }
 
-/** Erases the content of those of these actions that have ended, and records each erasure in the ledger. */
+/** Erases the content of those of these actions that may be erased, and records each erasure in the ledger. */
 export async function eraseActions(
   tx: Queryable,
   projectId: string,
@@ -39,13 +40,14 @@ export async function eraseActions(
 ): Promise<Erased> {
   const head = await lockLedger(tx, projectId);
   const erasure = { ...why, at: new Date(head.now).toISOString() };
+  const mayErase = why.reason === "retention" ? isErasableByRetention : isErasable;
   const events: ErasureEvent[] = [];
   const actions: Action[] = [];
   const problems: string[] = [];
   for (const receipt of await loadReceipts(tx.sql, projectId, actionIds)) {
     const { action, problem } = compareWithEvents(receipt);
     if (problem) problems.push(problem);
-    if (problem || !action || action.erased || !isErasable(action)) continue;
+    if (problem || !action || action.erased || !mayErase(action)) continue;
     const event = erasureEvent(
       action,
       receipt.records.map(({ seq }) => seq),

@@ -1,9 +1,14 @@
 import type { Sql } from "@/lib/db/database.ts";
-import { ACTION_STATUSES, isErasable, type EventSource } from "@/sdk/src/core/action/action.ts";
+import { ACTION_STATUSES, isErasable, type Action, type EventSource } from "@/sdk/src/core/action/action.ts";
 import { DAY_MS } from "@/sdk/src/core/pawprint/duration.ts";
 
+/** Retention takes an action that is in doubt too, since nobody may ever settle it. */
+export function isErasableByRetention(action: Pick<Action, "status" | "source">): boolean {
+  return isErasable(action) || action.status === "in_doubt";
+}
+
 const erasable = (source: EventSource): string =>
-  `'{${ACTION_STATUSES.filter((status) => isErasable({ status, source })).join()}}'::text[]`;
+  `'{${ACTION_STATUSES.filter((status) => isErasableByRetention({ status, source })).join()}}'::text[]`;
 const ERASABLE = `CASE a.source WHEN 'console' THEN ${erasable("console")} ELSE ${erasable("agent")} END`;
 
 // Retention walks the ledger and not the actions. It meets each action's last event once, when that is old
@@ -21,7 +26,7 @@ const NEXT_EVENTS = `
 interface OldEvent {
   seq: number;
   action_id: string;
-  /** The size of its action, if that has ended with this event and is not erased. */
+  /** The size of its action, if this is its last event and retention would erase it. */
   bytes: number | null;
 }
 

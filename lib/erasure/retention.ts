@@ -15,7 +15,7 @@ export const retentionInput = z.strictObject({
     .min(1)
     .max(MOST_DAYS)
     .nullable()
-    .describe("How long an ended action keeps its content. Null for ever."),
+    .describe("How long an action that has ended, or is in doubt, keeps its content. Null for ever."),
 });
 
 export const retentionSchema = z.object({

@@ -1,5 +1,6 @@
 import { loadUsage, windowKey, windowOf } from "@/lib/actions/load-usage.ts";
 import { rulesThatDecided } from "@/lib/pawprints/rules.ts";
+import { isolated } from "@/lib/platform/isolated.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { actionPage } from "@/lib/receipts/action-page.ts";
 import { meterKey, nameCharges, type NamedCharge } from "./meters.ts";
@@ -57,7 +58,8 @@ export async function gatherBuckets(
 
 /** After the commit, which keeps it off the path of a call. */
 export async function gatherAllBuckets(platform: Platform): Promise<void> {
-  for (const { id } of await platform.db.sql<Progress>(PROGRESS)) await gatherBuckets(platform, id);
+  for (const { id } of await platform.db.sql<Progress>(PROGRESS))
+    await isolated(platform, "Gathering the use of limits", id, () => gatherBuckets(platform, id));
 }
 
 async function gatherPiece(platform: Platform, { id, position, size }: Progress): Promise<void> {

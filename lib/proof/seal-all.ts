@@ -1,4 +1,5 @@
 import { enqueueCheckpoint } from "@/lib/notifications/outbox/enqueue.ts";
+import { isolated } from "@/lib/platform/isolated.ts";
 import { logFault } from "@/lib/platform/log.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { isRefusal } from "@/sdk/src/core/refusal.ts";
@@ -16,6 +17,12 @@ const LEDGERS = `
   SELECT h.project_id AS id, h.size <> coalesce(t.size, 0) AS behind, ${IS_DUE} AS due
   FROM ledger_heads h LEFT JOIN ledger_trees t ON t.ledger_id = h.project_id`;
 
+interface Ledger {
+  id: string;
+  behind: boolean;
+  due: boolean;
+}
+
 const KEEP = `INSERT INTO ledger_checkpoints (ledger_id, size, checkpoint)
   SELECT $1, $2::text::bigint, $3 FROM ledger_heads h WHERE h.project_id = $1 AND ${IS_DUE}
   ON CONFLICT DO NOTHING RETURNING ledger_id`;
@@ -27,26 +34,31 @@ export const obstacles = perConsole("sealing obstacles", () => new Map<string, s
 export async function sealAllLedgers(platform: Platform): Promise<void> {
   for (let more = true; more && !platform.stopping.aborted;) {
     more = false;
-    for (const { id, behind, due } of await platform.db.sql<{ id: string; behind: boolean; due: boolean }>(
-      LEDGERS,
-    )) {
-      try {
-        // Even with nothing to seal, a console with the wrong secret must say so.
-        await signerOf(platform);
-        if (!behind && !due && !obstacles(platform).has(id)) continue;
-        const { size, sealed } = await sealPiece(platform, id);
-        obstacles(platform).delete(id);
-        if ((sealed?.size ?? 0) < size) more = true;
-        else if (due && sealed) await keep(platform, sealed);
-      } catch (error) {
-        if (!isRefusal(error)) throw error;
-        if (obstacles(platform).get(id) !== error.message)
-          logFault(`The ledger ${id} is not being sealed`, error.message);
-        obstacles(platform).set(id, error.message);
-      }
-      await new Promise(setImmediate);
+    for (const ledger of await platform.db.sql<Ledger>(LEDGERS)) {
+      if (await isolated(platform, "Sealing ledgers", ledger.id, () => sealLedger(platform, ledger)))
+        more = true;
     }
   }
+}
+
+/** Seals one piece. True if there is more. */
+async function sealLedger(platform: Platform, { id, behind, due }: Ledger): Promise<boolean> {
+  try {
+    // Even with nothing to seal, a console with the wrong secret must say so.
+    await signerOf(platform);
+    if (!behind && !due && !obstacles(platform).has(id)) return false;
+    await new Promise(setImmediate);
+    const { size, sealed } = await sealPiece(platform, id);
+    obstacles(platform).delete(id);
+    if ((sealed?.size ?? 0) < size) return true;
+    if (due && sealed) await keep(platform, sealed);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (obstacles(platform).get(id) !== error.message)
+      logFault(`The ledger ${id} is not being sealed`, error.message);
+    obstacles(platform).set(id, error.message);
+  }
+  return false;
 }
 
 function keep({ db }: Platform, { ledger, size, note }: Sealed): Promise<void> {

@@ -16,6 +16,8 @@ export async function databaseProxy(databaseUrl: string) {
     url: "",
     /** Asked once a write of events has committed, and awaited. True cuts the connection instead of answering. */
     losesAnswer: (): boolean | Promise<boolean> => false,
+    /** Whether that cut is a TCP reset, rather than an orderly end. */
+    resets: false,
     /** How often a console has written to a dead connection. */
     unheard: 0,
     /** The connections that are open now carry nothing more, not even their end, as after a failover. */
@@ -32,7 +34,7 @@ export async function databaseProxy(databaseUrl: string) {
     upstream.on("data", async (data) => {
       if (wrote && data.subarray(-COMMITTED.length).equals(COMMITTED)) {
         wrote = false;
-        if (await proxy.losesAnswer()) return client.destroy();
+        if (await proxy.losesAnswer()) return proxy.resets ? client.resetAndDestroy() : client.destroy();
       }
       if (!dead.has(client)) client.write(data);
     });

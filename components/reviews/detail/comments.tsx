@@ -21,13 +21,13 @@ interface CommentsProps {
 
 export function Comments({
   projectId,
-  review: { action_id, comments, status },
+  review: { action_id, comments, status, erased },
   canDecide,
 }: CommentsProps): ReactNode {
   const [text, setText] = useDraft(action_id, "comment", "");
   const { run, busy, error } = useTask();
   // The box stays if the request is decided meanwhile, so that typing doesn't turn into shortcuts.
-  const canWrite = useEver(canDecide && (status === "pending" || status === "in_doubt"));
+  const canWrite = useEver(canDecide && !erased && (status === "pending" || status === "in_doubt"));
   if (!canWrite && comments.length === 0) return null;
   const post = async (): Promise<void> => {
     await send("POST", projectApi(projectId, "reviews", action_id, "comments"), { text });

@@ -30,7 +30,7 @@ export function RequestPane({ queue, onAnswered, onIgnored }: PaneProps): ReactN
       {review.status !== "pending" && (
         <div className="shrink-0 border-t">
           <div className="mx-auto max-h-52 max-w-3xl overflow-y-auto px-4 py-3 md:px-8">
-            {review.status === "in_doubt" ? (
+            {review.status === "in_doubt" && !review.erased ? (
               <Settlement actionId={review.action_id} onSettled={onAnswered} />
             ) : (
               <Ending projectId={project.id} receipt={review} />

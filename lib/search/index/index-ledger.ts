@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { onlyRow } from "@/lib/db/database.ts";
-import { logFault } from "@/lib/platform/log.ts";
+import { isolated } from "@/lib/platform/isolated.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import { buildSegment } from "./build-segment.ts";
 import { gatherReceipts } from "./gather-receipts.ts";
@@ -78,10 +78,10 @@ export async function indexAllProjects(platform: Platform): Promise<void> {
   const goals = new Map((await behind()).map(({ id, size }) => [id, size]));
   while (goals.size > 0 && !platform.stopping.aborted) {
     for (const [id, size] of goals) {
-      await advance(platform, id, size).catch((error: unknown) => {
-        logFault(`Indexing the receipts of ${id} failed`, error);
-        goals.delete(id);
-      });
+      const advanced = await isolated(platform, "Indexing receipts", id, () =>
+        advance(platform, id, size).then(() => true),
+      );
+      if (!advanced) goals.delete(id);
     }
     const indexed = new Map((await behind()).map(({ id, indexed }) => [id, indexed]));
     for (const [id, size] of goals) if ((indexed.get(id) ?? size) >= size) goals.delete(id);

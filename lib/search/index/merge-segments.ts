@@ -1,3 +1,4 @@
+import { isolated } from "@/lib/platform/isolated.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import { buildSegment } from "./build-segment.ts";
 import { docsOf, encodeDocs, MOST_DOCS, subtract } from "./doc-set.ts";
@@ -23,20 +24,21 @@ const HOLDING_ERASED = `SELECT project_id, id::float8 AS id FROM search_segments
 
 /** Every search reads each segment, so the small ones that live traffic makes are merged into large ones. */
 export async function mergeSegments(platform: Platform): Promise<void> {
+  const merge = (projectId: string, ids: number[]): Promise<void> =>
+    isolated(platform, "Merging the search index", projectId, () => mergeInto(platform, projectId, ids));
   for (const row of await platform.db.sql<{ project_id: string; segments: string }>(CROWDED)) {
     if (platform.stopping.aborted) return;
     let filled = 0;
     const fitting = (JSON.parse(row.segments) as [number, number][]).filter(
       ([, fill]) => (filled += fill) <= 1,
     );
-    await mergeInto(
-      platform,
+    await merge(
       row.project_id,
       fitting.map(([id]) => id),
     );
   }
   for (const { project_id, id } of await platform.db.sql<{ project_id: string; id: number }>(HOLDING_ERASED))
-    if (!platform.stopping.aborted) await mergeInto(platform, project_id, [id]);
+    if (!platform.stopping.aborted) await merge(project_id, [id]);
 }
 
 /** Replaces these segments with one that has only their living receipts. */

@@ -196,7 +196,7 @@ export interface Action {
   reported?: number;
   /** The first event from which the console had to mask a secret. Later ones may quote it. */
   leaked?: number;
-  /** Set once its content is gone. Its record is then the stand-in that `erasedAction` makes. */
+  /** Set once its content is gone. Its record is then the stand-in that `erasedAction` makes, and no event may follow. */
   erased?: Erasure;
 }
 

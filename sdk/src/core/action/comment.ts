@@ -7,8 +7,11 @@ const MOST_EVENTS = 500;
 
 /** A word between reviewers. It never reaches the agent. */
 export function comment(book: Book, action: Action, by: Person, text: string): Action {
-  if (!isOpen(action.status)) {
-    throw new Refusal("already_decided", `This action is ${action.status}, so it takes no more comments.`);
+  if (!isOpen(action.status) || action.erased) {
+    throw new Refusal(
+      "already_decided",
+      `This action is ${action.erased ? "erased" : action.status}, so it takes no more comments.`,
+    );
   }
   if (action.version >= MOST_EVENTS)
     throw new Refusal("invalid_request", "This action has too many comments.");

@@ -8,6 +8,7 @@ import { advance, denial } from "./step.ts";
 /** Records what the claim's holder saw. Delivering the same outcome again changes nothing. */
 export function finish(book: Book, action: Action, token: string, outcome: Outcome): Action {
   requireHolder(action, token);
+  if (action.erased) return action;
   const { status } = outcome;
   if (action.status === "running" || (action.status === "in_doubt" && status !== "in_doubt")) {
     if (status === "failed") returnCharges(book, action, "failed");
@@ -41,6 +42,7 @@ export function wasSettledByPerson({ status, record }: Action): boolean {
  * lost. An approval, a key and a share of a limit are then not used up.
  */
 export function abandon(book: Book, action: Action, { token, because, keep_review }: AbandonCommand): Action {
+  if (action.erased) return action;
   // Another caller may have claimed and run it after this one gave up.
   if (action.status === "in_doubt" && wasRestored(action)) return action;
   const started =
@@ -72,6 +74,8 @@ export function settle(book: Book, action: Action, { by, happened, note }: Settl
   if (action.status !== "in_doubt") {
     throw new Refusal("not_in_doubt", `This action is ${action.status}, so there is nothing to settle.`);
   }
+  if (action.erased)
+    throw new Refusal("not_in_doubt", "This action was erased, so it can no longer be settled.");
   if (!happened) returnCharges(book, action, "failed");
   const status = happened ? "completed" : "failed";
   return advance(book, action, { type: "settled", status, actor: by, data: { answer: { by, note } } });
