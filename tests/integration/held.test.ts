@@ -2,10 +2,12 @@
 import { describe, expect, test, vi } from "vitest";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
+import { LOOPBACK_ALLOWED } from "../support/notifications.ts";
 import { AGENT, PAWPRINT } from "../support/pawprint.ts";
 import { faultyProxy, type Fault } from "../support/proxy.ts";
+import { CREDENTIAL, hostedWorld, refund } from "../support/skills.ts";
 
-const world = useConsole();
+const world = useConsole(() => LOOPBACK_ALLOWED);
 
 async function behindProxy(options = {}) {
   const proxy = await faultyProxy(world.project.url);
@@ -91,6 +93,32 @@ describe("an approved call", () => {
     const { pawly } = cloudAgent(world.project, { pawprint: `id: ${AGENT}` });
     const actionId = await approved(pawly, { capability: "ship" });
     expect(await pawly.resume(actionId)).toMatchObject(heldBy("skill_not_registered", actionId));
+  });
+});
+
+describe("an approved call of a hosted skill", () => {
+  test.each([false, true])("is held while the skill is removed (local policy: %s)", async (localPolicy) => {
+    const { api, path } = world.project;
+    const { agent, service, skillPath, definition } = await hostedWorld(world.project);
+    const pawly = agent({ localPolicy });
+    const actionId = await approved(pawly, refund(50));
+    await api.ok("DELETE", skillPath);
+    expect(await pawly.resume(actionId)).toMatchObject(heldBy("skill_not_registered", actionId));
+    expect(await pawly.execute(refund(50))).toMatchObject(heldBy("skill_not_registered", actionId));
+    await api.ok("POST", `${path}/skills`, { definition, credential: CREDENTIAL });
+    expect([(await pawly.resume(actionId)).status, service.requests.length]).toEqual(["completed", 1]);
+  });
+
+  test("is held by a pause, over plain HTTP too", async () => {
+    const { api, path } = world.project;
+    const { call, service } = await hostedWorld(world.project);
+    const { args } = refund(50);
+    await call(args);
+    await world.project.approve((await world.project.reviews())[0].action_id);
+    await api.ok("PUT", `${path}/pauses`, { paused: true });
+    expect(await call(args)).toMatchObject({ status: 409, body: { error: { code: "held" } } });
+    await api.ok("PUT", `${path}/pauses`, { paused: false });
+    expect([(await call(args)).status, service.requests.length]).toEqual([200, 1]);
   });
 });
 

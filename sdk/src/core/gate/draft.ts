@@ -23,6 +23,8 @@ export interface Draft {
   call: Call;
   /** Set once `call` holds what the caller gave. */
   copied?: boolean;
+  /** Set once the console has answered for a hosted skill. */
+  hosted?: boolean;
   /** The open action that this call repeats, as far as this gate knows. */
   repeats?: string;
   /** Set when the call may have opened a review, and the answer was lost. */

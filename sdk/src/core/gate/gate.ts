@@ -1,10 +1,7 @@
 import type { ActionRequest } from "../action/action.ts";
 import { wrongExecutor } from "../action/executor.ts";
 import { callText } from "../action/identity.ts";
-import { REVIEW_NEEDED } from "../action/propose.ts";
-import type { Rules } from "../action/rules.ts";
 import type { ActionView } from "../action/view.ts";
-import { isSimulation } from "../policy/constraints.ts";
 import { haveSameWords } from "../policy/names.ts";
 import type { Proposal } from "../protocol/commands.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
@@ -24,6 +21,7 @@ import {
   type WaitOptions,
 } from "./request.ts";
 import { resultOf, type ActionResult } from "./result.ts";
+import { sendProposal } from "./send-proposal.ts";
 import type { GateServices, Host, Ruling, Runner } from "./services.ts";
 import { turnAway } from "./turn-away.ts";
 import type { Witness } from "./witness.ts";
@@ -61,7 +59,7 @@ export class Gate {
       result = await this.#propose(draft, runner, witness);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      draft.repeats ??= this.#open.find(draft);
+      draft.repeats ??= this.#open.find(draft)?.actionId;
       if (draft.unanswered) this.#open.keepUnanswered(draft);
       result = await turnAway(this.#services, draft, error.problem, witness);
     }
@@ -154,9 +152,11 @@ export class Gate {
     }
     const original = draft.call;
     const skill = await runner.find(original.capability);
-    const hosted = !skill && (await runner.host?.pass(original, draft.options, witness));
-    if (hosted)
+    const hosted = !skill && runner.host && (await this.#passToHost(runner.host, draft, witness));
+    if (hosted) {
+      draft.hosted = true;
       return { ...hosted, actionReceipt: { ...hosted.actionReceipt, candidates: draft.candidates } };
+    }
     // The skill that runs is judged, or `list_en_on_port` would pass for a `list_*`.
     if (skill?.name && !haveSameWords(skill.name, original.capability)) original.capability = skill.name;
     const obstacle = witness?.obstacle() ?? (await prepare(draft, skill, rules));
@@ -182,7 +182,11 @@ export class Gate {
       token: lease.token,
       lease_ms: lease.lease_ms,
     };
-    const ruling = await this.#send(proposal, draft, rules);
+    const ruling = await sendProposal(
+      { authority: services.authority, rules, open: this.#open },
+      proposal,
+      draft,
+    );
     if (ruling.error) throw new Refusal(ruling.error.code, ruling.error.message);
     const traveller = {
       request,
@@ -197,26 +201,11 @@ export class Gate {
     return new Passage(services, this.#originals, traveller).follow(ruling, lease);
   }
 
-  /**
-   * An answer can be lost on its way from a console. A call that isn't expected to open a review first asks that
-   * none be opened, so that its failure is final. One that may have opened a review is held.
-   */
-  async #send(proposal: Proposal, draft: Draft, { policy }: Rules): Promise<Ruling> {
-    const { authority } = this.#services;
-    if (authority.mode === "local" || draft.executor === "hosted") return authority.ask(proposal);
-    const { call } = proposal.request;
-    const asks =
-      !proposal.obstacle &&
-      !isSimulation(call.constraints) &&
-      policy.decide(call, Date.now()).decision === "require_approval";
-    if (asks) draft.repeats = this.#open.find(draft);
-    if (!asks || draft.repeats) {
-      const ruling = await authority.ask({ ...proposal, no_review: true });
-      if (ruling.error?.code !== REVIEW_NEEDED) return ruling;
-    }
-    const ruling = await authority.ask(proposal);
-    draft.unanswered = ruling.unanswered;
-    return ruling;
+  /** A call's hosted action stays open while its skill is removed, and a repeat must still find it. */
+  async #passToHost(host: Host, draft: Draft, witness?: Witness): Promise<ActionResult | undefined> {
+    const result = await host.pass(draft.call, draft.options, witness);
+    const open = result ? undefined : this.#open.find(draft);
+    return open?.hosted ? host.resume(open.actionId, draft.options, witness) : result;
   }
 
   /** The call behind this id, if the answer to its request was lost and it turns out to have opened no review. */

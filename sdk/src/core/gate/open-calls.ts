@@ -9,6 +9,11 @@ const MOST_OPEN = 10_000;
 /** Each of these holds its arguments. */
 const MOST_UNANSWERED = 1_000;
 
+interface OpenAction {
+  actionId: string;
+  hosted: boolean;
+}
+
 /** A request for review whose answer was lost. If it never arrived, `resume` makes the call again. */
 export interface UnansweredCall {
   executor: Executor;
@@ -26,15 +31,15 @@ export interface UnansweredCall {
 export class OpenCalls {
   readonly unanswered = new Map<string, UnansweredCall>();
   readonly #digest: Digest;
-  readonly #actionOfCall = new Map<string, string>();
+  readonly #actionOfCall = new Map<string, OpenAction>();
   readonly #callOfAction = new Map<string, string>();
 
   constructor(digest: Digest) {
     this.#digest = digest;
   }
 
-  /** The id of the open action that this call repeats. */
-  find(draft: Draft): string | undefined {
+  /** The open action that this call repeats. */
+  find(draft: Draft): OpenAction | undefined {
     return draft.copied && this.#actionOfCall.size > 0
       ? this.#actionOfCall.get(this.#hash(draft))
       : undefined;
@@ -55,9 +60,13 @@ export class OpenCalls {
     if (!isOpen) return this.#forget(actionId);
     if (!draft?.copied) return;
     const call = this.#hash(draft);
+    const earlier = this.#actionOfCall.get(call);
     this.#forget(actionId);
-    this.#forget(this.#actionOfCall.get(call));
-    this.#actionOfCall.set(call, actionId);
+    this.#forget(earlier?.actionId);
+    this.#actionOfCall.set(call, {
+      actionId,
+      hosted: draft.hosted ?? (earlier?.actionId === actionId && earlier.hosted),
+    });
     this.#callOfAction.set(actionId, call);
     if (this.#callOfAction.size > MOST_OPEN) this.#forget(oldestKey(this.#callOfAction));
   }
