@@ -33,6 +33,8 @@ describe("a restricting name that nothing declares", () => {
     ["issue_refnud", "issue_refund"],
     ["issue_refnuds", "issue_refund"],
     ["isseu_refnud", "issue_refund"],
+    ["delete_usrs", "delete_user"],
+    ["ssue_refnd", "issue_refund"],
     ["pya", "pay"],
     ["wpie", "wipe"],
     ["drop_bd", "drop_db"],

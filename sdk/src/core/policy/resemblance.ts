@@ -90,7 +90,7 @@ function areNear(written: readonly Word[], name: readonly Word[]): boolean {
   const one = written.slice(lead, written.length - tail);
   const other = name.slice(lead, name.length - tail);
   if (one.length + other.length === 0) return shorter > 0;
-  if (isSlip(lettersOf(one), lettersOf(other), lead + tail > 0)) return true;
+  if (isSlip(one, other, lead + tail > 0)) return true;
   return one.length + other.length > 2 && hasAll(one, other) && hasAll(other, one);
 }
 
@@ -99,20 +99,26 @@ function hasAll(words: readonly Word[], wanted: readonly Word[]): boolean {
   return wanted.every(({ text, root }) => ARTICLES.has(text) || words.some((word) => word.root === root));
 }
 
-function isSlip(written: string, meant: string, hasMoreWords: boolean): boolean {
+function isSlip(one: readonly Word[], other: readonly Word[], hasMoreWords: boolean): boolean {
+  const [written, meant] = [lettersOf(one), lettersOf(other)];
   if (written === meant) return true;
   if (!written || !meant) {
     const extra = written + meant;
     return hasMoreWords && (extra.length === 1 || ARTICLES.has(extra));
   }
-  if (Math.abs(written.length - meant.length) > 2) return false;
+  if (Math.abs(written.length - meant.length) > 3) return false;
   const length = Math.max(written.length, meant.length);
   // `plan_a` and `plan_b`, or `v1` and `v2`, are told apart on purpose.
   if (length === 1 || written.replace(/\d+/g, "#") === meant.replace(/\d+/g, "#")) return false;
   // Related words mostly differ at the start, as `get` and `set` or `lock` and `unlock` do. Slips seldom do.
   const startsAlike = written[0] === meant[0];
-  const allowed = verbs().has(written) ? Number(startsAlike) : startsAlike && length >= LONG ? 2 : 1;
-  return allowed > 0 && editsBetween(written, meant) <= allowed;
+  if (verbs().has(written)) return startsAlike && editsBetween(written, meant) <= 1;
+  const allowed = length >= LONG && (startsAlike || Math.min(one.length, other.length) > 1) ? 2 : 1;
+  // A plural comes on top of a slip: `usrs` for `user`.
+  const singular = (letters: string): string => letters.replace(/(?<=..)s$/, "");
+  return (
+    editsBetween(written, meant) <= allowed || editsBetween(singular(written), singular(meant)) <= allowed
+  );
 }
 
 /** As `fitsPattern`, with each part near some words instead of equal to them. */
