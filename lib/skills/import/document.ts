@@ -3,6 +3,7 @@ import { refuse } from "@/lib/platform/errors.ts";
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { pastingHint } from "@/sdk/src/core/pawprint/errors.ts";
 import { plainText } from "@/sdk/src/core/pawprint/tree.ts";
+import { parseFlag } from "@/sdk/src/core/pawprint/values.ts";
 import { messageOf } from "@/sdk/src/core/refusal.ts";
 import { yamlAsJson } from "./read-yaml.ts";
 
@@ -23,6 +24,11 @@ export function listOf(value: Json | undefined): Json[] {
 
 export function stringOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && value.trim() !== "" ? value.trim() : undefined;
+}
+
+/** Documents written by hand have `"true"` in quotes, and those for YAML 1.1 have `yes`. */
+export function flagOf(value: Json | undefined): boolean | undefined {
+  return typeof value === "string" ? parseFlag(value) : typeof value === "boolean" ? value : undefined;
 }
 
 export async function readDocument(source: string): Promise<JsonObject> {

@@ -5,7 +5,7 @@ import { attempt, Refusal } from "@/sdk/src/core/refusal.ts";
 import { nameWords } from "@/sdk/src/core/text/words.ts";
 import { MAX_DEFINITION_LENGTH, skillName } from "../definition.ts";
 import { METHODS, type Auth, type HostedDraft } from "../hosted/definition.ts";
-import { follow, listOf, objectOf, skip, stringOf } from "./document.ts";
+import { flagOf, follow, listOf, objectOf, skip, stringOf } from "./document.ts";
 import { SchemaCopier, TOO_LARGE } from "./schema-copier.ts";
 import { authOf } from "./security.ts";
 
@@ -82,7 +82,7 @@ class OperationReader {
       (_whole, name: string) =>
         places.path.get(name) ?? skip(`Its path has {${name}}, which no parameter describes.`),
     );
-    if (own.deprecated) this.notes.add("The document marks it as deprecated.");
+    if (flagOf(own.deprecated)) this.notes.add("The document marks it as deprecated.");
     const words = new Set([own.summary, own.description].flatMap((text) => stringOf(text) ?? []));
     return {
       name: operation.name,
@@ -145,7 +145,7 @@ class OperationReader {
       const key = parameter.style === "deepObject" && schema.type === "array" ? `${name}[]` : name;
       places[place].set(
         key,
-        this.#argument(argument, schema, place === "path" || parameter.required === true, filter),
+        this.#argument(argument, schema, place === "path" || flagOf(parameter.required) === true, filter),
       );
     }
     return places;
@@ -170,14 +170,14 @@ class OperationReader {
     const fields = Object.entries(objectOf(schema.properties));
     if (fields.length === 0 && schema.additionalProperties === false && !json) return {};
     if (method === "GET") {
-      if (required === true) skip("It needs a body, which a GET request can't have.");
+      if (flagOf(required) === true) skip("It needs a body, which a GET request can't have.");
       this.notes.add("Its optional body is left out, since a GET request can't have one.");
       return {};
     }
     if (json && !plain) headers.set("Content-Type", json);
     // As arguments of their own, a Pawprint can write `args.amount` and a reviewer can edit one at a time.
     const isFlat = fields.length > 0 && !schema.anyOf && !isJsonObject(schema.additionalProperties);
-    if (!isFlat) return { encoding, body: this.#argument("body", schema, required === true) };
+    if (!isFlat) return { encoding, body: this.#argument("body", schema, flagOf(required) === true) };
     if (follow(this.#document, media.schema).additionalProperties === true)
       this.notes.add("Only the fields that the document names can be sent.");
     const body = fields.map(([name, field]) => {
@@ -201,5 +201,5 @@ function filterFor(
   const types = [type].flat();
   if ((style !== undefined && style !== "form" && style !== "simple") || types.includes("object"))
     return undefined;
-  return types.includes("array") && (place !== "query" || explode === false) ? "|comma" : "";
+  return types.includes("array") && (place !== "query" || flagOf(explode) === false) ? "|comma" : "";
 }

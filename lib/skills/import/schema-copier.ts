@@ -1,7 +1,7 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { compilePattern } from "@/sdk/src/core/policy/pattern.ts";
 import { MAX_DEFINITION_LENGTH } from "../definition.ts";
-import { follow, listOf, objectOf, skip, targetOf } from "./document.ts";
+import { flagOf, follow, listOf, objectOf, skip, targetOf } from "./document.ts";
 
 export const TOO_LARGE = "Its schema is too large or too deep once its references are filled in.";
 
@@ -32,7 +32,7 @@ export class SchemaCopier {
     if (++this.#schemas > MOST_SCHEMAS || this.#characters > MAX_DEFINITION_LENGTH || level > MOST_LEVELS)
       skip(TOO_LARGE);
     const { $ref, nullable, ...schema } = objectOf(given);
-    if (nullable === true)
+    if (flagOf(nullable) === true)
       return orNull(this.copy({ ...objectOf(given), nullable: false }, within, level, depth));
     const inner = (part: Json | undefined): JsonObject => this.copy(part, within, level + 1, depth);
     if (typeof $ref === "string") {
@@ -72,7 +72,7 @@ export class SchemaCopier {
     if (Array.isArray(schema.prefixItems)) copy.prefixItems = schema.prefixItems.map(inner);
     const properties = Object.entries(objectOf(schema.properties));
     const readOnly = new Set(
-      properties.flatMap(([name, part]) => (follow(this.#document, part).readOnly ? name : [])),
+      properties.flatMap(([name, part]) => (flagOf(follow(this.#document, part).readOnly) ? name : [])),
     );
     const writable = properties.filter(([name]) => !readOnly.has(name));
     if (writable.length > 0)

@@ -115,13 +115,18 @@ export function number({ minimum = 0, integer = false } = {}): Shape<number> {
   };
 }
 
+/** Files written for Python use YAML 1.1, where yes and no are booleans. */
+export function parseFlag(text: string): boolean | undefined {
+  if (/^(true|yes|on)$/i.test(text)) return true;
+  return /^(false|no|off)$/i.test(text) ? false : undefined;
+}
+
 export function flag(): Shape<boolean> {
   return {
     schema: { type: "boolean" },
     read(node, label) {
-      // Files written for Python use YAML 1.1, where yes and no are booleans.
-      if (node.kind === "scalar" && /^(true|yes|on)$/i.test(node.text)) return true;
-      if (node.kind === "scalar" && /^(false|no|off)$/i.test(node.text)) return false;
+      const value = node.kind === "scalar" ? parseFlag(node.text) : undefined;
+      if (value !== undefined) return value;
       throw mismatch(node, label, "true or false");
     },
   };
