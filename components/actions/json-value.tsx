@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { visibleJson } from "@/lib/platform/hidden-characters.ts";
 import type { Json } from "@/sdk/src/core/json.ts";
+import { isPlaceholder } from "@/sdk/src/core/shield/spans.ts";
 import { MaskedText } from "./masked-text.tsx";
 import { secretsIn, type Mark } from "./secrets.ts";
 
@@ -64,7 +65,10 @@ export function hasFewFields(value: Json): boolean {
 
 function TextValue({ text, secrets }: { text: string; secrets: readonly Mark[] }): ReactNode {
   // A named field is masked whole, whatever its type was.
-  if (secrets.some((mark) => "expected" in mark && mark.expected && mark.path.length === 0)) {
+  if (
+    isPlaceholder(text) &&
+    secrets.some((mark) => "expected" in mark && mark.expected && mark.path.length === 0)
+  ) {
     return <MaskedText text={text} secrets={secrets} />;
   }
   return (

@@ -30,7 +30,7 @@ export function maskEvent(rules: Rules, event: ActionEvent, learn: Learn): Maske
   const known = learnt?.values ?? [];
   const masking = { rules, capability, known };
 
-  const inText = <Value>(value: Value): Value => value && (shield.maskOutput(value, known).value as Value);
+  const inText = <Value>(value: Value): Value => value && (shield.maskRecord(value, known) as Value);
   const inList = <Item>(items: readonly Item[]): readonly Item[] =>
     items.length > 0 ? inText(items) : items;
   const inFields = (fields: JsonObject | undefined): JsonObject | undefined =>

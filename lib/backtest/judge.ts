@@ -3,8 +3,10 @@ import { maskRecordedCall } from "@/sdk/src/core/gate/masking.ts";
 import type { Pawprint } from "@/sdk/src/core/pawprint/pawprint.ts";
 import type { Charge, Decision, Reason, Usage } from "@/sdk/src/core/policy/decision.ts";
 import { STRICTNESS } from "@/sdk/src/core/policy/findings.ts";
+import { valueAt } from "@/sdk/src/core/policy/paths.ts";
 import { Policy } from "@/sdk/src/core/policy/policy.ts";
 import { Shield } from "@/sdk/src/core/shield/secrets.ts";
+import { isPlaceholder } from "@/sdk/src/core/shield/spans.ts";
 import { Guesses, guessingRulebook } from "./guessing.ts";
 import type { Sight } from "./sight.ts";
 
@@ -72,7 +74,10 @@ export class Judge {
     if (!shield) return sight;
     const recorded = sight.call.secrets ?? [];
     const freed = recorded.filter(
-      ({ path, expected }) => expected && shield.mask({ [String(path.at(-1))]: "x" }).secrets.length === 0,
+      ({ path, expected }) =>
+        expected &&
+        isPlaceholder(valueAt(sight.call, path)) &&
+        shield.mask({ [String(path.at(-1))]: "x" }).secrets.length === 0,
     );
     const { call } = maskRecordedCall({ ...sight.call, secrets: undefined }, shield);
     const secrets = [...recorded.filter((secret) => !freed.includes(secret)), ...(call.secrets ?? [])];

@@ -6,7 +6,7 @@ export interface MaskedSecret {
   path: (string | number)[];
   /** What the placeholder names: `password`, `stripe_key`. */
   kind: string;
-  /** True in a field that `redact_keys` or the built-in list names, where a secret is no surprise. */
+  /** True where it is no reason to ask: in a named field, or in text that may well hold no secret. */
   expected: boolean;
 }
 

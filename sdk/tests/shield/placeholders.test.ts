@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskCall, maskRecordedCall } from "../../src/core/gate/masking.ts";
 import { Trial } from "../../src/core/gate/trial.ts";
@@ -25,7 +26,9 @@ test.each([
   { argv: ["--password", "[secret:repeated]"] },
   { url: "https://example.com/?key=%5Bsecret%3Aapi_key%5D" },
   { command: String.raw`sed -i 's/x/\[secret:my_field\]/' a.txt` },
+  { url: `https://example.com/?token=${PASSWORD}%5Bsecret%3Atoken%5D${PASSWORD}` },
   { content: "the first half…[cut]" },
+  { content: `password=${PASSWORD}…[cut]` },
 ])("%j asks, whatever the Pawprint allows, and masking it again changes nothing", async (args) => {
   const { pawly, runs } = localAgent({ pawprint: OPEN });
   const { status, error, actionReceipt } = await pawly.execute({ capability: "safe_reply", args });
@@ -49,6 +52,34 @@ test("a placeholder that masking wrote is no reason to ask, also when more is ma
   const again = maskCall(call, new Shield(["account"])).call;
   expect([again.args.account, again.placeholders]).toEqual(["[secret:account]", undefined]);
   expect(again.secrets).toEqual(expect.arrayContaining(call.secrets));
+});
+
+test("masking neither hides a literal placeholder nor makes one, and changes nothing the second time", () => {
+  const sent = ["[secret:password]", "[secret:repeated]", "%5Bsecret%3Akey%5D", "…[cut]"];
+  const piece = fc.constantFrom(
+    ...sent,
+    PASSWORD,
+    "tiger",
+    "password",
+    "A_KEY",
+    "--token ",
+    "?sig=",
+    "://a:",
+    ..."=:'\" @&\n<>/",
+  );
+  const text = fc.array(piece, { maxLength: 10 }).map((pieces) => pieces.join(""));
+  const given = fc.dictionary(fc.oneof(text, piece), fc.oneof(text, fc.array(text, { maxLength: 3 })), {
+    maxKeys: 3,
+  });
+  fc.assert(
+    fc.property(given, (args) => {
+      const { call } = maskCall(callWith(args), new Shield());
+      const listed = sent.filter((each) => call.placeholders?.some(({ text }) => text === each));
+      expect(listed).toEqual(sent.filter((each) => JSON.stringify(args).includes(each)));
+      expect(maskCall(call, new Shield()).call).toEqual(call);
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });
 
 test("a goal counts only where the skill gets it as an argument", async () => {

@@ -41,9 +41,11 @@ export function maskRecordedCall(original: Call, shield: Shield): MaskedCall {
   if (objective !== undefined) parts.objective = objective;
   if (facts) parts.facts = facts;
   if (shield.mask(parts).value === parts) return { call: original, known: NO_SECRETS };
-  const known = shield.reveal(parts);
+  const { likely, unlikely } = shield.literalsIn(parts);
   const sent = placeholders && new Set(placeholders.map(({ text }) => text));
-  const { value, secrets } = shield.mask(parts, known, sent);
+  // The `admin` of `password: admin` is not looked for elsewhere, or a reviewer would lose much ordinary text.
+  const { value, secrets } = shield.mask(parts, [...likely], sent);
+  const known = [...likely, ...unlikely];
   return { call: { ...original, ...value, secrets: [...(original.secrets ?? []), ...secrets] }, known };
 }
 

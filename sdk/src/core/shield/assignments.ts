@@ -1,45 +1,71 @@
 // `PASSWORD=…`, `password: …` and `"api_key": "…"`: a named key inside text.
+import { isGeneratedKey, isLikelySecret, type Form } from "./likelihood.ts";
 import { looksRandom, QUOTE, type LiteralReader } from "./literal-reader.ts";
-import type { KeyKind } from "./secret-keys.ts";
+import { isRandom } from "./randomness.ts";
+import { namesGeneratedKey, type KeyKind } from "./secret-keys.ts";
 import { executedVariables, isCommandPosition } from "./shell.ts";
-import { eachMatch, type Span } from "./spans.ts";
+import { eachMatch, matchEnd, textBefore, type Span } from "./spans.ts";
 import { hideValue } from "./value-rest.ts";
 
 const NAME = String.raw`[\w\u00c0-\u1fff\u3040-\ud7a3-]`;
-const SEPARATOR = String.raw`[ \t]{0,16}(?:=>|:=|=(?!=)|:(?!:|//)|：)[ \t]{0,16}`;
+/** It starts at the separator and looks back for the name, since a text has far fewer separators than words. */
 const ASSIGNMENT = new RegExp(
-  String.raw`(?<!${NAME})(${NAME}{2,80})(${QUOTE})\]?(${SEPARATOR})(${QUOTE})`,
+  String.raw`[:=：](?<=(?<!${NAME})(${NAME}{2,80})(${QUOTE})\]?([ \t]{0,16}).)(?:(?<==)(?:>|(?!=))|(?<=:)(?:=|(?!:|//))|(?<=：))[ \t]{0,16}`,
   "g",
 );
+/** A declaration's type, as in `password: str = "…"`, and what may stand before a string's quote. */
+const OPENING = new RegExp(String.raw`(?:(?:[\w&.[\]|? ]{1,40} = )?(?:[bruLN@](?=["']))?\\{0,3}["'])?`, "y");
 const SCHEME = /(?:bearer|basic|token|digest|apikey|bot)[ \t]{1,4}/iy;
 const NEXT_COOKIE = /; ?[\w.-]{1,80}=/y;
 const PASSPHRASE = /[A-Za-z0-9]{1,40}(?: [A-Za-z0-9]{1,40}){1,24}(?=\\{0,3}["']\s{0,16}[,}])/y;
-const LINE_END = /[ \t]{0,16}(?:[\r\n"']|\\n|$)/y;
+const LINE_END = /[ \t]{0,16}(?:[\r\n"'#]|\\n|$)/y;
+const CODE_GOES_ON = /[,)<]|\]|[ \t]{1,16}(?:[=|?+]|&&|(?:or|if|as) )/y;
 
 const PLAIN_WORD = /^[A-Za-z][a-z-]{0,40}$/;
-const PROPERTY = /^[A-Za-z_]{1,30}(?:\.[A-Za-z_]{1,30}){1,4}(?:\[|!?$)/;
+const IDENTIFIER = /^[A-Za-z_]{1,60}$/;
+const EXPRESSION =
+  /^[@!*[]*(?:[A-Za-z_]\w{0,60}(?:\[|\?\.|::|,[A-Za-z_])|[A-Za-z_]{1,40}(?:\.[A-Za-z_]{1,40}){1,6}(?:\[|\?|!?$))/;
 const VARIABLE = /^[a-z]{1,20}(?:_[a-z]{1,20}|[A-Z][a-z]{1,20}){1,4}$/;
+/** The address of a README's badge is public. */
+const BADGE_TOKEN = ".svg?token";
+const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]+$/;
 
-function matchEnd(sticky: RegExp, text: string, position: number): number | undefined {
-  sticky.lastIndex = position;
-  return sticky.test(text) ? sticky.lastIndex : undefined;
+interface Assignment {
+  name: string;
+  /** With the spaces around it. */
+  separator: string;
+  value: string;
+  end: number;
 }
 
-function assignedKind(text: string, match: RegExpExecArray, keyKind: KeyKind): string | null {
-  const { 1: name = "", 2: nameQuote, 3: separator = "", index } = match;
-  const before = text.charAt(index - 1);
-  // A shell runs what follows `NAME= `. `[secret:` starts a placeholder, and `:secret:` is part of an ARN.
-  if ((!nameQuote && /^=\s/.test(separator)) || (name === "secret" && /[[:]/.test(before))) return null;
-  return keyKind(before === "\\" ? name.replace(/^[nrt]/, "") : name);
+/** Without quotes, the label may be part of a program or a sentence: `forgot password: please help`. */
+function isNoValue(text: string, { name, separator, value, end }: Assignment): boolean {
+  const head = value.slice(0, 200);
+  if (text[end] === "(" && !/\d/.test(value.slice(-80))) return true;
+  if (separator === "=" && ENVIRONMENT_NAME.test(name) && matchEnd(CODE_GOES_ON, text, end) === undefined)
+    return false;
+  if (EXPRESSION.test(head) && (separator !== "=" || /[[?]|,.*=|^(?:self|this)\./.test(head)))
+    return !isRandom(head);
+  if (IDENTIFIER.test(head) && !isRandom(head)) {
+    const repeatsName =
+      separator !== ": " && head.toLowerCase().endsWith(name.toLowerCase().replace(/^_+/, ""));
+    if (repeatsName || (!PLAIN_WORD.test(head) && matchEnd(CODE_GOES_ON, text, end) !== undefined))
+      return true;
+  }
+  if (separator === "=") return false;
+  if (value.length < 3 || (VARIABLE.test(head) && separator.includes("="))) return true;
+  return PLAIN_WORD.test(head) && matchEnd(LINE_END, text, end) === undefined;
 }
 
-/** Without quotes, the label may be part of a sentence or a program: `forgot password: please help`. */
-function isBareSecret(text: string, end: number, value: string, separator: string): boolean {
-  if (text[end] === "(" && !/\d/.test(value.slice(-80))) return false;
-  if (separator === "=") return true;
-  if (value.length < 3 || PROPERTY.test(value)) return false;
-  if (VARIABLE.test(value) && (separator.includes("=") || text[end] === ",")) return false;
-  return !PLAIN_WORD.test(value) || matchEnd(LINE_END, text, end) !== undefined;
+function formOf(text: string, { name, separator, value, end }: Assignment, isQuoted: boolean): Form {
+  const goesOn = !isQuoted && (text[end] === "(" || matchEnd(CODE_GOES_ON, text, end) !== undefined);
+  if (separator === "=" && ENVIRONMENT_NAME.test(name) && !goesOn) return "credential";
+  if (isQuoted) return "literal";
+  // `hunter2` may be a variable too, but hardly beside a password's label.
+  const isName = /^[\w$.]+$/.test(value.slice(0, 200)) && !/^[A-Za-z][a-z]{3,}\d+$/.test(value);
+  const isStatement = goesOn || (text[end] === ";" && separator !== "=");
+  const isWords = /^\w+$/.test(value) && !/\d/.test(value) && separator.includes("=");
+  return isWords || (isName && isStatement) || EXPRESSION.test(value.slice(0, 200)) ? "bare" : "literal";
 }
 
 /** Returns where the list of cookies ends. */
@@ -47,7 +73,13 @@ function findMoreCookies(reader: LiteralReader, position: number, into: Span[]):
   for (let start; (start = matchEnd(NEXT_COOKIE, reader.text, position));) {
     const value = reader.valueAt(start);
     position = start + value.length;
-    if (looksRandom(value)) into.push({ start, end: position, kind: "cookie" });
+    if (looksRandom(value))
+      into.push({
+        start,
+        end: position,
+        kind: "cookie",
+        unlikely: !isLikelySecret(value, "cookie", "literal"),
+      });
   }
   return position;
 }
@@ -55,22 +87,43 @@ function findMoreCookies(reader: LiteralReader, position: number, into: Span[]):
 export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: Span[]): void {
   const { text } = reader;
   let executed: Set<string> | undefined;
-  eachMatch(ASSIGNMENT, text, (match) => {
-    const kind = assignedKind(text, match, keyKind);
-    if (!kind) return;
-    const { 1: name = "", 2: nameQuote, 3: separator = "", 4: quote } = match;
+  eachMatch(ASSIGNMENT, text, ({ 0: sign, 1: written = "", 2: nameQuote, 3: space, index }) => {
+    const name = /^[nrt]/.test(written) && isEscaped(text, written, index) ? written.slice(1) : written;
+    const named = keyKind(name);
+    if (!named && !namesGeneratedKey(name)) return;
+    const separator = space + sign;
+    // A shell runs what follows `NAME= `. `[secret:` starts a placeholder, and `:secret:` is part of an ARN.
+    if (!nameQuote && /^=\s/.test(separator)) return;
+    if (name === "secret" && /[[:]/.test(text.charAt(text.lastIndexOf(name, index) - 1))) return;
+
+    const opened = matchEnd(OPENING, text, ASSIGNMENT.lastIndex) ?? ASSIGNMENT.lastIndex;
+    const isQuoted = opened > ASSIGNMENT.lastIndex;
     // In `TOKEN=bearer reboot`, the second word is a command.
-    const afterScheme =
-      separator === "=" && !quote ? undefined : matchEnd(SCHEME, text, ASSIGNMENT.lastIndex);
-    const start = afterScheme ?? ASSIGNMENT.lastIndex;
+    const afterScheme = separator === "=" && !isQuoted ? undefined : matchEnd(SCHEME, text, opened);
+    const start = afterScheme ?? opened;
     const value = reader.valueAt(start);
     let end = start + value.length;
-    if (!value || (executed ??= executedVariables(text)).has(name)) return;
-    if (!quote && !afterScheme && !isBareSecret(text, end, value, separator)) return;
+    if (!value || (!named && !isGeneratedKey(value))) return;
+    const assignment = { name, separator, value, end };
+    if (!isQuoted && !afterScheme && isNoValue(text, assignment)) return;
+    if ((executed ??= executedVariables(text)).has(name)) return;
 
-    const isJsonString = nameQuote && quote && separator.includes(":") && !isCommandPosition(text, start);
+    const kind = named ?? "key";
+    const form = formOf(text, assignment, isQuoted || afterScheme !== undefined);
+    const unlikely = named
+      ? !isLikelySecret(reader.wholeValue(start, end), kind, form) ||
+        textBefore(text, index, 10) === BADGE_TOKEN
+      : !ENVIRONMENT_NAME.test(name);
+    const isJsonString = nameQuote && isQuoted && sign.includes(":") && !isCommandPosition(text, start);
     if (isJsonString) end = matchEnd(PASSPHRASE, text, start) ?? end;
-    hideValue(reader, { start, end, kind }, into);
-    ASSIGNMENT.lastIndex = kind === "cookie" ? findMoreCookies(reader, end, into) : end;
+    hideValue(reader, { start, end, kind, unlikely }, into);
+    // What is left to a model may hold another label, as in `token=a,password=…`.
+    if (!unlikely || value.length > 200) ASSIGNMENT.lastIndex = end;
+    if (kind === "cookie") ASSIGNMENT.lastIndex = findMoreCookies(reader, end, into);
   });
+}
+
+/** In escaped text, the `n` of `\npassword` belongs to the line break. */
+function isEscaped(text: string, name: string, separatorAt: number): boolean {
+  return text[text.lastIndexOf(name, separatorAt) - 1] === "\\";
 }

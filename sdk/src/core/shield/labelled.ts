@@ -1,9 +1,11 @@
 // Secrets that have no format of their own, and are known by what stands before them.
 import { findAssignments } from "./assignments.ts";
+import { isLikelySecret, type Form } from "./likelihood.ts";
 import { LiteralReader, looksRandom, QUOTE, type TextRole } from "./literal-reader.ts";
+import { findPairs } from "./pairs.ts";
 import type { KeyKind } from "./secret-keys.ts";
-import { isReference, literalEnd } from "./shell.ts";
 import { eachMatch, spanAt, type Span } from "./spans.ts";
+import { findInUrls } from "./urls.ts";
 import { hideValue } from "./value-rest.ts";
 
 function isBasicCredential(value: string): boolean {
@@ -14,29 +16,69 @@ function isBasicCredential(value: string): boolean {
   }
 }
 
-type Label = readonly [kind: string, before: RegExp, accepts?: (value: string) => boolean];
+type Label = readonly [kind: string, before: RegExp, form: Form, accepts?: (value: string) => boolean];
 
-const LABELS: readonly Label[] = [
-  ["bearer_token", /\bbearer[ \t]{1,4}/gi, (value) => looksRandom(value) || value.length >= 20],
-  ["basic_auth", /\bBasic[ \t]{1,4}(?=[A-Za-z0-9+/]{6})/g, isBasicCredential],
-  ["password", /\bpass(?:word|phrase|code) (?:is|was|to):? ["']?/gi, looksRandom],
-  // Short flags mean a password only to certain programs.
-  ["password", / (?:-u|--user)(?<=\bcurl\b[^\n;|]{0,200})[ =]?["']?[\w.@+-]{0,80}:/g],
-  ["password", / -p(?<=\b(?:mysql|mariadb)[a-z]{0,5} (?:[^\n;|&]{0,200} )?-p)["']?(?!\d+:\d)/g],
-  ["password", /\bsshpass -p ?["']?/g],
-  ["password", / -[ap] (?<=\bredis-cli\b[^\n;|&]{0,200}a |\bdocker login\b[^\n;|&]{0,200}p )["']?/g],
+const IN_HEADERS: readonly Label[] = [
+  ["bearer_token", /\bbearer[ \t]{1,4}/gi, "literal", (value) => looksRandom(value) || value.length >= 20],
+  ["basic_auth", /\bBasic[ \t]{1,4}(?=[A-Za-z0-9+/]{6})/g, "credential", isBasicCredential],
 ];
-const ANY_LABEL = /bearer|basic|pass| -[-uap]/i;
+const IN_STATEMENTS: readonly Label[] = [
+  ["password", /\bpass(?:word|phrase|code) (?:is|was|to):? ["']?/gi, "literal", looksRandom],
+  // SQL's `PASSWORD '…'`, `PASSWORD FOR ann = '…'` and `PASSWORD('…')`.
+  ["password", /\b(?:set)?password(?: [EN]?| for [^\s=]{1,120} ?= ?|\()\s{0,8}\\{0,3}'{1,2}/gi, "literal"],
+  // A `.netrc` file.
+  ["password", /password (?<=\blogin \S{1,80}\s{1,8}password )/g, "literal"],
+];
+const IDENTIFIED = String.raw`identified(?<=\b(?:user|grant|role)\b[^;]{0,200})`;
+const IN_GRANTS: readonly Label[] = [
+  [
+    "password",
+    new RegExp(
+      String.raw`${IDENTIFIED} (?:with \w{1,40} )?(?:by|as)\s{1,8}(?:password )?\\{0,3}["']{1,2}`,
+      "gi",
+    ),
+    "literal",
+  ],
+  [
+    "password",
+    /identified by (?<=\b(?:user|role|to) \S{1,80} identified by )(?!(?:password|random|values)\b)/gi,
+    "literal",
+  ],
+];
+/** Short flags mean a password only to certain programs. */
+const IN_COMMANDS: readonly Label[] = [
+  ["password", / (?:-u|--user)(?<=\bcurl\b[^\n;|]{0,200})[ =]?["']?[\w.@+-]{0,80}:/g, "credential"],
+  ["password", / -p(?<=\b(?:mysql|mariadb)[a-z]{0,5} (?:[^\n;|&]{0,200} )?-p)["']?(?!\d+:\d)/g, "credential"],
+  ["password", /\bsshpass -p ?["']?/g, "credential"],
+  [
+    "password",
+    / -[ap] (?<=\bredis-cli\b[^\n;|&]{0,200}a |\bdocker login\b[^\n;|&]{0,200}p )["']?/g,
+    "credential",
+  ],
+];
+/** Most texts have no clue, and are read once for all of the labels. */
+const LABELS: readonly (readonly [clue: RegExp, labels: readonly Label[]])[] = [
+  [/bearer[ \t]|basic[ \t]/i, IN_HEADERS],
+  [/pass(?:word|phrase|code)[ (]/i, IN_STATEMENTS],
+  [/identified /i, IN_GRANTS],
+  [/ -[-uap]/i, IN_COMMANDS],
+];
+const ANY_LABEL = new RegExp(LABELS.map(([clue]) => clue.source).join("|"), "i");
 const FLAG = new RegExp(String.raw`(?<![\w-])--([\w-]{2,80})[ \t]{1,16}${QUOTE}(?![-=])`, "g");
-// After `?` or `#` an `@` no longer ends a password, and hiding that would disguise the host.
-const URL_PASSWORD = /(:\/\/[^\s:/?#"']{0,128}:)([^\s/?#"',]{1,512})@/g;
-const HAS_SEPARATOR = /[:= \t：]/;
+const HAS_SEPARATOR = /[:= \t：>(%]/;
+
+function hide(reader: LiteralReader, span: Span, form: Form, into: Span[]): void {
+  span.unlikely = !isLikelySecret(reader.wholeValue(span.start, span.end), span.kind, form);
+  hideValue(reader, span, into);
+}
 
 function findAfterLabels(reader: LiteralReader, into: Span[]): void {
-  for (const [kind, before, accepts] of LABELS) {
+  const labels = LABELS.flatMap(([clue, group]) => (clue.test(reader.text) ? group : []));
+  for (const [kind, before, form, accepts] of labels) {
     eachMatch(before, reader.text, () => {
       const value = reader.valueAt(before.lastIndex);
-      if (value && (accepts?.(value) ?? true)) hideValue(reader, spanAt(before.lastIndex, value, kind), into);
+      if (value && (accepts?.(value) ?? true))
+        hide(reader, spanAt(before.lastIndex, value, kind), form, into);
     });
   }
 }
@@ -45,16 +87,7 @@ function findAfterFlags(reader: LiteralReader, keyKind: KeyKind, into: Span[]): 
   eachMatch(FLAG, reader.text, ({ 1: name = "" }) => {
     const kind = keyKind(name);
     const value = kind && reader.valueAt(FLAG.lastIndex);
-    if (value) hideValue(reader, spanAt(FLAG.lastIndex, value, kind), into);
-  });
-}
-
-function findInUrls(reader: LiteralReader, into: Span[]): void {
-  eachMatch(URL_PASSWORD, reader.text, ({ 1: user = "", 2: password = "", index }) => {
-    const literal = password.slice(0, literalEnd(password, 0));
-    const start = index + user.length;
-    if (!isReference(literal))
-      hideValue(reader, spanAt(start, literal, "password"), into, start + password.length);
+    if (value) hide(reader, spanAt(FLAG.lastIndex, value, kind), "literal", into);
   });
 }
 
@@ -62,7 +95,9 @@ export function findLabelled(text: string, role: TextRole, keyKind: KeyKind, int
   if (!HAS_SEPARATOR.test(text)) return;
   const reader = new LiteralReader(text, role);
   if (ANY_LABEL.test(text)) findAfterLabels(reader, into);
-  if (text.includes("://")) findInUrls(reader, into);
   if (text.includes("--")) findAfterFlags(reader, keyKind, into);
-  if (/[:=：]/.test(text)) findAssignments(reader, keyKind, into);
+  findPairs(reader, keyKind, into);
+  if (!/[:=：%]/.test(text)) return;
+  findInUrls(reader, into);
+  findAssignments(reader, keyKind, into);
 }

@@ -2,8 +2,11 @@ import { dataQuotes } from "./quoting.ts";
 import { isCommandPosition, isReference, literalEnd, mayBeProgram } from "./shell.ts";
 import { textBefore } from "./spans.ts";
 
-/** A `request` is yet to be approved and run; an `outcome` only tells what happened. */
-export type TextRole = "request" | "outcome";
+/**
+ * A `request` is yet to be approved and run. An `outcome` only tells what happened. A `result` goes on to the
+ * caller, who loses only what is likely a secret.
+ */
+export type TextRole = "request" | "outcome" | "result";
 
 /** An opening or closing quote, escaped or not, or none. */
 export const QUOTE = String.raw`(?:\\{0,3}["'])?`;
@@ -14,6 +17,12 @@ const NO_SECRET =
 const RANDOM = /[\d!@#$%^*+=]|[a-z][A-Z].{16}|[A-Z].*[a-z][A-Z].*[A-Z]/;
 /** In JSON, a quote and a comma or brace follow a value. A shell would take those for part of the word. */
 const MEMBER_END = /^\\?["'][,}]/;
+const LONGEST_REST = 200;
+const TO_CLOSING_QUOTE: Record<string, RegExp | undefined> = {
+  '"': /^[^"\\\n]*(?=\\{0,3}"(?!\w))/,
+  "'": /^[^'\\\n]*(?=\\{0,3}'(?!\w))/,
+};
+const BARE_REST = /^[;&|][^\s=]+(?!\S)/;
 const MOST_PUNCTUATION = 3;
 
 export function looksRandom(value: string): boolean {
@@ -43,6 +52,23 @@ export class LiteralReader {
     const isOwnWord =
       /\s["']?$/.test(textBefore(text, start, 2)) && !MEMBER_END.test(text.slice(end, end + 3));
     return isOwnWord && mayBeProgram(value) && isCommandPosition(text, start) ? "" : value;
+  }
+
+  /** What follows a value's first literal, as far as the value could reach. */
+  ahead(end: number, limit = Infinity): string {
+    return this.text.slice(end, Math.min(limit, end + LONGEST_REST));
+  }
+
+  /** The rest of the value up to its closing quote, if it is in quotes. */
+  quotedRest(start: number, ahead: string): string | undefined {
+    return TO_CLOSING_QUOTE[this.text.charAt(start - 1)]?.exec(ahead)?.[0];
+  }
+
+  /** The value whose first literal this is, with any spaces and operators in it. */
+  wholeValue(start: number, end: number): string {
+    const ahead = this.ahead(end);
+    const rest = this.quotedRest(start, ahead) ?? BARE_REST.exec(ahead)?.[0] ?? "";
+    return this.text.slice(start, Math.min(end, start + LONGEST_REST)) + rest;
   }
 
   #valueEnd(start: number): number {

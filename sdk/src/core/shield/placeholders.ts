@@ -1,7 +1,7 @@
 // Placeholders that a caller sent as text, usually a model that copied them from a masked result.
 import type { LiteralPlaceholder, MaskedSecret } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
-import { CUT, placeholder } from "./spans.ts";
+import { CUT, placeholder, type Span } from "./spans.ts";
 
 /** Also as a URL or a regular expression would escape it, and the mark of a result that was cut. */
 export const ANY_PLACEHOLDER = new RegExp(
@@ -33,6 +33,24 @@ function eachPlaceholder(value: Json, path: Path, visit: (text: string, path: Pa
       path.pop();
     }
   }
+}
+
+/** The parts of merged spans that lie outside the text's placeholders, which masking must never hide. */
+export function outsidePlaceholders(text: string, merged: Span[]): Span[] {
+  if (!mayHoldOne(text)) return merged;
+  const placeholders = [...text.matchAll(ANY_PLACEHOLDER)];
+  const parts: Span[] = [];
+  let next = 0;
+  for (const span of merged) {
+    let { start } = span;
+    for (let found; (found = placeholders[next]) && found.index < span.end; next++) {
+      if (found.index > start) parts.push({ ...span, start, end: found.index });
+      start = Math.max(start, found.index + found[0].length);
+      if (start > span.end) break;
+    }
+    if (start < span.end) parts.push({ ...span, start });
+  }
+  return parts;
 }
 
 /** The different placeholders in a value, whoever wrote them. */

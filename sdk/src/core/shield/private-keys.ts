@@ -1,3 +1,4 @@
+import { isRandom } from "./randomness.ts";
 import { eachMatch, spanOf, type Span } from "./spans.ts";
 
 const BEGIN = /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -31,7 +32,7 @@ export function findPrivateKeys(text: string, into: Span[]): void {
       const [piece] = match;
       if (piece === "\\n" || piece === "\\r") return;
       if (!isKeyMaterial(piece)) pure = false;
-      else if (pure || piece.length >= LONG_LINE) lines.push(spanOf(match, KIND));
+      else if (pure || (piece.length >= LONG_LINE && isRandom(piece))) lines.push(spanOf(match, KIND));
     });
 
     if (pure && lines.length > 0) into.push({ start: begin.index, end: blockEnd, kind: KIND });

@@ -1,9 +1,10 @@
 import type { MaskedSecret } from "../call.ts";
 import type { Json, JsonObject } from "../json.ts";
 import { isCardSized } from "./cards.ts";
+import { isLikelySecret } from "./likelihood.ts";
 import { ANY_PLACEHOLDER, placeholdersIn } from "./placeholders.ts";
 import type { Path, Rewriter } from "./rewrite.ts";
-import { fieldKind, type KeyKind } from "./secret-keys.ts";
+import { recordedFieldKind, type KeyKind } from "./secret-keys.ts";
 import { isPlaceholder, placeholder } from "./spans.ts";
 import { TextMasker, type OnSecret } from "./text-masker.ts";
 
@@ -17,13 +18,18 @@ export function holdsNoSecret(value: unknown): boolean {
   return value === "" || (/^[[%…]/.test(value) && value.replace(ANY_PLACEHOLDER, "").trim() === "");
 }
 
+export interface Literals {
+  likely: Set<string>;
+  unlikely: Set<string>;
+}
+
 export interface RequestMasking {
   /** Values to mask wherever they turn up. */
   known?: readonly string[];
   /** The placeholders that the caller sent as text. Masking neither hides one nor writes its like. */
   sent?: ReadonlySet<string>;
   /** Gets the values that were hidden. */
-  literals?: Set<string>;
+  literals?: Literals;
 }
 
 /** Masks one JSON value, and notes where. */
@@ -31,11 +37,11 @@ export class RequestMasker implements Rewriter {
   readonly secrets: MaskedSecret[] = [];
   readonly #keyKind: KeyKind;
   readonly #masker: TextMasker;
-  readonly #literals: Set<string> | undefined;
+  readonly #literals: Literals | undefined;
   readonly #sent: ReadonlySet<string> | undefined;
   #freeKinds: Map<string, string> | undefined;
   /** Found in the string at hand, and not yet reported. */
-  #kinds: Set<string> | undefined;
+  #kinds: Map<string, { expected: boolean }> | undefined;
 
   constructor(keyKind: KeyKind, { known, sent, literals }: RequestMasking) {
     this.#keyKind = keyKind;
@@ -54,16 +60,17 @@ export class RequestMasker implements Rewriter {
     return free;
   }
 
-  readonly #onSecret: OnSecret = (found, literal) => {
+  readonly #onSecret: OnSecret = ({ kind: found, unlikely = false }, literal) => {
     const kind = this.#freeKind(found);
-    (this.#kinds ??= new Set()).add(kind);
-    this.#literals?.add(literal);
+    const expected = unlikely && (this.#kinds?.get(kind)?.expected ?? true);
+    (this.#kinds ??= new Map()).set(kind, { expected });
+    (unlikely ? this.#literals?.unlikely : this.#literals?.likely)?.add(literal);
     return kind;
   };
 
   #report(path: Path): void {
     if (!this.#kinds) return;
-    for (const kind of this.#kinds) this.secrets.push({ path: [...path], kind, expected: false });
+    for (const [kind, { expected }] of this.#kinds) this.secrets.push({ path: [...path], kind, expected });
     this.#kinds = undefined;
   }
 
@@ -76,7 +83,7 @@ export class RequestMasker implements Rewriter {
     this.#report(path);
     const key = path[path.length - 1];
     if (Array.isArray(owner)) return this.#flagValue(owner, key as number, path);
-    const named = fieldKind(this.#keyKind, owner, key as string);
+    const named = recordedFieldKind(this.#keyKind, owner, key as string);
     if (!named || holdsNoSecret(value)) return undefined;
     const kind = this.#freeKind(named);
     this.secrets.push({ path: [...path], kind, expected: true });
@@ -103,7 +110,8 @@ export class RequestMasker implements Rewriter {
     const words = items.slice(Math.max(0, index - ARGUMENTS_READ), index + 1);
     const line = this.#masker.text(words.filter((word) => typeof word === "string").join(" "));
     if (/\s/.test(value) || !isPlaceholder(line.slice(line.lastIndexOf(" ") + 1))) return undefined;
-    const masked = placeholder("secret", this.#onSecret(kind, value));
+    const unlikely = !isLikelySecret(value, kind, "credential");
+    const masked = placeholder("secret", this.#onSecret({ kind, unlikely }, value));
     this.#report(path);
     return masked;
   }
@@ -113,9 +121,9 @@ export class RequestMasker implements Rewriter {
     if (typeof value === "object") return Object.values(value ?? {}).forEach((inner) => this.#collect(inner));
     const text = String(value);
     // An error may quote only the token of `Bearer …`, or the password of a URL.
-    this.#literals?.add(text).add(AFTER_SCHEME.exec(text)?.[1] ?? text);
-    this.#masker.text(text, "", (kind, literal) => {
-      this.#literals?.add(literal);
+    this.#literals?.likely.add(text).add(AFTER_SCHEME.exec(text)?.[1] ?? text);
+    this.#masker.text(text, "", ({ kind }, literal) => {
+      this.#literals?.likely.add(literal);
       return kind;
     });
   }

@@ -1,5 +1,6 @@
 import { memoise } from "../text/memo.ts";
 import { nameWords } from "../text/words.ts";
+import { isGeneratedKey } from "./likelihood.ts";
 
 /** The kind of secret that a field of this name holds, or null. */
 export type KeyKind = (key: string) => string | null;
@@ -39,6 +40,10 @@ const YES_OR_NO =
   /^(?:is|has|no|ask|use|uses|with|needs?|requires?|show|hide|include|allow|enable|skip|prompt)_/;
 const HARMLESS_TOKEN =
   /(?:^|_)(?:page|paging|pagination|next|prev|previous|continuation|cursor|sync|resume|idempotency|cancellation|max|min|per|start|stop|end|eos|bos|pad|input|output|from|to|base|quote|sell|buy)_token$/;
+const MAY_BE_KEY = /key|salt|pepper|pat|psk|auth|hmac/i;
+const KEY_ENDING = /_key$|(?:^|_)(?:salt|pepper|pat|psk|auth|hmac)$/;
+const HARMLESS_KEY =
+  /(?:^|_)(?:pub|public|publishable|site|host|gpg|idempotency|dedup|dedupe|cache|sort|partition|primary|foreign|row|range|hash|unique|lookup|object|s_?3|file|item|record|issue|message|request|next|start|order|job|task|event|entity|resource|query|thread)_key$/;
 const WORKING_DIRECTORY = "PWD";
 const LONGEST_NAME = 200;
 const DIGIT_RUN = /\d{5,}/g;
@@ -86,11 +91,29 @@ export function secretKeys(redactKeys: readonly string[]): KeyKind {
   });
 }
 
+/** A name such as `MAILGUN_KEY`, which holds a secret if its value looks generated. */
+export const namesGeneratedKey = memoise((key) => {
+  if (!MAY_BE_KEY.test(key)) return false;
+  const name = nameWords(key.slice(-LONGEST_NAME)).join("_").replace(DIGIT_RUN, "0").replace(FORM_SUFFIX, "");
+  return KEY_ENDING.test(name) && !HARMLESS_KEY.test(name);
+});
+
 /** Also reads the pairs that headers and environments come in: `{ name: "DB_PASSWORD", value: … }`. */
 export function fieldKind(keyKind: KeyKind, owner: object, key: string): string | null {
-  if (key !== "value") return keyKind(key);
-  const label: unknown = ownValue(owner, "name") ?? ownValue(owner, "key");
-  return keyKind(key) ?? (typeof label === "string" ? keyKind(label) : null);
+  return keyKind(key) ?? (key === "value" ? keyKind(labelOf(owner)) : null);
+}
+
+/** For records, a pair such as `{ name: "MAILGUN_KEY", value }` counts too if its value looks generated. */
+export function recordedFieldKind(keyKind: KeyKind, owner: object, key: string): string | null {
+  const kind = fieldKind(keyKind, owner, key);
+  if (kind || key !== "value") return kind;
+  const [label, value] = [labelOf(owner), ownValue(owner, key)];
+  return namesGeneratedKey(label) && typeof value === "string" && isGeneratedKey(value) ? "key" : null;
+}
+
+function labelOf(pair: object): string {
+  const label = ownValue(pair, "name") ?? ownValue(pair, "key");
+  return typeof label === "string" ? label : "";
 }
 
 function ownValue(owner: object, key: string): unknown {

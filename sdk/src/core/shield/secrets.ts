@@ -1,8 +1,8 @@
 import type { MaskedSecret } from "../call.ts";
 import type { Json } from "../json.ts";
 import { maskGraph } from "./output.ts";
-import { RequestMasker } from "./request-masker.ts";
-import { fieldKind, secretKeys, type KeyKind } from "./secret-keys.ts";
+import { RequestMasker, type Literals } from "./request-masker.ts";
+import { recordedFieldKind, secretKeys, type KeyKind } from "./secret-keys.ts";
 import { TextMasker } from "./text-masker.ts";
 import { rewrite } from "./rewrite.ts";
 
@@ -31,9 +31,14 @@ export class Shield {
 
   /** The literal values that `mask` hides, to pass as `known`. */
   reveal(value: Json): string[] {
-    const literals = new Set<string>();
+    const { likely, unlikely } = this.literalsIn(value);
+    return [...likely, ...unlikely];
+  }
+
+  literalsIn(value: Json): Literals {
+    const literals = { likely: new Set<string>(), unlikely: new Set<string>() };
     rewrite(value, new RequestMasker(this.#keyKind, { literals }));
-    return [...literals];
+    return literals;
   }
 
   /** For errors and notes. `known` values are masked whatever they look like. */
@@ -43,12 +48,17 @@ export class Shield {
 
   /** For a skill's result on its way to the caller. The values of named keys are left as they are. */
   maskOutput(result: unknown, known?: readonly string[]): { value: unknown; found: boolean } {
-    return maskGraph(result, this.outcomeMasker(known), this.#keyKind);
+    return maskGraph(result, new TextMasker(this.#keyKind, "result", known), this.#keyKind);
+  }
+
+  /** `maskOutput` for a value that goes into a record, which loses the unlikely secrets too. */
+  maskRecord(value: unknown, known?: readonly string[]): unknown {
+    return maskGraph(value, this.outcomeMasker(known), this.#keyKind).value;
   }
 
   /** The kind of secret that this field of an object holds by its name, or null. */
   fieldKind(owner: object, key: string): string | null {
-    return fieldKind(this.#keyKind, owner, key);
+    return recordedFieldKind(this.#keyKind, owner, key);
   }
 
   /** `maskText` for many strings, with `known` prepared once. */

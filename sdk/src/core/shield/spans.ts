@@ -3,6 +3,8 @@ export interface Span {
   start: number;
   end: number;
   kind: string;
+  /** Set if it may well be no secret. Records hide it, but a model doesn't lose it and nobody is asked. */
+  unlikely?: boolean;
 }
 
 export type Category = "secret" | "personal";
@@ -26,6 +28,11 @@ export function eachMatch(pattern: RegExp, text: string, visit: (match: RegExpEx
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) visit(match);
 }
 
+export function matchEnd(sticky: RegExp, text: string, position: number): number | undefined {
+  sticky.lastIndex = position;
+  return sticky.test(text) ? sticky.lastIndex : undefined;
+}
+
 export function spanAt(start: number, text: string, kind: string): Span {
   return { start, end: start + text.length, kind };
 }
@@ -39,8 +46,8 @@ export function mergeSpans(spans: Span[]): Span[] {
   const merged: Span[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else merged.push(span);
+    if (!last || span.start >= last.end) merged.push(span);
+    else Object.assign(last, { end: Math.max(last.end, span.end), unlikely: last.unlikely && span.unlikely });
   }
   return merged;
 }

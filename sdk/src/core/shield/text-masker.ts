@@ -1,14 +1,16 @@
 import { findCards } from "./cards.ts";
 import { findKnown, inertParts, isDistinctive, knownForms } from "./known.ts";
 import { findLabelled } from "./labelled.ts";
+import { isGeneratedKey, SHORTEST_KEY } from "./likelihood.ts";
 import type { TextRole } from "./literal-reader.ts";
+import { outsidePlaceholders } from "./placeholders.ts";
 import { findPrivateKeys } from "./private-keys.ts";
-import type { KeyKind } from "./secret-keys.ts";
-import { mergeSpans, replaceSpans, type Span } from "./spans.ts";
+import { namesGeneratedKey, type KeyKind } from "./secret-keys.ts";
+import { mergeSpans, replaceSpans, spanAt, type Span } from "./spans.ts";
 import { findTokens } from "./token-formats.ts";
 
 /** Told of each secret. Returns the kind that its placeholder names. */
-export type OnSecret = (kind: string, literal: string) => string;
+export type OnSecret = (found: Pick<Span, "kind" | "unlikely">, literal: string) => string;
 
 /** Too short for a token or a card, and with nothing to set a label apart: most keys, ids and dates. */
 const PLAINLY_HARMLESS = /^[\w#.@/-]{0,13}$/;
@@ -44,20 +46,22 @@ export class TextMasker {
   #mask(text: string, field: string, known: readonly string[], onSecret?: OnSecret): string {
     if (known.length === 0 && PLAINLY_HARMLESS.test(text)) return text;
     for (let pass = 0; pass < MOST_PASSES; pass++) {
-      const spans: Span[] = [];
+      let spans: Span[] = [];
       const isPlain = text === this.#plain;
       if (!isPlain) findPrivateKeys(text, spans);
       if (!isPlain) findTokens(text, spans);
       findCards(text, field, "certain", spans);
       if (!isPlain) findLabelled(text, this.#role, this.#keyKind, spans);
       findKnown(text, known, spans, this.#role === "request" ? field : undefined);
-      if (spans.length === 0) {
+      if (this.#role === "result") spans = spans.filter(({ unlikely }) => !unlikely);
+      else if (text.length >= SHORTEST_KEY && namesGeneratedKey(field) && isGeneratedKey(text))
+        spans.push({ ...spanAt(0, text, "key"), unlikely: true });
+      const merged = spans.length > 0 ? outsidePlaceholders(text, mergeSpans(spans)) : spans;
+      if (merged.length === 0) {
         if (text.length >= this.#plain.length) this.#plain = text;
         break;
       }
-      const merged = mergeSpans(spans);
-      if (onSecret)
-        for (const span of merged) span.kind = onSecret(span.kind, text.slice(span.start, span.end));
+      if (onSecret) for (const span of merged) span.kind = onSecret(span, text.slice(span.start, span.end));
       text = replaceSpans(text, merged, "secret");
     }
     return text;

@@ -39,6 +39,13 @@ const formats = lazy((): [kind: string, pattern: string][] => [
   ["vault_token", word(String.raw`hv[sb]\.`, String.raw`[\w-]{24,}`)],
   ["linear_key", "lin_api_[A-Za-z0-9]{32,}"],
   ["telegram_token", String.raw`AA(?<=\d{8}:AA)[\w-]{32,}`],
+  [
+    "discord_token",
+    word("[MNO]", String.raw`(?=[\w-]{0,26}\d|[TDjz][A-Z])[\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}`),
+  ],
+  ["matrix_token", word("syt_", String.raw`\w{2,200}_[A-Za-z]{20}_[A-Za-z0-9]{6}`)],
+  ["mailgun_key", word("key-", "[a-f0-9]{32}(?![A-Za-z0-9])")],
+  ["notion_token", word("ntn_", "[A-Za-z0-9]{40,}")],
   // Only the first `eyJ` of a run may start one.
   ["jwt", word("eyJ", String.raw`(?<!eyJ[\w-]{0,4096}?eyJ)[\w-]{8,4096}\.[\w-]{3,}(?:\.[\w-]*){1,3}`)],
 ]);

@@ -3,13 +3,8 @@ import type { LiteralReader } from "./literal-reader.ts";
 import { isReference, literalEnd, mayBeProgram } from "./shell.ts";
 import type { Span } from "./spans.ts";
 
-const LONGEST_REST = 200;
-const TO_CLOSING_QUOTE: Record<string, RegExp | undefined> = {
-  '"': /^[^"\\\n]*(?=\\{0,3}"(?!\w))/,
-  "'": /^[^'\\\n]*(?=\\{0,3}'(?!\w))/,
-};
 const QUOTED_JOINT = /^[ ;&|()]+/;
-const BARE_JOINT = /^[;&|]/;
+const BARE_JOINT = /^(?:&(?:amp|lt|gt|quot|apos);|[;&|])/;
 /** Unlike a program, a path, a wildcard or the next setting. */
 const PASSWORD_LIKE = /^(?=.*[A-Z!@#%^])(?=.*[^A-Za-z_-])[^-/=*?[][^/=*?[]*$/;
 /** With an empty variable in it, any word can be `rm`. `$$` is never empty. */
@@ -28,10 +23,10 @@ function couldRun(word: string, after: string): boolean {
 /** Hides a value from its first literal on, up to `limit` at most. In a request, operators stay in sight. */
 export function hideValue(reader: LiteralReader, first: Span, into: Span[], limit = Infinity): void {
   const { text, role } = reader;
-  const ahead = text.slice(first.end, Math.min(limit, first.end + LONGEST_REST));
-  const quoted = TO_CLOSING_QUOTE[text.charAt(first.start - 1)]?.exec(ahead)?.[0];
+  const ahead = reader.ahead(first.end, limit);
+  const quoted = reader.quotedRest(first.start, ahead);
   into.push(first);
-  if (quoted !== undefined && role === "outcome") return void (first.end += quoted.length);
+  if (quoted !== undefined && role !== "request") return void (first.end += quoted.length);
 
   const joints = quoted === undefined ? BARE_JOINT : QUOTED_JOINT;
   let [rest, end] = [quoted ?? ahead, first.end];
@@ -45,7 +40,7 @@ export function hideValue(reader: LiteralReader, first: Span, into: Span[], limi
     if (isReference(word)) return;
     if (isNextWord && (isData ??= reader.opensData(first.start - 1))) first.end = end;
     else if (PASSWORD_LIKE.test(word) && !couldRun(word, rest || text.charAt(end)))
-      into.push({ start, end, kind: first.kind });
+      into.push({ ...first, start, end });
     else return;
   }
 }
