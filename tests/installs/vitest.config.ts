@@ -8,8 +8,9 @@ export default defineConfig({
     root: import.meta.dirname,
     // So that neither waits for the other's installs.
     maxWorkers: 2,
-    testTimeout: 800_000,
-    hookTimeout: 800_000,
+    // In `.ci/run` an install gets little time until the other tests have ended.
+    testTimeout: 1_600_000,
+    hookTimeout: 1_600_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
   },
 });

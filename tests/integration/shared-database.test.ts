@@ -1,9 +1,11 @@
 // A database that the console shares with other applications, and with other installations.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { backUp } from "@/lib/backup/back-up.ts";
+import { writeBackup } from "@/lib/backup/file.ts";
 import { restore } from "@/lib/backup/restore.ts";
 import { migrate, takeTurn } from "@/lib/db/migrate.ts";
 import { madeBy, migrationsFolder, migrationsIn } from "@/lib/db/migration-files.ts";
@@ -20,6 +22,7 @@ import {
   onPostgres,
   ROOT,
   scratchFolder,
+  SECRET,
   serverSettings,
 } from "../support/storage.ts";
 
@@ -235,6 +238,19 @@ describe.runIf(onPostgres)("a backup and a restore", () => {
     await restore(job(target.database, file));
     expect(await isAt(target.database)).toBe(true);
     expect(await target.admin.rows("SELECT id FROM orders")).toEqual([{ id: 1 }]);
+  });
+
+  test("leave out another application's tables that an earlier version backed up", async () => {
+    const [{ database, admin }, file] = [await shared(), newFile()];
+    await admin.query(ORDERS);
+    const contents = {
+      made_at: new Date().toISOString(),
+      pawly: "0.1.0",
+      migrations: ALL.filter((name) => name < "0014"),
+    };
+    await writeBackup(file, SECRET, contents, Readable.from([{ table: "orders" }, { rows: '[{"id":7}]' }]));
+    expect((await restore(job(database, file))).foreignTables).toEqual(["orders"]);
+    expect(await admin.rows("SELECT id FROM orders")).toEqual([{ id: 1 }]);
   });
 
   test("are held up only by a console of the same schema", async () => {
