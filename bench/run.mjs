@@ -11,6 +11,7 @@ const SUITES = [
   "reviews",
   "growth",
   "memory",
+  "state",
   "search",
   "pages",
   "backtest",

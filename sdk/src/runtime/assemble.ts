@@ -1,4 +1,5 @@
 import { Rules } from "../core/action/rules.ts";
+import type { GateMemory } from "../core/gate/gate-memory.ts";
 import type { GateServices, Runner } from "../core/gate/services.ts";
 import type { Pawprint } from "../core/pawprint/pawprint.ts";
 import type { Usage } from "../core/policy/decision.ts";
@@ -8,12 +9,12 @@ import type { AuditService } from "./audit/audit-service.ts";
 import { FileSink } from "./audit/file-sink.ts";
 import { AuditJournal } from "./audit/journal.ts";
 import { CloudAuthority } from "./cloud/cloud-authority.ts";
-import { Connection } from "./cloud/connection.ts";
-import { KnownPolicy } from "./cloud/known-policy.ts";
+import { borrowClient } from "./cloud/console-client.ts";
 import { oneConsole, settingsOf } from "./cloud/options.ts";
 import { newActionId, randomId, sha256 } from "./crypto.ts";
+import { entryOf } from "./entry-of.ts";
 import { LocalAuthority } from "./local/local-authority.ts";
-import { sharedMemory } from "./local/memory.ts";
+import { sharedMemory, type Memory } from "./local/memory.ts";
 import { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import { sessions } from "./session/current.ts";
@@ -34,6 +35,7 @@ export interface Parts {
 
 export interface Assembly {
   services: GateServices;
+  gateMemory: GateMemory;
   runner: Runner;
   /** The rules for a decision that can't wait for the console. */
   rulesAtHand(): Rules;
@@ -42,63 +44,77 @@ export interface Assembly {
   close(): Promise<void>;
 }
 
-/** Plugs the chosen services together. Throws a Refusal when a key is missing. */
+const compiled = new WeakMap<Pawprint, Rules>();
+
+function rulesOf(pawprint: Pawprint): Rules {
+  return entryOf(
+    compiled,
+    pawprint,
+    () => new Rules({ file: { pawprint, hash: uploadOf(pawprint).hash } }, sha256),
+  );
+}
+
+/**
+ * Plugs the chosen services together. Whatever holds a socket, a file or a timer is shared with other Pawlys, so
+ * one that is never closed costs nothing. Throws a Refusal when a key is missing.
+ */
 export function assemble(parts: Parts): Assembly {
   const { agent, pawprint, skills, policy = PolicyService.local(), audit, review } = parts;
   if (policy.cloud && review) {
     throw new TypeError("Under cloud policy people review in the console, so `review` can't be set.");
   }
-  const file = pawprint && { pawprint, ...uploadOf(pawprint) };
-  const fileRules = file && new Rules({ file }, sha256);
+  if (!policy.cloud && !pawprint) {
+    throw new TypeError("A managed agent has no file, so it needs `policy: PolicyService.cloud()`.");
+  }
+  const fileRules = pawprint && rulesOf(pawprint);
   const clouds = [policy.cloud, audit?.cloud, skills.cloud];
   const cloud = clouds.some(Boolean) ? settingsOf(oneConsole(...clouds), agent) : undefined;
   if (cloud?.apiKey === "") {
     throw new Refusal("missing_api_key", "No project key was given, and PAWLY_API_KEY is not set.");
   }
 
-  const known = policy.cloud && new KnownPolicy(agent, file);
-  const upload = known && file && { hash: file.hash, source: file.source };
-  const connection =
+  const borrowed =
     cloud &&
     (policy.cloud ?? audit?.cloud) &&
-    new Connection({ settings: cloud, agent, file: upload, known });
+    borrowClient({ settings: cloud, agent, policy: policy.cloud && { file: fileRules?.sources.file } });
+  const connection = borrowed?.value.connection;
   const sinks = audit?.sinks ?? [];
   const mode = audit?.cloud || (connection && !audit) ? "cloud" : audit ? "local" : "none";
   const journal = new AuditJournal({ mode, sinks, outbox: connection?.outbox });
 
   let authority: CloudAuthority | LocalAuthority;
+  let memory: Memory;
   let atHand: Pick<Assembly, "rulesAtHand" | "usage">;
-  if (policy.cloud && cloud && connection && known) {
+  if (policy.cloud && cloud && borrowed) {
+    const client = borrowed.value;
+    const { known } = client;
+    memory = client.memory;
     const { leaseMs, fallsBack } = policy.cloud;
     const fallback = fallsBack ? { rules: fileRules } : undefined;
-    authority = new CloudAuthority({ agent, settings: cloud, connection, known, journal, leaseMs, fallback });
+    authority = new CloudAuthority({ agent, settings: cloud, client, journal, leaseMs, fallback });
     // With no file, even `decide` has nothing to go by until the console has answered.
     if (!fileRules) Promise.resolve(authority.rules()).catch(() => {});
     atHand = { rulesAtHand: () => (known.stamp === undefined && fileRules ? fileRules : known.rules()) };
-  } else if (fileRules) {
-    const rules = (): Rules => fileRules;
+  } else {
     const auditPath = sinks.find((sink) => sink instanceof FileSink)?.path;
+    const project = audit?.cloud && cloud && projectOfKey(cloud.apiKey);
+    memory = sharedMemory({ agent, auditPath, policy: parts.policy, project });
+    const rules = (): Rules => fileRules as Rules;
     const local = new LocalAuthority({
       agent,
       rules,
       journal,
       reviewer: review,
-      memory: sharedMemory({
-        agent,
-        auditPath,
-        policy: parts.policy,
-        project: audit?.cloud && cloud && projectOfKey(cloud.apiKey),
-      }),
+      memory,
       linkTo: connection?.linkTo,
     });
     authority = local;
     atHand = { rulesAtHand: () => local.rules(), usage: (bucket, windowMs) => local.used(bucket, windowMs) };
-  } else {
-    throw new TypeError("A managed agent has no file, so it needs `policy: PolicyService.cloud()`.");
   }
 
   const catalog = cloud && skills.cloud && new CloudSkills(skills, { settings: cloud, agent, pawprint });
   return {
+    gateMemory: memory.gate,
     runner: catalog ?? skills,
     services: {
       agent,
@@ -119,8 +135,10 @@ export function assemble(parts: Parts): Assembly {
     close: async () => {
       await catalog?.close();
       await authority.close();
-      await connection?.close();
+      // Where others keep the connection open, this one's records must still go out.
+      if (!(await borrowed?.release())) await connection?.flush();
       await journal.close();
+      if (memory.users === 0) memory.gate.forgetSecrets();
     },
   };
 }

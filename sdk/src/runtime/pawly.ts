@@ -23,7 +23,7 @@ import { snapshot } from "../core/protocol/snapshot.ts";
 import { isRefusal, Refusal } from "../core/refusal.ts";
 import { assemble, type Assembly } from "./assemble.ts";
 import type { AuditService } from "./audit/audit-service.ts";
-import { loadPawprint } from "./load-pawprint.ts";
+import { loadSharedPawprint } from "./load-pawprint.ts";
 import type { PolicyService } from "./policy-service.ts";
 import type { LocalReviewer } from "./review/reviewer.ts";
 import type { Session, SessionOptions } from "./session/session.ts";
@@ -79,7 +79,7 @@ export class Pawly {
     try {
       const assembly = assemble({ ...agentOf(source), skills, policy, audit, review });
       this.#skills = assembly.runner;
-      this.#setup = { ...assembly, gate: new Gate(assembly.services) };
+      this.#setup = { ...assembly, gate: new Gate(assembly.services, assembly.gateMemory) };
     } catch (error) {
       if (!isRefusal(error)) throw error;
       this.#setup = error;
@@ -208,11 +208,10 @@ export class Pawly {
     return this.#setup instanceof Refusal || this.#setup.flush();
   }
 
-  /** Flushes, ends the waits, and lets go of connections, files and secrets. */
+  /** Flushes, and ends its waits. The last open Pawly of an agent also lets go of connections and secrets. */
   async close(): Promise<void> {
     if (this.#setup instanceof Refusal) return;
     await (this.#closing ??= this.#setup.close());
-    this.#setup.gate.forgetSecrets();
   }
 
   #through(enter: (gate: Gate) => Promise<ActionResult>): ActionResult | Promise<ActionResult> {
@@ -225,7 +224,7 @@ export class Pawly {
 
 function agentOf(source: PawprintSource | undefined): { agent: string; pawprint: Pawprint | undefined } {
   if (!source) throw new Refusal("missing_pawprint", "No Pawprint was given.");
-  const given = typeof source === "string" || source instanceof URL ? loadPawprint(source) : source;
+  const given = typeof source === "string" || source instanceof URL ? loadSharedPawprint(source) : source;
   if ("managed" in given) {
     requireText("managed", given.managed);
     return { agent: given.managed, pawprint: undefined };

@@ -8,9 +8,10 @@ import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "../protocol/limits.ts";
 import { attempt, isRefusal, Refusal } from "../refusal.ts";
 import { prepare, requestOf, route, type Draft } from "./draft.ts";
 import { CANCELLED, recordedEnding, unchangedEnding } from "./ending.ts";
+import { GateMemory } from "./gate-memory.ts";
 import { lacksSecrets, maskCall, maskProblem } from "./masking.ts";
-import { OpenCalls, type UnansweredCall } from "./open-calls.ts";
-import { Originals } from "./originals.ts";
+import type { OpenCalls, UnansweredCall } from "./open-calls.ts";
+import type { Originals } from "./originals.ts";
 import { newLease, Passage, type Traveller } from "./passage.ts";
 import {
   announcedWait,
@@ -30,12 +31,13 @@ import type { Attended } from "./work.ts";
 /** Every entry point comes through here: route, check arguments, decide, review, claim, run, record. */
 export class Gate {
   readonly #services: GateServices;
-  readonly #originals = new Originals();
+  readonly #originals: Originals;
   readonly #open: OpenCalls;
 
-  constructor(services: GateServices) {
+  constructor(services: GateServices, memory = new GateMemory(services.digest)) {
     this.#services = services;
-    this.#open = new OpenCalls(services.digest);
+    this.#originals = memory.originals;
+    this.#open = memory.open;
   }
 
   pass(options: GateRequest, runner: Runner): Promise<ActionResult> {
@@ -132,11 +134,6 @@ export class Gate {
       if (ruling.action) this.#originals.forget(actionId);
       return this.#answer(actionId, ruling);
     });
-  }
-
-  forgetSecrets(): void {
-    this.#originals.clear();
-    this.#open.unanswered.clear();
   }
 
   async #propose(draft: Draft, runner: Runner, witness: Witness | undefined): Promise<ActionResult> {

@@ -16,14 +16,11 @@ import { Refusal } from "../../core/refusal.ts";
 import type { AuditJournal } from "../audit/journal.ts";
 import { newActionId } from "../crypto.ts";
 import { LocalAuthority } from "../local/local-authority.ts";
-import { newMemory } from "../local/memory.ts";
-import { Collector } from "./collector.ts";
-import type { Connection } from "./connection.ts";
-import type { KnownPolicy } from "./known-policy.ts";
-import { Leases } from "./leases.ts";
+import type { ConsoleClient } from "./console-client.ts";
+import type { Leases } from "./leases.ts";
 import { seenEvent, toldEvent } from "./mirror.ts";
 import type { CloudSettings } from "./options.ts";
-import { Watcher } from "./watcher.ts";
+import { Waits } from "./waits.ts";
 
 /** How long the last known policy still decides lookups while the console can't be reached. */
 const OUTAGE_GRACE_MS = 5 * 60_000;
@@ -31,8 +28,7 @@ const OUTAGE_GRACE_MS = 5 * 60_000;
 export interface CloudAuthorityOptions {
   agent: string;
   settings: CloudSettings;
-  connection: Connection;
-  known: KnownPolicy;
+  client: ConsoleClient;
   journal: AuditJournal;
   leaseMs: number;
   /** Set for `whenUnreachable: "local"`; the rules stand in until the console has answered once. */
@@ -46,53 +42,53 @@ export class CloudAuthority implements Authority {
   readonly leaseMs: number;
   readonly linkTo: Authority["linkTo"];
   readonly #options: CloudAuthorityOptions;
-  readonly #watcher: Watcher;
+  readonly #client: ConsoleClient;
+  readonly #waits = new Waits();
   readonly #leases: Leases;
-  readonly #collector: Collector;
   readonly #here: LocalAuthority;
   /** Of the actions that started with no review. */
   readonly #subjects = new WeakMap<ActionView, string>();
-  #closed = false;
   #refreshing: Promise<Rules> | undefined;
 
   constructor(options: CloudAuthorityOptions) {
-    const { agent, settings, connection, known, journal, leaseMs } = options;
+    const { agent, client, journal, leaseMs } = options;
     this.#options = options;
     this.leaseMs = leaseMs;
-    this.linkTo = connection.linkTo;
-    this.#watcher = new Watcher(settings, agent, known);
-    this.#collector = new Collector(settings, agent, connection);
-    this.#leases = new Leases(connection, leaseMs);
+    this.linkTo = client.connection.linkTo;
+    this.#client = client;
+    this.#leases = client.leasesOf(leaseMs);
     this.#here = new LocalAuthority({
       agent,
       journal,
       rules: () => this.lastKnownRules(),
-      memory: newMemory({ keepsKeyed: false }),
+      memory: client.memory,
     });
   }
 
   lastKnownRules(): Rules {
-    const { known, fallback } = this.#options;
+    const { fallback } = this.#options;
+    const { known } = this.#client;
     return known.stamp === undefined && fallback?.rules ? fallback.rules : known.rules();
   }
 
   rules(): Rules | Promise<Rules> {
-    const { known, settings } = this.#options;
+    const { settings } = this.#options;
+    const { known } = this.#client;
     // A held request is answered at least this often, so a longer silence means that this process was frozen.
     const trustedMs = known.failure ? OUTAGE_GRACE_MS : MAX_HOLD_MS + settings.timeoutMs;
-    if (this.#watcher.running && known.ageMs < trustedMs) {
-      this.#watcher.keepFresh();
+    if (this.#client.watcher.running && known.ageMs < trustedMs) {
+      this.#client.watcher.keepFresh();
       return known.rules();
     }
     return (this.#refreshing ??= this.#refresh().finally(() => (this.#refreshing = undefined)));
   }
 
   async ask(question: Question): Promise<Ruling> {
-    if (this.#closed && "token" in question) return { error: CLOSED };
+    if (this.#waits.closed && "token" in question) return { error: CLOSED };
     if (question.op === "propose" ? this.#isLookup(question) : this.#here.has(question.action_id)) {
       return this.#askHere(question);
     }
-    const { connection } = this.#options;
+    const { connection } = this.#client;
     const full = "token" in question && connection.outbox.full;
     if (full) return { error: full };
     const subject = question.op === "propose" ? (question.idempotency_key ?? question.action_id) : undefined;
@@ -116,7 +112,8 @@ export class CloudAuthority implements Authority {
 
   async tell(action: ActionView, word: Word): Promise<readonly Alert[]> {
     if (action.source !== "console") return this.#here.tell(action, word);
-    const { agent, connection, journal, known } = this.#options;
+    const { agent, journal } = this.#options;
+    const { connection, known } = this.#client;
     // The pause may be over by the time that this is delivered.
     if (word.op === "undo" && known.paused) word = { ...word, undo: { ...word.undo, during_pause: true } };
     // Only a repeat of its key can depend on a plain success. A failure may give back some of a limit.
@@ -132,8 +129,9 @@ export class CloudAuthority implements Authority {
 
   async next(seen: ActionView, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
     if (this.#here.has(seen.id)) return this.#here.next(seen, until, signal);
-    const { agent, journal, known } = this.#options;
-    const action = await this.#watcher.next(seen, until, signal);
+    const { agent, journal } = this.#options;
+    const { known } = this.#client;
+    const action = await this.#waits.run((stop) => this.#client.watcher.next(seen, until, stop), signal);
     if (!action && known.failure && known.failure.code !== UNREACHABLE) {
       throw new Refusal(known.failure.code, known.failure.message);
     }
@@ -144,41 +142,49 @@ export class CloudAuthority implements Authority {
   }
 
   isPaused(): boolean {
-    return this.#options.known.paused;
+    return this.#client.known.paused;
   }
 
-  awaitResumption(until: number): Promise<boolean> {
-    return this.#watcher.nextPolicy(this.#options.known.paused ? until : 0);
+  async awaitResumption(until: number): Promise<boolean> {
+    await this.#waits.run((stop) => this.#client.watcher.nextPolicy(this.isPaused() ? until : 0, stop));
+    return !this.#waits.closed;
   }
 
   hear(action: ActionView, status: ActionStatus, by: HearCommand["by"]): Promise<unknown> {
     // Nothing that is decided here is ever reviewed, so only the console has endings to tell of.
-    return this.#options.connection.outbox.post({ op: "hear", action_id: action.id, status, by }, "queued");
+    return this.#client.connection.outbox.post({ op: "hear", action_id: action.id, status, by }, "queued");
   }
 
-  collect(wanted: WantedWork): Promise<ActionView[] | undefined> {
-    return this.#collector.collect(wanted);
+  async collect(wanted: WantedWork): Promise<ActionView[] | undefined> {
+    try {
+      return await this.#waits.run(
+        (signal) => this.#client.collector.collect({ ...wanted, signal }),
+        wanted.signal,
+      );
+    } catch (error) {
+      if (this.#waits.closed) return undefined;
+      throw error;
+    }
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    this.#collector.close();
-    this.#watcher.close();
+    this.#waits.close();
     await this.#here.close();
   }
 
   async #refresh(): Promise<Rules> {
-    const { connection, known, fallback } = this.#options;
+    const { fallback } = this.#options;
+    const { connection, known } = this.#client;
     const { error } = await connection.ask();
     const bearable = error?.code === UNREACHABLE && (fallback !== undefined || known.ageMs < OUTAGE_GRACE_MS);
     if (error && !bearable) throw new Refusal(error.code, error.message);
-    this.#watcher.keepFresh();
+    this.#client.watcher.keepFresh();
     return this.lastKnownRules();
   }
 
   /** In an outage, a request for review waits for a sign of life, so that its failure is known to be final. */
   async #askConsole(question: Question, subject: string | undefined): Promise<Ruling> {
-    const { connection, known } = this.#options;
+    const { connection, known } = this.#client;
     const error =
       known.failure && question.op === "propose" && !question.no_review && (await connection.ask()).error;
     return error ? { error } : connection.ask(question, subject);
@@ -203,7 +209,7 @@ export class CloudAuthority implements Authority {
   }
 
   #allows({ request }: Proposal): boolean {
-    if (this.#options.known.paused) return false;
+    if (this.#client.known.paused) return false;
     return this.lastKnownRules().policy.decide(request.call, Date.now()).decision === "allow";
   }
 

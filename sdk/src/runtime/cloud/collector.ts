@@ -14,7 +14,6 @@ export class Collector {
   readonly #agent: string;
   readonly #connection: Connection;
   readonly #transport: Transport;
-  #closed = false;
 
   constructor(settings: CloudSettings, agent: string, connection: Connection) {
     this.#settings = settings;
@@ -23,10 +22,10 @@ export class Collector {
     this.#transport = new Transport(settings, { background: false });
   }
 
-  async collect({ skip, limit, wait, signal }: WantedWork): Promise<ActionView[] | undefined> {
+  async collect({ skip, limit, wait, signal }: WantedWork): Promise<ActionView[]> {
     // Or it would be offered endings that this process has just heard.
     await this.#connection.flush();
-    if (this.#closed) return undefined;
+    signal?.throwIfAborted();
     // What is skipped changes as skills end, so such a request is soon made afresh.
     const hold_ms = !wait ? 0 : skip.length > 0 ? BUSY_HOLD_MS : MAX_HOLD_MS;
     const request: WorkRequest = {
@@ -35,18 +34,12 @@ export class Collector {
       limit: Math.min(limit, MAX_WORK),
       hold_ms,
     };
-    try {
-      const options = { timeoutMs: hold_ms + this.#settings.timeoutMs, signal, expected: "actions" };
-      return (await this.#transport.post<WorkResponse>("/v1/agent/work", JSON.stringify(request), options))
-        .actions;
-    } catch (error) {
-      if (this.#closed) return undefined;
-      throw error;
-    }
+    const options = { timeoutMs: hold_ms + this.#settings.timeoutMs, signal, expected: "actions" };
+    return (await this.#transport.post<WorkResponse>("/v1/agent/work", JSON.stringify(request), options))
+      .actions;
   }
 
   close(): void {
-    this.#closed = true;
     this.#transport.close();
   }
 }

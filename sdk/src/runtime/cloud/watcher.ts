@@ -56,8 +56,7 @@ export class Watcher {
     if (!this.#running && !this.#closed) void this.#watch();
   }
 
-  async next(action: Versioned, until: number, signal?: AbortSignal): Promise<ActionView | undefined> {
-    if (this.#closed) return undefined;
+  async next(action: Versioned, until: number, signal: AbortSignal): Promise<ActionView | undefined> {
     const changed = this.#waiters.wait(action, until, signal);
     this.keepFresh();
     const main = this.#main;
@@ -70,19 +69,14 @@ export class Watcher {
     return changed;
   }
 
-  /** False once closed. */
-  async nextPolicy(until: number): Promise<boolean> {
+  async nextPolicy(until: number, signal: AbortSignal): Promise<void> {
     this.keepFresh();
-    if (!this.#closed)
-      await this.#known.waiters.wait({ id: this.#agent, version: this.#known.stamp ?? 0 }, until);
-    return !this.#closed;
+    await this.#known.waiters.wait({ id: this.#agent, version: this.#known.stamp ?? 0 }, until, signal);
   }
 
   close(): void {
     this.#closed = true;
     this.#main?.controller.abort();
-    this.#waiters.dismiss();
-    this.#known.waiters.dismiss();
     this.#transport.close();
   }
 

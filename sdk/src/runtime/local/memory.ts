@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import type { ActionView } from "../../core/action/view.ts";
+import { GateMemory } from "../../core/gate/gate-memory.ts";
+import { sha256 } from "../crypto.ts";
 import { entryOf } from "../entry-of.ts";
 import type { Waiters } from "../waiters.ts";
 import { MemoryBook } from "./memory-book.ts";
@@ -15,6 +17,7 @@ export interface Sharer {
 /** What a process knows of one agent's actions. It refers to a Pawly only while that one waits or reviews. */
 export interface Memory {
   book: MemoryBook;
+  gate: GateMemory;
   /** How many Pawlys use it and have not been closed. */
   users: number;
   /** The Pawlys that wait for each action. */
@@ -28,6 +31,7 @@ export interface Memory {
 export function newMemory({ keepsKeyed }: { keepsKeyed: boolean }): Memory {
   return {
     book: new MemoryBook(keepsKeyed),
+    gate: new GateMemory(sha256),
     users: 0,
     waiting: new Map(),
     hearings: new Map(),

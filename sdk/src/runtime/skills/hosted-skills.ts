@@ -8,34 +8,27 @@ import type { Attended } from "../../core/gate/work.ts";
 import type { HostedAnswer, HostedCall, HostedStep } from "../../core/protocol/hosted.ts";
 import { isRefusal, Refusal } from "../../core/refusal.ts";
 import type { Route } from "../../core/routing/router.ts";
-import { KnownPolicy } from "../cloud/known-policy.ts";
-import { Watcher } from "../cloud/watcher.ts";
+import { Waits } from "../cloud/waits.ts";
 import { sha256 } from "../crypto.ts";
-import { KnownHostedSkills } from "./hosted-list.ts";
-import type { Reporter } from "./report-skills.ts";
+import type { CatalogClient } from "./catalog-client.ts";
 import { ownAnswer, sendStep } from "./send-step.ts";
 
 /** Hands calls to the console's gate, and waits for their reviews. */
 export class HostedSkills implements Host {
-  readonly #sender: Reporter;
-  readonly #known: KnownHostedSkills;
-  readonly #watcher: Watcher;
-  /** Calls under review that hold a secret. The console keeps only their masked copies. */
-  readonly #secretCalls = new Map<string, { call: HostedCall; expires: number }>();
+  readonly #catalog: CatalogClient;
+  readonly #waits = new Waits();
 
-  constructor(sender: Reporter) {
-    const { settings, agent } = (this.#sender = sender);
-    this.#known = new KnownHostedSkills(sender);
-    this.#watcher = new Watcher(settings, agent, new KnownPolicy(agent, undefined));
+  constructor(catalog: CatalogClient) {
+    this.#catalog = catalog;
   }
 
   routes(own: readonly Route[]): Promise<readonly Route[]> {
-    return this.#known.routes(own);
+    return this.#catalog.hosted.routes(own);
   }
 
   async pass(given: Call, options: CallOptions, witness?: Witness): Promise<ActionResult | undefined> {
     const until = Date.now() + (options.waitMs ?? 0);
-    if (!(await this.#known.has(given.capability))) return undefined;
+    if (!(await this.#catalog.hosted.has(given.capability))) return undefined;
     const call: HostedCall = {
       op: "call",
       ...given,
@@ -69,15 +62,13 @@ export class HostedSkills implements Host {
   }
 
   close(): void {
-    this.#known.close();
-    this.#watcher.close();
-    this.#secretCalls.clear();
+    this.#waits.close();
   }
 
   #keep({ action_id = "", receipt }: HostedAnswer, call: HostedCall): void {
-    for (const [id, { expires }] of this.#secretCalls)
-      if (!(expires > Date.now())) this.#secretCalls.delete(id);
-    this.#secretCalls.set(action_id, { call, expires: Date.parse(receipt.review?.expires_at ?? "") });
+    for (const [id, { expires }] of this.#catalog.secretCalls)
+      if (!(expires > Date.now())) this.#catalog.secretCalls.delete(id);
+    this.#catalog.secretCalls.set(action_id, { call, expires: Date.parse(receipt.review?.expires_at ?? "") });
   }
 
   async #follow(first: HostedAnswer, until: number, witness: Witness | undefined): Promise<ActionResult> {
@@ -86,10 +77,12 @@ export class HostedSkills implements Host {
     if (mayStillRun(first))
       witness?.waits({ id, capability }, async () => (await this.cancel(id)).status as Withdrawal);
     let answer = first;
+    const change = (stop: AbortSignal): Promise<unknown> =>
+      this.#catalog.watcher.next({ id, version: answer.version ?? 0 }, until, stop);
     while (
       (isInReview(answer) || answer.status === "running") &&
       Date.now() < until &&
-      (await this.#watcher.next({ id, version: answer.version ?? 0 }, until))
+      (await this.#waits.run(change))
     )
       answer = await this.#takeUp({ op: "resume", action_id: id }, witness);
 
@@ -110,7 +103,7 @@ export class HostedSkills implements Host {
         return ownAnswer(unchangedEnding(error.problem, action_id), action_id);
       });
     let answer = await send(step);
-    const kept = this.#secretCalls.get(action_id);
+    const kept = this.#catalog.secretCalls.get(action_id);
     if (kept && answer.error?.code === "secret_unavailable") {
       const joined = await send({ ...kept.call, joins_only: true });
       const isPast = isInReview(joined) || joined.status === "running" || joined.receipt.copy;
@@ -119,14 +112,14 @@ export class HostedSkills implements Host {
       if (!isRefused)
         answer = { ...joined, verdict: joined.status === "held" ? "held" : isPast ? "passed" : "settled" };
     }
-    if (!mayStillRun(answer) && answer.status !== "in_doubt") this.#secretCalls.delete(action_id);
+    if (!mayStillRun(answer) && answer.status !== "in_doubt") this.#catalog.secretCalls.delete(action_id);
     return answer;
   }
 
   async #send(step: HostedStep, witness: Witness | undefined, actionId?: string): Promise<HostedAnswer> {
     const tooLate = witness?.obstacle();
     if (tooLate) throw new Refusal(tooLate.code, tooLate.message);
-    return sendStep(this.#sender, step, actionId);
+    return sendStep(this.#catalog.reporter, step, actionId);
   }
 }
 
