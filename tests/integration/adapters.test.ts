@@ -23,14 +23,7 @@ import {
   toolGraph,
 } from "../support/frameworks/langchain.ts";
 import { runOpenAI, scriptedAgent, shopTool } from "../support/frameworks/openai-agents.ts";
-import { call, newShop, SHAPE, TOOL_NAMES } from "../support/frameworks/shop.ts";
-
-const pawprint = `id: support-worker
-boundaries:
-  auto: ["*_reply"]
-  ask_first: ["*_refund"]
-  never: ["*_customer"]
-`;
+import { call, newShop, pawprint, SHAPE, TOOL_NAMES } from "../support/frameworks/shop.ts";
 
 const world = useConsole();
 const newPawly = () => cloudAgent(world.project, { pawprint }).pawly;

@@ -22,12 +22,7 @@ import {
   toolGraph,
 } from "../support/frameworks/langchain.ts";
 import { runOpenAI, scriptedAgent, shopTool } from "../support/frameworks/openai-agents.ts";
-import { call, newShop, SHAPE } from "../support/frameworks/shop.ts";
-
-const pawprint = `id: support-worker
-boundaries:
-  ask_first: ["*_refund"]
-`;
+import { call, newShop, pawprint, SHAPE } from "../support/frameworks/shop.ts";
 
 const world = useConsole();
 const newPawly = () => cloudAgent(world.project, { pawprint }).pawly;

@@ -10,20 +10,15 @@ import { guardWorker } from "@/sdk/src/adapters/worker.ts";
 import { executeAnthropicToolUse } from "@/sdk/src/agentwall/index.ts";
 import { PolicyService } from "@/sdk/src/index.ts";
 import { wallIn } from "@/sdk/tests/agentwall/support.ts";
-import { claudeCode } from "@/sdk/tests/cli/hook-support.ts";
+import { claudeCode, PAWLY } from "@/sdk/tests/cli/hook-support.ts";
 import { cloudAgent } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
 import { runAi } from "../support/frameworks/ai.ts";
 import { runClaude } from "../support/frameworks/claude-agent.ts";
 import { runMiddleware, runTools } from "../support/frameworks/langchain.ts";
 import { runOpenAI } from "../support/frameworks/openai-agents.ts";
-import { call, newShop } from "../support/frameworks/shop.ts";
+import { call, newShop, pawprint } from "../support/frameworks/shop.ts";
 import { faultyProxy } from "../support/proxy.ts";
-
-const pawprint = `id: support-worker
-boundaries:
-  ask_first: ["*_refund"]
-`;
 
 const world = useConsole();
 const newPawly = () => cloudAgent(world.project, { pawprint }).pawly;
@@ -160,4 +155,14 @@ test("the hook: an approval whose claim is turned away is on hold, and the same 
   proxy.fault = () => undefined;
   expect((await push("")).answer).toBe("allow");
   expect(await world.project.search()).toMatchObject([{ status: "released" }]);
+});
+
+test("the hook: one that is ended while it waits says that its review stays open", async () => {
+  const { url, apiKey } = world.project;
+  const { sh, event } = claudeCode(undefined, {}, { PAWLY_API_KEY: apiKey, PAWLY_API_URL: url });
+  const command = `echo $$ > pid; exec ${PAWLY} hook claude-code --pawprint pawprint.yaml`;
+  const waiting = sh(command, event("Bash", { command: "git push -f" }));
+  await pendingId();
+  await sh("kill $(cat pid)", "");
+  expect(await waiting).toMatchObject({ status: 2, stderr: expect.stringContaining("may still run") });
 });

@@ -11,6 +11,13 @@ export const SHAPE = {
     .overwrite((amount) => amount * 100),
 };
 
+export const pawprint = `id: support-worker
+boundaries:
+  auto: ["*_reply"]
+  ask_first: ["*_refund"]
+  never: ["*_customer"]
+`;
+
 export const TOOL_NAMES = ["safe_reply", "issue_refund", "delete_customer"];
 
 /** One step of a scripted model is a list of these. */
