@@ -47,14 +47,14 @@ class Pawly:
 
         return guarded
 
-    def call(self, capability, args, function, *, context=None, run_id=None, key=None, wait=math.inf, on_edit=None):
+    def call(self, capability, args, function, *, context=None, run_id=None, turn_id=None, key=None, wait=math.inf, on_edit=None):
         """Returns `function(**args)` as approved, or raises Blocked. A repeat under `key` gets the recorded result."""
         if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
             raise TypeError("Guard a plain function: this one would return before it has run.")
         # The copy is what is judged and what runs.
         args, context = _copy([args, context or {}])
         wait_ms = None if wait == math.inf else wait * 1000
-        options = _given(context=context, runId=run_id, idempotencyKey=key, waitMs=wait_ms)
+        options = _given(context=context, runId=run_id, turnId=turn_id, idempotencyKey=key, waitMs=wait_ms)
         with _bridge() as exchange:
             reply = exchange({**self._settings, "capability": capability, "args": args, "options": options})
             if "edits" in reply:

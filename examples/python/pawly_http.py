@@ -24,7 +24,7 @@ RETRY_SECONDS = 0.2
 
 ENDINGS = {
     "pending": "This call waits for a person, and has not run. Once it is approved, the same call runs it.",
-    "rejected": "A reviewer rejected this call. Do not try it again unchanged.",
+    "rejected": "A reviewer rejected this call. Do not try it again unchanged, unless the user asks you to.",
     "expired": "The review expired before this call could run.",
     "cancelled": "This call was cancelled before it ran.",
     "running": "Another caller is running this call. Do not start it again.",
@@ -74,7 +74,7 @@ class Pawly:
 
         return guarded
 
-    def call(self, capability, args, function, *, context=None, run_id=None, key=None, wait=math.inf, on_edit=None):
+    def call(self, capability, args, function, *, context=None, run_id=None, turn_id=None, key=None, wait=math.inf, on_edit=None):
         """Returns `function(**args)` as approved, or raises Blocked. A repeat under `key` gets the recorded result."""
         if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
             raise TypeError("Guard a plain function: this one would return before it has run.")
@@ -82,7 +82,7 @@ class Pawly:
         values = json.loads(json.dumps({"args": args, "context": context or {}}, allow_nan=False))
         deadline = time.monotonic() + wait
         request = _given(executor="wrapper", run_id=run_id, call={"capability": capability, **values})
-        action, token = self._claim("propose", f"act_{secrets.token_hex(16)}", request=request, idempotency_key=key)
+        action, token = self._claim("propose", f"act_{secrets.token_hex(16)}", request=request, idempotency_key=key, turn_id=turn_id)
         while not token:
             if action["status"] == "approved":
                 action, token = self._claim("claim", action["id"], revision=action["revision"])

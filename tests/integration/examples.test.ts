@@ -171,6 +171,14 @@ ${text}`,
     });
   });
 
+  test("opens a new review for a rejected call only in a new turn", async () => {
+    const ask = (turn) =>
+      `attempt("issue_refund", {"amount": 50}, run_id="chat", turn_id="${turn}", wait=0)\n`;
+    await program(ask("a"));
+    await world.project.reject((await pending(1))[50], "Not yet");
+    expect(await program(ask("a") + ask("b"))).toEqual([containing("Not yet"), containing("has not run")]);
+  });
+
   test("picks an answer up after a restart, and runs at most once", async () => {
     const ask = (amount, more) => `attempt("issue_refund", {"amount": ${amount}}, run_id="chat", ${more})\n`;
     expect(await program(ask(40, "wait=0") + ask(50, "wait=0"))).toEqual([
