@@ -36,8 +36,8 @@ try {
   pawly = new Pawly(pawprint, { policy: PolicyService.cloud(cloud), audit: AuditService.cloud(cloud) });
   const result = await pawly.wrap(capability, runInPython, options)(args);
   reply = answer && result === answer.result ? { unchanged: true } : { result };
-} catch ({ code = "failed", message }) {
-  reply = { error: { code, message } };
+} catch ({ code = "failed", message, status = "failed" }) {
+  reply = { error: { code, message, status } };
 }
 send(reply);
 input.off("close", stopWaiting).close();

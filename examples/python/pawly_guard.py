@@ -16,11 +16,15 @@ BRIDGE = Path(__file__).with_name("pawly_bridge.mjs")
 
 
 class Blocked(Exception):
-    """The function did not run. The message is written for a model."""
+    """The function did not run here. The message is written for a model.
 
-    def __init__(self, code, message):
+    `status` says whether it still can: with "held" or "needs_review" it may, so repeat the same call rather than try another way.
+    """
+
+    def __init__(self, code, message, status="blocked"):
         super().__init__(message)
         self.code = code
+        self.status = status
 
 
 class Pawly:

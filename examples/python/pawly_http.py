@@ -34,11 +34,19 @@ ENDINGS = {
 
 
 class Blocked(Exception):
-    """The function did not run. The message is written for a model."""
+    """The function did not run here. The message is written for a model.
 
-    def __init__(self, code, message):
+    `status` says whether it still can: with "held" or "needs_review" it may, so repeat the same call rather than try another way.
+    """
+
+    def __init__(self, code, message, status="blocked"):
         super().__init__(message)
         self.code = code
+        self.status = status
+
+
+class _Unanswered(Blocked):
+    """A try got no answer, so the console may have acted on it, whatever a later try was told."""
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -106,9 +114,13 @@ class Pawly:
         try:
             reply = self._send(_given(op=op, lease_ms=LEASE_SECONDS * 1000, **claim, **fields))
         except Blocked as error:
-            if error.code == "console_unreachable":
+            unanswered = isinstance(error, _Unanswered)
+            if unanswered:
                 # The claim may have been granted, and only its reply lost.
-                self._tell({"op": "abandon", "because": {"code": error.code, "message": str(error)}, **claim})
+                because = {"code": error.code, "message": str(error)}
+                self._tell({"op": "abandon", "because": because, "keep_review": True, **claim})
+            if unanswered or op == "claim":
+                raise _held(error) from None
             raise
         return reply["action"], reply.get("granted") is True and claim["token"]
 
@@ -120,7 +132,7 @@ class Pawly:
         except Blocked as error:
             # A review outlasts a restart of the console.
             if error.code != "console_unreachable":
-                raise
+                raise _held(error) from None
             changed = []
         return changed[0] if changed else action
 
@@ -158,7 +170,7 @@ class Pawly:
             return False
 
     def _send(self, command, values=None):
-        # `mask` has the console take the secrets out before it stores anything.
+        # With the call's values, the console finds its secrets in the outcome too.
         body = {"commands": [command], "mask": values or {}}
         if self._source is not None:
             body["file"] = {"hash": hashlib.sha256(self._source.encode()).hexdigest()}
@@ -178,6 +190,7 @@ class Pawly:
         headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
         request = urllib.request.Request(f"{self._url}/v1/agent/{path}", data, headers)
         deadline = time.monotonic() + self._timeout
+        failure = Blocked
         while True:
             try:
                 try:
@@ -186,19 +199,25 @@ class Pawly:
                     if refusal.code >= 500:
                         raise
                     error = json.load(refusal)["error"]
-                    raise Blocked(error["code"], error["message"]) from None
+                    raise failure(error["code"], error["message"]) from None
                 with response:
                     answer = json.load(response)
                 self._stamp = answer.get("policy", {}).get("stamp", self._stamp)
                 return answer
-            except (OSError, http.client.HTTPException, ValueError, KeyError) as error:
+            except (OSError, http.client.HTTPException, ValueError, KeyError, TypeError) as error:
+                if not isinstance(getattr(error, "reason", None), ConnectionRefusedError):
+                    failure = _Unanswered
                 if time.monotonic() >= deadline:
-                    raise Blocked("console_unreachable", f"The console gave no answer ({error}).") from None
+                    raise failure("console_unreachable", f"The console gave no answer ({error}).") from None
                 time.sleep(RETRY_SECONDS)
 
 
 def _given(**fields):
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def _held(cause):
+    return Blocked(cause.code, f"{cause} The call has not started here, and may still run.", "held")
 
 
 def _recorded_result(action):
@@ -207,4 +226,4 @@ def _recorded_result(action):
         return None if outcome.get("withheld") else outcome.get("result")
     message = ENDINGS.get(status, action["decision"]["message"])
     note = action.get("answer", {}).get("note")
-    raise Blocked(status, f"{message} Note: {note}" if note else message)
+    raise Blocked(status, f"{message} Note: {note}" if note else message, "needs_review" if status == "pending" else status)

@@ -225,6 +225,38 @@ attempt("safe_reply", {}, lambda: {1})`);
     expect(stored).not.toContain("hunter-two");
   });
 
+  const refundThrough = (url) =>
+    program(`
+pawly = Pawly("python-worker", "pawprint.yaml", api_url="${url}", timeout=3)
+try: print(pawly.call("issue_refund", {"amount": 40}, tool, key="once", wait=0))
+except Blocked as error: print(error.status, error)`);
+  const HELD = [expect.stringMatching(/^held .*may still run/)];
+
+  test.each(["lose_reply", "too_large"])("is held when a reply is lost, and then meets %s", async (then) => {
+    const proxy = await faultyProxy(world.project.url);
+    let lost = false;
+    proxy.fault = (body) => {
+      if (lost) return then;
+      lost = body.includes('"propose"') && (usesSdk || body.includes('"source"'));
+      return lost ? "lose_reply" : undefined;
+    };
+    expect(await refundThrough(proxy.url)).toEqual(HELD);
+    await pending(1);
+  });
+
+  test("is held when its approved call can't be claimed, and runs it once on a repeat", async () => {
+    const { url, api, path, approve } = world.project;
+    expect(await refundThrough(url)).toEqual([expect.stringMatching(/^needs_review/)]);
+    await approve((await pending(1))[40]);
+    const proxy = await faultyProxy(url);
+    proxy.fault = (body) => (body.includes('"claim"') ? "error" : undefined);
+    expect(await refundThrough(proxy.url)).toEqual(HELD);
+    await api.ok("PUT", `${path}/pauses`, { paused: true });
+    expect(await refundThrough(url)).toEqual(HELD);
+    await api.ok("PUT", `${path}/pauses`, { paused: false });
+    expect(await refundThrough(url)).toEqual(["ran {'amount': 40}", "{'amount': 40}"]);
+  });
+
   test.runIf(usesSdk)("sends no secret, and leaves an interrupted function in doubt", async () => {
     const proxy = await faultyProxy(world.project.url);
     const printed = await program(`
