@@ -8,6 +8,7 @@ import { CALLER_FIRST_MS, offer } from "@/sdk/src/core/action/untold.ts";
 import { fullViewOf, type ActionView } from "@/sdk/src/core/action/view.ts";
 import type { WorkRequest, WorkResponse } from "@/sdk/src/core/protocol/commands.ts";
 import { commit } from "./commit.ts";
+import { ANSWER_BYTES, STORED_BYTES } from "./stored-action.ts";
 
 /** An ending that a worker was offered and never dealt with comes due again with no signal. */
 const LOOK_AGAIN_MS = 5_000;
@@ -18,7 +19,7 @@ const findDue = sharedRead<{ agent: string; skip: readonly string[]; most: numbe
   "looks for due actions",
   "agent text, skip json, most int",
   `SELECT coalesce(json_agg(first ORDER BY due_in), '[]')::text AS due FROM (
-    SELECT id, ceil(due - ${NOW}) AS due_in FROM actions a
+    SELECT id, ceil(due - ${NOW}) AS due_in, ${STORED_BYTES} AS bytes FROM actions a
     WHERE project_id = $1 AND a.agent = q.agent AND due <= (SELECT ${NOW}) + ${CALLER_FIRST_MS}
       AND id NOT IN (SELECT json_array_elements_text(q.skip))
       AND NOT (status = 'approved' AND (${policyStateSql("q.agent")} ->> 'paused')::boolean)
@@ -29,6 +30,7 @@ const findDue = sharedRead<{ agent: string; skip: readonly string[]; most: numbe
 interface Due {
   id: string;
   due_in: number;
+  bytes: number;
 }
 
 /** Answers as soon as the agent has an approval to run or an ending to hear of. */
@@ -67,7 +69,9 @@ export const collectWork = agentOperation(
 );
 
 async function take({ platform, projectId }: AgentScope, due: Due[]): Promise<ActionView[]> {
-  const offered = due.map(({ id }) =>
+  let total = 0;
+  const fitting = due.filter(({ bytes }) => (total += bytes) - bytes < ANSWER_BYTES);
+  const offered = fitting.map(({ id }) =>
     commit(platform, projectId, {
       needs: { ids: [id] },
       run: ({ book }) => {

@@ -1,6 +1,7 @@
 import type { ProjectScope } from "@/lib/access/scope.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { id } from "@/lib/platform/fields.ts";
+import { roomForStored } from "@/lib/platform/memory-budget.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { parseStored, STORED_ACTION } from "./stored-action.ts";
 
@@ -11,5 +12,7 @@ export async function findAction({ platform, project }: ProjectScope, actionId: 
   const [row] = id.safeParse(actionId).success
     ? await platform.db.sql<{ stored: string }>(FIND, [project.id, actionId])
     : [];
-  return row ? parseStored(row.stored) : refuse("unknown_action", "This project has no such action.");
+  if (!row) refuse("unknown_action", "This project has no such action.");
+  await roomForStored(project.id, [row.stored]);
+  return parseStored(row.stored);
 }

@@ -2,6 +2,7 @@ import { onlyRow, type Sql } from "@/lib/db/database.ts";
 import { HEAD_COLUMNS, type Head } from "@/lib/ledger/head.ts";
 import { policyStateSql, type PolicyState } from "@/lib/pawprints/policy-state.ts";
 import { refuse } from "@/lib/platform/errors.ts";
+import { MAX_WEIGHT, weigh } from "@/lib/platform/json-weight.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { KeyBinding } from "@/sdk/src/core/action/book.ts";
 import { restore, STORED_ACTION, STORED_BYTES, type StoredAction } from "./stored-action.ts";
@@ -34,6 +35,7 @@ export function needed(needs: readonly Needs[], kind: keyof Needs): readonly str
 /** How much of actions one commit reads. Past it, a commit of several jobs is split, and one job is refused. */
 const SHARED_BYTES = 4 * 2 ** 20;
 const SINGLE_BYTES = 32 * 2 ** 20;
+const SHARED_WEIGHT = 24 * 2 ** 20;
 const TOO_LARGE = "too large";
 
 // One statement, so one snapshot: the head's version vouches for every row. Each LIMIT keeps its subquery a
@@ -54,6 +56,7 @@ const LOAD = `
   SELECT ${HEAD_COLUMNS},
     CASE WHEN (SELECT sum(${STORED_BYTES}) FROM found a) > $6::text::int THEN '${TOO_LARGE}'
       ELSE (SELECT string_agg(${STORED_ACTION}, ',' ORDER BY seq) FROM found a) END AS actions,
+    (SELECT count(*)::int FROM found) AS count,
     (SELECT json_agg(bound)::text FROM bound) AS keys,
     (SELECT json_agg(json_build_array(agents.agent, ${policyStateSql("agents.agent")}))::text
       FROM (SELECT json_array_elements_text($5::text::json) AS agent UNION SELECT agent FROM found) agents) AS policies
@@ -61,13 +64,18 @@ const LOAD = `
 
 interface Row extends Head {
   actions: string | null;
+  count: number;
   keys: string | null;
   policies: string | null;
 }
 
+function isTooHeavy(actions: string, isShared: boolean): boolean {
+  return weigh(actions) > (isShared ? SHARED_WEIGHT : MAX_WEIGHT);
+}
+
 export async function loadBatch(sql: Sql, projectId: string, needs: readonly Needs[]): Promise<Loaded> {
   const all = (kind: keyof Needs): string => JSON.stringify([...new Set(needed(needs, kind))]);
-  const { actions, keys, policies, ...head } = onlyRow(
+  const { actions, count, keys, policies, ...head } = onlyRow(
     await sql<Row>(LOAD, [
       projectId,
       all("ids"),
@@ -77,7 +85,8 @@ export async function loadBatch(sql: Sql, projectId: string, needs: readonly Nee
       String(needs.length > 1 ? SHARED_BYTES : SINGLE_BYTES),
     ]),
   );
-  if (actions === TOO_LARGE) refuse("body_too_large", "These commands name too much at once. Send fewer.");
+  if (actions === TOO_LARGE || (count > 1 && isTooHeavy(actions ?? "", needs.length > 1)))
+    refuse("body_too_large", "These commands name too much at once. Send fewer.");
   const stored = JSON.parse(`[${actions ?? ""}]`) as StoredAction[];
   const bindings = JSON.parse(keys ?? "[]") as (KeyBinding & { key: string })[];
   return {

@@ -3,15 +3,15 @@ import { agentOperation, type AgentScope } from "@/lib/access/scope.ts";
 import { refuseNewAgent } from "@/lib/pawprints/accepted-agents.ts";
 import { noteUse } from "@/lib/pawprints/note-use.ts";
 import { policyNews } from "@/lib/pawprints/policy-state.ts";
-import { refuse } from "@/lib/platform/errors.ts";
-import { describeIssues } from "@/lib/platform/fields.ts";
+import { parseInput } from "@/lib/platform/fields.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
 import { callText, Identity } from "@/sdk/src/core/action/identity.ts";
 import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
 import { isJsonObject } from "@/sdk/src/core/json.ts";
 import type { BatchResponse, Command, Proposal, Reply } from "@/sdk/src/core/protocol/commands.ts";
-import { attempt, isRefusal, Refusal } from "@/sdk/src/core/refusal.ts";
+import { MAX_BODY_BYTES } from "@/sdk/src/core/protocol/limits.ts";
+import { attempt, isRefusal, type Problem, type Refusal } from "@/sdk/src/core/refusal.ts";
 import { digestFor, type BatchBook } from "./batch-book.ts";
 import { commit } from "./commit.ts";
 import type { Batch } from "./draft.ts";
@@ -21,6 +21,11 @@ import { builtInRules } from "./mask-record.ts";
 import { commandSchema, type batchRequestSchema } from "./protocol.ts";
 
 type Input = z.infer<typeof batchRequestSchema>;
+
+const TOO_MUCH_READ: Problem = {
+  code: "rate_limited",
+  message: "The answer to this batch is over 8 MB already. Send this command again.",
+};
 
 /** Carries out a client's batch of commands, in order and in one commit. */
 export const obeyCommands = agentOperation(async (scope, input: Input): Promise<BatchResponse> => {
@@ -46,7 +51,7 @@ export const obeyCommands = agentOperation(async (scope, input: Input): Promise<
         const sender: Sender = { agent, identify, rules: () => usable(rules) };
         return obeyMasked({ platform, book, sender, values, rules: maskingOf(command) }, command);
       };
-      return { state, replies: parsed.map(answer) };
+      return { state, replies: withinSize(parsed.map(answer)) };
     },
   });
   if (!replies) return refuseNewAgent(scope, agent);
@@ -74,6 +79,17 @@ export async function obeyHosted(
   });
 }
 
+/** A thousand short reads of one large action would make an answer of a gigabyte. Each is safe to send again. */
+function withinSize(replies: Reply[]): Reply[] {
+  let characters = 0;
+  return replies.map((reply) => {
+    if (!reply.action?.request) return reply;
+    if (characters > MAX_BODY_BYTES) return { error: TOO_MUCH_READ };
+    characters += JSON.stringify(reply).length;
+    return reply;
+  });
+}
+
 /** Records are taken from any agent, even a new one, so that none is lost. */
 function asksForDecisions({ file, commands }: Input): boolean {
   return file !== undefined || commands.some((command) => isJsonObject(command) && command.op === "propose");
@@ -85,8 +101,7 @@ function parseCommand(
   { mask }: Pick<Input, "mask">,
 ): Command | Refusal {
   return attempt(() => {
-    const { data: command, error } = commandSchema.safeParse(given);
-    if (error) refuse("invalid_request", describeIssues(error));
+    const command = parseInput(commandSchema, given);
     if (command.op !== "propose") return command;
     const { request, call_digest } = command;
     // Calls that differ only in a secret must still be told apart once it is masked.

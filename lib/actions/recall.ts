@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Head } from "@/lib/ledger/head.ts";
+import { weigh } from "@/lib/platform/json-weight.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { BatchBook } from "./batch-book.ts";
 import { needed, type Loaded, type Needs } from "./load-batch.ts";
@@ -7,7 +8,7 @@ import { needed, type Loaded, type Needs } from "./load-batch.ts";
 /** How long this process's clock may stand in for the database's. */
 const CLOCK_TRUSTED_MS = 1_000;
 const MOST_AGENTS = 100;
-const MOST_CHARACTERS = 32 * 2 ** 20;
+const MOST_WEIGHT = 48 * 2 ** 20;
 
 interface Project {
   head: Head;
@@ -25,7 +26,7 @@ type Running = NonNullable<ReturnType<Loaded["actions"]["get"]>> & { era: object
 const memory = perConsole("last commits", () => ({
   projects: new LRUCache<string, Project>({ max: 1_000 }),
   // With a `max`, the cache would wipe that many slots each time it became empty.
-  running: new LRUCache<string, Running>({ maxSize: MOST_CHARACTERS }),
+  running: new LRUCache<string, Running>({ maxSize: MOST_WEIGHT, maxEntrySize: MOST_WEIGHT / 16 }),
 }));
 
 /**
@@ -85,6 +86,6 @@ export function remember(platform: Platform, book: BatchBook, head: Head): void 
   for (const [id, { seq, action, state }] of book.changed) {
     // A reviewed action is read from the database, for its twin and its working copy.
     if (action.status !== "running" || action.working) running.delete(id);
-    else running.set(id, { seq, action, era }, { size: state?.length ?? 1 });
+    else running.set(id, { seq, action, era }, { size: state ? weigh(state) : 1 });
   }
 }

@@ -8,6 +8,9 @@ export const STORED_ACTION = `'[' || a.seq || ',' || a.state || ',' || coalesce(
 export const STORED_BYTES = `octet_length(a.state) + coalesce(
   (SELECT octet_length(copy) FROM working_copies w WHERE w.action_id = a.id AND w.project_id = a.project_id), 0)`;
 
+/** Past this, an answer to an agent leaves further actions to the next. */
+export const ANSWER_BYTES = 2 ** 20;
+
 export type StoredAction = [seq: number, state: Action, working: WorkingCopy | null];
 
 export function restore([, action, working]: StoredAction): Action {

@@ -6,7 +6,7 @@ import { policyNews, policyStateSql, type PolicyState } from "@/lib/pawprints/po
 import { Alarm } from "@/lib/platform/alarm.ts";
 import { viewOf } from "@/sdk/src/core/action/view.ts";
 import type { WatchRequest, WatchResponse } from "@/sdk/src/core/protocol/commands.ts";
-import { restore, STORED_ACTION, type StoredAction } from "./stored-action.ts";
+import { ANSWER_BYTES, restore, STORED_ACTION, STORED_BYTES, type StoredAction } from "./stored-action.ts";
 
 /** An action that ran without review sends no signal when it ends, so its waiters look again this often. */
 const RUNNING_POLL_MS = 100;
@@ -29,7 +29,10 @@ const lookUp = sharedRead<{ agent: string; seen: Record<string, number> }, Found
     WHERE a.project_id = $1 AND a.agent = q.agent
   )
   SELECT ${policyStateSql("q.agent")}::text AS policy,
-    (SELECT string_agg(${STORED_ACTION}, ',') FROM (SELECT * FROM watched WHERE changed LIMIT ${MOST_CHANGED}) a) AS changed,
+    (SELECT string_agg(${STORED_ACTION}, ',') FROM (
+      SELECT *, sum(${STORED_BYTES}) OVER (ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS bytes_before
+      FROM watched a WHERE changed LIMIT ${MOST_CHANGED}
+    ) a WHERE coalesce(bytes_before, 0) < ${ANSWER_BYTES}) AS changed,
     (SELECT string_agg(id, ',') FROM watched WHERE status = 'running' OR source <> 'console') AS unsignalled`,
 );
 

@@ -2,11 +2,14 @@ import type { IncomingMessage } from "node:http";
 import readBody from "raw-body";
 import type { z } from "zod";
 import { refuse } from "@/lib/platform/errors.ts";
-import { agentId, describeIssues, id } from "@/lib/platform/fields.ts";
+import { agentId, id, parseInput } from "@/lib/platform/fields.ts";
 import { isJsonObject } from "@/sdk/src/core/json.ts";
 import { MAX_BODY_BYTES } from "@/sdk/src/core/protocol/limits.ts";
 import { streamOf } from "./arrival.ts";
 import { takesJsonBody, type Endpoint } from "./endpoint.ts";
+
+/** Anyone can send these, with no allowance to bound how many. */
+const MAX_PUBLIC_BYTES = 64 * 1024;
 
 // Fatal, so that a damaged body is refused rather than stored with other characters than were sent.
 const utf8 = new TextDecoder("utf-8", { fatal: true });
@@ -15,25 +18,40 @@ export function parameterSchema(name: string): z.ZodString {
   return name === "agent" ? agentId : id;
 }
 
-/** The checked query or body, with the path's parameters. */
-export async function readInput(
-  request: IncomingMessage,
-  endpoint: Endpoint,
-  parameters: Record<string, string>,
-  query: string,
-): Promise<object> {
+/** Undefined for a request that has no JSON body to read. */
+export async function receiveBody(request: IncomingMessage, endpoint: Endpoint): Promise<Buffer | undefined> {
+  if (!endpoint.input || !takesJsonBody(endpoint)) return undefined;
+  const [limit, shown] =
+    endpoint.run.access === "public" ? [MAX_PUBLIC_BYTES, "64 KB"] : [MAX_BODY_BYTES, "8 MB"];
+  return readBody(request, { limit, length: request.headers["content-length"] }).catch(
+    (error: { type?: string }) =>
+      error.type === "entity.too.large"
+        ? refuse("body_too_large", `The request's body is over the limit of ${shown}.`)
+        : refuse("invalid_request", "The request's body ended early."),
+  );
+}
+
+export function checkParameters(parameters: Record<string, string>): void {
   for (const [name, value] of Object.entries(parameters)) {
     if (!parameterSchema(name).safeParse(value).success)
       refuse("not_found", `The path's ${name} is not a valid one.`);
   }
-  const { input, upload } = endpoint;
+}
+
+/** The checked query or body, with the path's parameters. */
+export function readInput(
+  request: IncomingMessage,
+  { input, upload, keyed }: Endpoint,
+  {
+    parameters,
+    query,
+    body,
+  }: { parameters: Record<string, string>; query: string; body: Buffer | undefined },
+): object {
   const fixed = upload ? { ...parameters, body: streamOf(request) } : parameters;
   if (!input) return fixed;
-  const given = takesJsonBody(endpoint)
-    ? await readJson(request)
-    : Object.fromEntries(new URLSearchParams(query));
-  const { data, error } = input.safeParse(endpoint.keyed ? withKey(request, given) : given);
-  return error ? refuse("invalid_request", describeIssues(error)) : { ...data, ...fixed };
+  const given = body ? parseJson(body) : Object.fromEntries(new URLSearchParams(query));
+  return { ...parseInput(input, keyed ? withKey(request, given) : given), ...fixed };
 }
 
 function withKey({ headers }: IncomingMessage, body: unknown): unknown {
@@ -44,15 +62,7 @@ function withKey({ headers }: IncomingMessage, body: unknown): unknown {
     : refuse("invalid_request", "The Idempotency-Key header and the body's idempotency_key differ.");
 }
 
-async function readJson(request: IncomingMessage): Promise<unknown> {
-  const body = await readBody(request, {
-    limit: MAX_BODY_BYTES,
-    length: request.headers["content-length"],
-  }).catch((error: { type?: string }) =>
-    error.type === "entity.too.large"
-      ? refuse("body_too_large", "The request's body is over the limit of 8 MB.")
-      : refuse("invalid_request", "The request's body ended early."),
-  );
+function parseJson(body: Buffer): unknown {
   try {
     return body.length === 0 ? {} : JSON.parse(utf8.decode(body));
   } catch (error) {

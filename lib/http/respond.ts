@@ -22,6 +22,7 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
 export function sendError(response: ServerResponse, code: ErrorCode, message: string): void {
   // A client that is still sending would see a reset instead of this answer.
   response.req.resume();
+  if (code === "rate_limited" && !response.hasHeader("retry-after")) response.setHeader("retry-after", 1);
   sendJson(response, ERRORS[code].status, { error: { code, message } });
 }
 

@@ -1,14 +1,19 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { addRoute, createRouter, findRoute } from "rou3";
 import { refuse } from "@/lib/platform/errors.ts";
+import { requireParsable } from "@/lib/platform/json-weight.ts";
+import { budgetForBody, type Release } from "@/lib/platform/memory-budget.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { Download } from "@/lib/platform/transfer.ts";
 import { spendAllowance } from "./allowance.ts";
 import { authenticate } from "./authenticate.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { readInput } from "./read-input.ts";
+import { checkParameters, readInput, receiveBody } from "./read-input.ts";
 import { sendDownload, sendEvents, sendFailure, sendJson } from "./respond.ts";
 import type { Trace } from "./trace.ts";
+
+/** After a longer wait for its body or for memory, a request's credential is checked again. */
+const NO_WAIT_MS = 250;
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
@@ -30,6 +35,7 @@ export function apiHandler(
   };
 
   return async (request, response, trace) => {
+    let release: Release | undefined;
     try {
       const { method = "GET", url = "/" } = request;
       const [path = "/", query = ""] = url.split(/\?(.*)/s);
@@ -43,16 +49,28 @@ export function apiHandler(
         trace.caller = "keyId" in admitted ? admitted.keyId : admitted.user.id;
         spendAllowance(platform, trace.caller, response, typeof endpoint.response === "string");
       }
-      const arrivedWhole = request.complete;
-      const input = await readInput(request, endpoint, parameters, query);
+      checkParameters(parameters);
+      const [arrivedWhole, admittedAt] = [request.complete, performance.now()];
+      const body = await receiveBody(request, endpoint);
+      if (body) {
+        const weight = requireParsable(body, "The request's body");
+        const owner =
+          "projectId" in admitted ? admitted.projectId : (parameters.project_id ?? trace.caller ?? "");
+        release = await budgetForBody(weight, endpoint.held).take(owner, weight);
+      }
+      const waited = performance.now() - admittedAt > NO_WAIT_MS;
+      if (waited && body && response.destroyed) return;
+      const input = readInput(request, endpoint, { parameters, query, body });
       // A sender can hold its body back for minutes, until after it has lost the right.
-      const scope = arrivedWhole ? admitted : await admit();
+      const scope = arrivedWhole && !waited ? admitted : await admit();
       const output = await endpoint.run(scope, input, endpoint.held ? whenDisconnected(response) : undefined);
       if (endpoint.response === "events") await sendEvents(response, output as AsyncIterable<unknown>);
       else if (endpoint.response === "download") await sendDownload(response, output as Download, admit);
       else sendJson(response, 200, output);
     } catch (error) {
       sendFailure(response, error);
+    } finally {
+      release?.();
     }
   };
 }

@@ -9,7 +9,7 @@ import { readEvent } from "./read-event.ts";
 import { storeEvents, type Destination } from "./store-events.ts";
 
 /** Short pieces, since each holds up the project's calls. */
-const PIECE_EVENTS = 500;
+export const PIECE_EVENTS = 500;
 const PIECE_CHARACTERS = 2 ** 20;
 const MOST_PROBLEMS = 1_000;
 

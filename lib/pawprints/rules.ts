@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Queryable } from "@/lib/db/database.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { sha256 } from "@/lib/platform/ids.ts";
+import { MAX_WEIGHT, weigh } from "@/lib/platform/json-weight.ts";
 import { perConsole, type Platform } from "@/lib/platform/platform.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { Rules } from "@/sdk/src/core/action/rules.ts";
@@ -20,7 +21,7 @@ export interface RulesAddress {
 /** An address always names the same texts, so nothing here goes stale. */
 const compiled = perConsole(
   "compiled rules",
-  () => new LRUCache<string, Rules>({ max: 2_000, maxSize: 32_000_000 }),
+  () => new LRUCache<string, Rules>({ max: 2_000, maxSize: MAX_WEIGHT }),
 );
 
 export async function rulesAt(platform: Platform, db: Queryable, address: RulesAddress): Promise<Rules> {
@@ -44,7 +45,7 @@ export async function rulesAt(platform: Platform, db: Queryable, address: RulesA
     published: source === undefined ? undefined : { pawprint: readSource(source, agent), version },
   };
   const rules = new Rules(sources, sha256);
-  compiled(platform).set(cacheKey, rules, { size: (file?.source.length ?? 0) + (source?.length ?? 0) });
+  compiled(platform).set(cacheKey, rules, { size: weigh(file?.source ?? "") + weigh(source ?? "") });
   return rules;
 }
 

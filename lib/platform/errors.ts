@@ -65,7 +65,7 @@ export const ERRORS = {
     status: 410,
     meaning: "The invitation or reset link is wrong, used, revoked or expired.",
   },
-  body_too_large: { status: 413, meaning: "The body is over 8 MB." },
+  body_too_large: { status: 413, meaning: "The body is over 8 MB, or holds too many values." },
   arguments_too_large: { status: 413, meaning: "Arguments are over 1 MB." },
   edit_refused: { status: 422, meaning: "The edited arguments break the schema or the policy." },
   search_too_slow: { status: 422, meaning: "The search ran for too long, and was stopped." },

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import type { JsonObject } from "@/sdk/src/core/json.ts";
+import { isJsonObject, type JsonObject } from "@/sdk/src/core/json.ts";
 import { MAX_NAME_LENGTH, MAX_NOTE_LENGTH } from "@/sdk/src/core/protocol/limits.ts";
 import { snapshot } from "@/sdk/src/core/protocol/snapshot.ts";
+import { refuse } from "./errors.ts";
 
 const DAY_SECONDS = 24 * 60 * 60;
 
@@ -14,7 +15,9 @@ function columnText(maxLength: number): z.ZodString {
     .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), "must not hold control characters");
 }
 
-export const id = z.string().regex(/^[\w-]{1,100}$/, "must be 1 to 100 letters, digits, _ or -");
+export const id = z
+  .string()
+  .regex(/^[\w-]{1,100}$/, { error: "must be 1 to 100 letters, digits, _ or -", abort: true });
 export const displayName = z.string().trim().pipe(columnText(100));
 export const agentId = columnText(MAX_NAME_LENGTH);
 /** Checked before it is lowered, which would turn the Kelvin sign into the k of someone else's address. */
@@ -30,7 +33,11 @@ export function fields(part: string): z.ZodType<JsonObject> {
   return z
     .unknown()
     .meta({ type: "object", description: "At most 1 MB, nested at most 64 deep." })
-    .transform((value) => snapshot(value, part));
+    .transform((value) => {
+      // Only its checks are wanted. The request holds the value anyway, and a copy would double that.
+      const copy = snapshot(value, part);
+      return isJsonObject(value) ? value : copy;
+    });
 }
 
 /** The same in a response. */
@@ -79,6 +86,15 @@ export function cutPage<Item>(
 ): Page<Item> {
   const items = found.slice(0, limit);
   return { items, next_cursor: found.length > limit ? String(cursorOf(items.at(-1) as Item)) : null };
+}
+
+/** Otherwise a list of a million wrong items makes a million errors. Zod's types leave this option out. */
+const STOP_EARLY = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
+
+/** Checks what came from outside, and refuses it with its first faults. */
+export function parseInput<Output>(schema: z.ZodType<Output>, given: unknown): Output {
+  const { data, error } = schema.safeParse(given, STOP_EARLY);
+  return error ? refuse("invalid_request", describeIssues(error)) : data;
 }
 
 /** Names each wrong field, without quoting its value. */

@@ -1,5 +1,6 @@
 import { parseStored, STORED_ACTION } from "@/lib/actions/stored-action.ts";
 import type { Sql } from "@/lib/db/database.ts";
+import { roomForStored } from "@/lib/platform/memory-budget.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import type { LedgerRecord } from "@/sdk/src/core/proof/record.ts";
 import { RECORD_FIELDS } from "./records.ts";
@@ -35,6 +36,10 @@ export async function loadReceipts(
     projectId,
     JSON.stringify(actionIds),
   ]);
+  await roomForStored(
+    projectId,
+    rows.map(({ stored }) => stored),
+  );
   return rows
     .filter(({ stored, records }) => stored ?? records)
     .map(({ stored, listed, records }) => ({

@@ -1,6 +1,7 @@
 import { parseStored, STORED_ACTION, STORED_BYTES } from "@/lib/actions/stored-action.ts";
 import type { Queryable } from "@/lib/db/database.ts";
 import type { Page } from "@/lib/platform/fields.ts";
+import { roomForStored } from "@/lib/platform/memory-budget.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 
 /** Actions are listed whole, so a page of large ones ends early. */
@@ -13,6 +14,7 @@ export const SEQ =
 export interface ActionQuery {
   /** What follows FROM, up to ORDER BY. It names `actions a`. */
   from: string;
+  /** The first is the project. */
   parameters: string[];
   /** Ledger positions that together are unique. */
   sortedBy: string[];
@@ -38,6 +40,10 @@ export async function actionPage(
     ) a ORDER BY a.place ${order}`,
     ...parameters,
     String(limit + 1),
+  );
+  await roomForStored(
+    parameters[0] as string,
+    rows.map(({ stored }) => stored),
   );
   const items = rows.slice(0, limit).flatMap(({ stored }) => (stored === null ? [] : [parseStored(stored)]));
   return { items, next_cursor: rows.length > items.length ? (rows[items.length - 1]?.cursor ?? null) : null };

@@ -11,7 +11,7 @@ import { openCredential } from "./hosted/credential.ts";
 import type { HostedDefinition } from "./hosted/definition.ts";
 import { LISTINGS } from "./marketplace-listings.ts";
 import { requireSkill } from "./store.ts";
-import { useOf } from "./use.ts";
+import { useOf, type SkillName } from "./use.ts";
 import { FLAGS, skillSchema, type Flag, type SkillDetail, type SkillView, type Use } from "./views.ts";
 
 export const searchQuery = z.object({
@@ -31,6 +31,8 @@ export const catalogSchema = pageOf(skillSchema).extend({
   counting: z.boolean().describe("True while the figures of use have yet to take in part of the ledger."),
 });
 export type Catalog = z.infer<typeof catalogSchema>;
+
+const SKILLS_AT_ONCE = 200;
 
 interface Entry {
   row: Skill;
@@ -84,16 +86,26 @@ export const listSkills = operation(
   async (scope: ProjectScope, { q, kind, flag, cursor, limit }: CatalogQuery): Promise<Catalog> => {
     const { platform, project } = scope;
     const agents = await booksOf(scope);
-    const rows = await platform.db.prisma.skill.findMany({
-      where: { projectId: project.id },
-      orderBy: [{ nameKey: "asc" }, { kind: "asc" }, { agent: "asc" }],
-    });
-    const all = rows.map((row) => entryOf(scope, agents, row));
-    const found = all.filter(({ row, view, input }) => {
-      const fields = Object.keys(isJsonObject(input?.properties) ? input.properties : {});
-      const texts = [view.name, row.nameKey, view.description, view.source, view.agent, ...fields];
-      return (!kind || view.kind === kind) && (!flag || view.flags.includes(flag)) && hasWords(q, texts);
-    });
+    const all: { row: SkillName; view: Entry["view"]; matches: boolean }[] = [];
+    // Definitions can be large, so only a few are in memory at a time.
+    for (let more = true; more;) {
+      const rows = await platform.db.prisma.skill.findMany({
+        where: { projectId: project.id },
+        orderBy: [{ nameKey: "asc" }, { kind: "asc" }, { agent: "asc" }],
+        skip: all.length,
+        take: SKILLS_AT_ONCE,
+      });
+      for (const row of rows) {
+        const { view, input } = entryOf(scope, agents, row);
+        const fields = Object.keys(isJsonObject(input?.properties) ? input.properties : {});
+        const texts = [view.name, row.nameKey, view.description, view.source, view.agent, ...fields];
+        const matches =
+          (!kind || view.kind === kind) && (!flag || view.flags.includes(flag)) && hasWords(q, texts);
+        all.push({ row: { nameKey: row.nameKey, kind: row.kind, agent: row.agent }, view, matches });
+      }
+      more = rows.length === SKILLS_AT_ONCE;
+    }
+    const found = all.filter(({ matches }) => matches);
     const from = Number(cursor ?? 0);
     const page = found.slice(from, from + limit);
     const { uses, counting } = await useOf(

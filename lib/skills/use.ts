@@ -22,8 +22,10 @@ const PERIOD_MS = 30 * DAY_MS;
 const ENOUGH_TIMES = 5_000;
 const ENDINGS = ["completed", "failed", "in_doubt", "released", "blocked", "rejected"];
 
+export type SkillName = Pick<Skill, "nameKey" | "kind" | "agent">;
+
 interface Tally {
-  skill: Skill;
+  skill: SkillName;
   /** In the order of ENDINGS. */
   counts: number[];
   times: number[];
@@ -32,7 +34,7 @@ interface Tally {
 /** Each skill's figures, from the search index. `counting` is true while that is behind the ledger. */
 export async function useOf(
   scope: ProjectScope,
-  skills: readonly Skill[],
+  skills: readonly SkillName[],
 ): Promise<{ uses: Use[]; counting: boolean }> {
   const counting = (await awaitIndex(scope, true)) !== undefined;
   const recent = { kind: "compare", column: TIME, comparison: ">=", bound: Date.now() - PERIOD_MS } as const;

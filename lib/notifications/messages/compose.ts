@@ -1,6 +1,6 @@
 import type { Platform } from "@/lib/platform/platform.ts";
 import { statusAwaited } from "../audience.ts";
-import { loadActions } from "../load-actions.ts";
+import { loadAction, loadActions } from "../load-actions.ts";
 import type { Leased } from "../outbox/lease.ts";
 import { inert } from "./inert-text.ts";
 import { headlineOf, pageUrl, paragraphsOf, titleOf, type Message } from "./message.ts";
@@ -33,7 +33,7 @@ async function single(
   projectId: string,
   { topic, actionId }: Leased,
 ): Promise<Content | undefined> {
-  const [action] = (await loadActions(platform.db, projectId, [actionId ?? ""])).values();
+  const action = await loadAction(platform.db, projectId, actionId ?? "");
   if (action?.status !== statusAwaited(topic)) return undefined;
   const label = action.status === "pending" ? "See all of it and decide" : "See all of it and settle it";
   return {
@@ -48,22 +48,23 @@ async function digest(platform: Platform, projectId: string, { id }: Leased): Pr
   const open = await platform.db.sql<{ id: string; total: number }>(STILL_OPEN, [projectId, id]);
   const total = open[0]?.total;
   if (!total) return undefined;
-  const actions = await loadActions(
+  const entries: Content["entries"] = [];
+  for await (const action of loadActions(
     platform.db,
     projectId,
     open.map((row) => row.id),
-  );
+  )) {
+    entries.push({
+      text: `${action.status === "in_doubt" ? "In doubt: " : ""}${titleOf(action)} (${inert(action.agent, 60)})`,
+      url: pageUrl(platform, projectId, "reviews", action.id),
+    });
+  }
   const oldest = total > open.length ? ` These are the oldest ${open.length}.` : "";
   return {
     headline:
       total === 1 ? "1 more request is waiting" : `${total.toLocaleString("en")} more requests are waiting`,
     paragraphs: [[`Many came at once, so they are listed together.${oldest}`]],
-    entries: open
-      .flatMap((row) => actions.get(row.id) ?? [])
-      .map((action) => ({
-        text: `${action.status === "in_doubt" ? "In doubt: " : ""}${titleOf(action)} (${inert(action.agent, 60)})`,
-        url: pageUrl(platform, projectId, "reviews", action.id),
-      })),
+    entries,
     link: { label: "Open the queue", url: pageUrl(platform, projectId, "reviews") },
   };
 }

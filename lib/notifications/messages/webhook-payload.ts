@@ -1,7 +1,7 @@
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import { groupsBroughtIn, loadEscalationSteps } from "../escalations.ts";
-import { loadActions } from "../load-actions.ts";
+import { loadAction } from "../load-actions.ts";
 import type { Leased } from "../outbox/lease.ts";
 import { pageUrl } from "./message.ts";
 
@@ -40,7 +40,7 @@ export async function webhookPayload(
     return test ? { type, timestamp: test.createdAt.toISOString(), data } : undefined;
   }
   const row = await prisma.ledgerEvent.findUnique({ where: { projectId_seq: { projectId, seq } } });
-  const action = (await loadActions(platform.db, projectId, [actionId])).get(actionId);
+  const action = await loadAction(platform.db, projectId, actionId);
   if (!row?.content || !action) return undefined;
 
   const { at, agent, capability, status, version, actor, data } = JSON.parse(row.content) as ActionEvent;

@@ -99,21 +99,24 @@ async function addressed(
   events: Notification[],
 ): Promise<Notification[]> {
   const reviewers = await reviewersOf(db, projectId);
-  const actions = await loadActions(
-    db,
-    projectId,
-    events.map(({ actionId }) => actionId),
-  );
   const escalated = events
     .filter(({ topic }) => topic === "review.escalated")
     .map(({ actionId }) => actionId);
   const steps = await loadEscalationSteps(db, projectId, escalated);
-  return events.flatMap((event) => {
-    const action = actions.get(event.actionId);
-    if (action?.status !== statusAwaited(event.topic)) return [];
-    return reviewers
-      .forRequest(action)
-      .people.filter((person) => concerns(event.topic, action, person, steps.get(event.seq)))
-      .map(({ name }) => ({ ...event, recipient: name }));
-  });
+  const notifications: Notification[] = [];
+  for await (const action of loadActions(
+    db,
+    projectId,
+    events.map(({ actionId }) => actionId),
+  )) {
+    const current = events.filter(
+      ({ actionId, topic }) => actionId === action.id && action.status === statusAwaited(topic),
+    );
+    for (const event of current) {
+      for (const person of reviewers.forRequest(action).people)
+        if (concerns(event.topic, action, person, steps.get(event.seq)))
+          notifications.push({ ...event, recipient: person.name });
+    }
+  }
+  return notifications.sort((one, other) => one.seq - other.seq);
 }

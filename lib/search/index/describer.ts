@@ -8,6 +8,8 @@ type Scalar = string | number | boolean | null;
 
 /** Ids never come again, so remembering more of a field's values would only cost memory. */
 const MOST_REMEMBERED = 2_000;
+/** A place costs far more than the few bytes of JSON that can make one. */
+const MOST_IN_PLACES = 30_000;
 const NUMBER_IN_TEXT = /^-?\d{1,15}(\.\d{1,15})?$/;
 const columnOfFilter = memoise(columnPrefix);
 
@@ -28,6 +30,7 @@ export class Describer {
   readonly #texts = new Map<string, Said>();
   readonly #words: Words;
   #doc = -1;
+  #inPlaces = 0;
 
   constructor(draft: Draft) {
     this.#draft = draft;
@@ -36,6 +39,9 @@ export class Describer {
 
   begin(seq: number): void {
     this.#doc = this.#draft.add(seq);
+    if (this.#inPlaces < MOST_IN_PLACES) return;
+    this.#roots.clear();
+    this.#inPlaces = 0;
   }
 
   /** Found by its words. */
@@ -74,7 +80,7 @@ export class Describer {
 
   #walk(place: Place, value: Json): void {
     if (value === null || typeof value !== "object") {
-      this.#post(place.values.get(value) ?? remember(place.values, value, this.#readValue(place, value)));
+      this.#post(place.values.get(value) ?? this.#keep(place.values, value, this.#readValue(place, value)));
     } else if (Array.isArray(value)) {
       value.forEach((item, index) => this.#enter(place, index, item));
     } else {
@@ -88,10 +94,14 @@ export class Describer {
       // A filter's name can't hold these characters.
       const path = outer.at && `${outer.at.path}.${String(step).replace(/[\s:<>=!"“”]/g, "_")}`;
       place = this.#newPlace(path, typeof step === "string" ? step : "");
-      remember(outer.inner, step, place);
+      this.#keep(outer.inner, step, place);
     }
     this.#post(place.said);
     this.#walk(place, value);
+  }
+
+  #keep<Key, Value>(known: Map<Key, Value>, key: Key, value: Value): Value {
+    return this.#inPlaces++ < MOST_IN_PLACES ? remember(known, key, value) : value;
   }
 
   #newPlace(path: string | undefined, name: string): Place {

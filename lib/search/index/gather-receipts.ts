@@ -13,6 +13,7 @@ import type { Deaths } from "./segments.ts";
 // These bound a draft's memory when receipts are large.
 const MOST_KEYS = 500_000;
 const MOST_LENGTH = 96 * 1024 * 1024;
+const MOST_HELD_WEIGHT = 32 * 1024 * 1024;
 const HISTORIES_AT_ONCE = 50;
 
 interface Gathered {
@@ -40,12 +41,13 @@ export async function gatherReceipts(
   const deaths: Deaths = new Map();
   // Most open actions end within the next piece, and are then described once.
   const histories = new Map<string, LedgerRow[]>();
-  let [reached, length] = [from, 0];
+  let [reached, length, held] = [from, 0, 0];
 
   const keep = (rows: LedgerRow[]): void => {
     for (const row of rows) {
       length += row.length;
       if (row.actionId === null) continue;
+      held += row.weight;
       const history = histories.get(row.actionId);
       if (history) history.push(row);
       else histories.set(row.actionId, [row]);
@@ -54,6 +56,7 @@ export async function gatherReceipts(
   const describe = (id: string): void => {
     const history = histories.get(id) as LedgerRow[];
     histories.delete(id);
+    for (const { weight } of history) held -= weight;
     const { seq } = history[0] as LedgerRow;
     const events = history.map(({ event }) => event);
     const erasure = events.find((event) => event?.type === "erased");
@@ -76,16 +79,20 @@ export async function gatherReceipts(
     }
   };
   const hasEnded = (id: string): boolean => !isOpen(histories.get(id)?.at(-1)?.event?.status ?? "completed");
+  const isFull = (): boolean => length >= MOST_LENGTH || held >= MOST_HELD_WEIGHT;
   const hasRoom = (): boolean =>
-    draft.size + histories.size + PIECE_EVENTS <= MOST_DOCS && draft.keys < MOST_KEYS && length < MOST_LENGTH;
+    draft.size + histories.size + PIECE_EVENTS <= MOST_DOCS && draft.keys < MOST_KEYS && !isFull();
 
   while (reached < to && hasRoom() && !stopping.aborted) {
     const piece = await readPiece(sql, projectId, reached);
     const begun = actionsIn(piece.filter(({ event }) => event?.version === 1));
     const resumed = [...actionsIn(piece)].filter((id) => !histories.has(id) && !begun.has(id));
-    while (resumed.length > 0 && length < MOST_LENGTH) {
+    while (resumed.length > 0 && !isFull()) {
       await pace();
-      keep(await readHistories(sql, projectId, resumed.splice(0, HISTORIES_AT_ONCE), reached));
+      const wanted = resumed.slice(0, HISTORIES_AT_ONCE);
+      keep(await readHistories(sql, projectId, wanted, reached));
+      // An action may have no earlier event, so those after the last that came are asked for again.
+      resumed.splice(0, wanted.findLastIndex((id) => histories.has(id)) + 1 || wanted.length);
     }
     // What there was no room for is left to the next draft.
     if (resumed.length > 0) piece.splice(piece.findIndex(({ actionId }) => actionId === resumed[0]));

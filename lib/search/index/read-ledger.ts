@@ -1,11 +1,12 @@
 import type { Sql } from "@/lib/db/database.ts";
 import { joinedEvents, readJoined } from "@/lib/ledger/joined-events.ts";
+import { weigh } from "@/lib/platform/json-weight.ts";
 import type { ActionEvent } from "@/sdk/src/core/action/event.ts";
 import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 
 /** Short pieces, since the embedded database does nothing else meanwhile. */
 export const PIECE_EVENTS = 1_000;
-const PIECE_BYTES = 2 * 1024 * 1024;
+const PIECE_BYTES = 1024 * 1024;
 
 export interface LedgerRow {
   seq: number;
@@ -14,6 +15,8 @@ export interface LedgerRow {
   /** Null once it is erased. */
   event: ActionEvent | ErasureEvent | null;
   length: number;
+  /** About what the event takes in memory. */
+  weight: number;
 }
 
 const COLUMNS = joinedEvents("action_id", "content");
@@ -26,9 +29,13 @@ const PIECE = `
   ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES}`;
 
 const HISTORIES = `
-  SELECT ${COLUMNS} FROM json_array_elements_text($2::text::json) AS given (id),
-    LATERAL (SELECT * FROM ledger_events WHERE action_id = given.id OFFSET 0) e
-  WHERE e.project_id = $1 AND e.seq <= $3::text::bigint`;
+  SELECT ${COLUMNS} FROM (
+    SELECT e.seq, e.action_id, e.content, sum(octet_length(e.content))
+      OVER (ORDER BY given.place RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW EXCLUDE GROUP) AS bytes_before
+    FROM json_array_elements_text($2::text::json) WITH ORDINALITY AS given (id, place),
+      LATERAL (SELECT * FROM ledger_events WHERE action_id = given.id OFFSET 0) e
+    WHERE e.project_id = $1 AND e.seq <= $3::text::bigint
+  ) e WHERE coalesce(bytes_before, 0) < ${PIECE_BYTES}`;
 
 function rowOf([seq, actionId, content = ""]: string[]): LedgerRow {
   return {
@@ -36,6 +43,7 @@ function rowOf([seq, actionId, content = ""]: string[]): LedgerRow {
     actionId: actionId || null,
     event: content === "" ? null : eventIn(content),
     length: content.length,
+    weight: weigh(content),
   };
 }
 
@@ -52,7 +60,7 @@ export function readPiece(sql: Sql, projectId: string, after: number): Promise<L
   return readJoined(sql, PIECE, [projectId, String(after)], rowOf);
 }
 
-/** The events of these actions, up to a ledger position. */
+/** The events of these actions, up to a ledger position. If they are large, only those of the first few. */
 export function readHistories(
   sql: Sql,
   projectId: string,

@@ -1,5 +1,6 @@
 import { unescape } from "node:querystring";
 import { refuse } from "@/lib/platform/errors.ts";
+import { requireParsable } from "@/lib/platform/json-weight.ts";
 import { isJsonObject, type Json, type JsonObject } from "@/sdk/src/core/json.ts";
 import { pastingHint } from "@/sdk/src/core/pawprint/errors.ts";
 import { plainText } from "@/sdk/src/core/pawprint/tree.ts";
@@ -45,9 +46,11 @@ async function parseText(text: string): Promise<Json> {
   if (!text.trim()) refuse("invalid_document", "The document is empty.");
   const isJson = /^\s*\{/.test(text);
   try {
-    return JSON.parse(isJson ? text : await yamlAsJson(text)) as Json;
+    const json = isJson ? text : await yamlAsJson(text);
+    requireParsable(json, "It");
+    return JSON.parse(json) as Json;
   } catch (error) {
-    const cause = messageOf(error).replace(/:?\n[^]*/, "");
+    const cause = messageOf(error).replace(/:?\n[^]*|\.$/, "");
     const line = Number(/ at line (\d+)/.exec(cause)?.[1] ?? 0);
     const hint = pastingHint(text.split("\n", line).at(-1) ?? "") ?? "";
     const message = `The document can't be read as ${isJson ? "JSON" : "YAML"}: ${cause}. ${hint}`;

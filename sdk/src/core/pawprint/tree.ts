@@ -30,6 +30,8 @@ export type TreeNode = ScalarNode | ListNode | MapNode;
 const MAX_BYTES = 1024 * 1024;
 /** What aliases may expand to: one for each value, plus the characters of its text. */
 const MAX_WEIGHT = 2 * MAX_BYTES;
+/** The YAML library takes about a kilobyte for each. A megabyte of rules has half as many. */
+const MAX_MARKS = 250_000;
 const MAX_DEPTH = 100;
 const START: Position = { line: 1, column: 1 };
 const QUOTE_IT = "Put the whole value in quotes.";
@@ -44,6 +46,8 @@ export function readTree(source: string, subject = "Pawprint", minimum = "an id"
   if (source.length > MAX_BYTES || new TextEncoder().encode(source).length > MAX_BYTES) {
     refuse(START, `The ${subject} is over 1 MB.`, "Use wildcards and lists of names to shorten it.");
   }
+  if (source.length - source.replace(/[[{,:\n]/g, "").length > MAX_MARKS)
+    refuse(START, `The ${subject} has too many values.`, "Use wildcards to shorten it.");
   if (source.includes("\0")) refuse(START, "The file is not UTF-8 text.", "Save it as UTF-8.");
 
   const text = plainText(source);

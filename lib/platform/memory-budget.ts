@@ -1,0 +1,118 @@
+import { Refusal } from "@/sdk/src/core/refusal.ts";
+import { weigh } from "./json-weight.ts";
+
+const MEGABYTE = 2 ** 20;
+/** Whoever comes while less than this is taken goes ahead, so a budget can be passed by one text's weight. */
+const MOST_TAKEN = 48 * MEGABYTE;
+const MOST_TAKEN_BY_ONE = MOST_TAKEN / 2;
+const MOST_WAITING_BY_ONE = 2_048 * MEGABYTE;
+const PATIENCE_MS = 20_000;
+/** From this weight on, a text waits apart from ordinary ones, so that it holds none of them up. */
+const HEAVY = 2 * MEGABYTE;
+
+/** Gives the memory back. Call it once. */
+export type Release = () => void;
+
+interface Waiter {
+  weight: number;
+  admit(release: Release): void;
+}
+
+interface Owner {
+  taken: number;
+  waitingWeight: number;
+  waiting: Set<Waiter>;
+}
+
+/** Bounds the parsed JSON that is in memory at once. Owners take turns, and none may have more than half. */
+export class MemoryBudget {
+  readonly #owners = new Map<string, Owner>();
+  #taken = 0;
+
+  /** Resolves once there is room. It refuses as `rate_limited` when the wait is too long, unless it is `patient`. */
+  take(ownerId: string, weight: number, { patient = false } = {}): Promise<Release> {
+    const owner = this.#owners.get(ownerId) ?? { taken: 0, waitingWeight: 0, waiting: new Set() };
+    this.#owners.set(ownerId, owner);
+    if (owner.waiting.size === 0 && this.#hasRoom(owner))
+      return Promise.resolve(this.#grant(ownerId, owner, weight));
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        clearTimeout(timer);
+        owner.waiting.delete(waiter);
+        owner.waitingWeight -= weight;
+      };
+      const giveUp = (): void => {
+        leave();
+        this.#dropIfIdle(ownerId, owner);
+        reject(
+          new Refusal("rate_limited", "The console is busy with other large requests. Try again shortly."),
+        );
+      };
+      const waiter: Waiter = {
+        weight,
+        admit: (release) => {
+          leave();
+          resolve(release);
+        },
+      };
+      const timer = patient ? undefined : setTimeout(giveUp, PATIENCE_MS).unref();
+      owner.waiting.add(waiter);
+      if ((owner.waitingWeight += weight) > MOST_WAITING_BY_ONE && !patient) giveUp();
+    });
+  }
+
+  #hasRoom(owner: Owner): boolean {
+    return this.#taken < MOST_TAKEN && owner.taken < MOST_TAKEN_BY_ONE;
+  }
+
+  #grant(ownerId: string, owner: Owner, weight: number): Release {
+    this.#taken += weight;
+    owner.taken += weight;
+    return () => {
+      this.#taken -= weight;
+      owner.taken -= weight;
+      // To the back of the line.
+      this.#owners.delete(ownerId);
+      this.#owners.set(ownerId, owner);
+      this.#dropIfIdle(ownerId, owner);
+      this.#admitWaiting();
+    };
+  }
+
+  #admitWaiting(): void {
+    for (const [ownerId, owner] of this.#owners) {
+      for (const waiter of owner.waiting) {
+        if (!this.#hasRoom(owner)) break;
+        waiter.admit(this.#grant(ownerId, owner, waiter.weight));
+      }
+    }
+  }
+
+  #dropIfIdle(ownerId: string, owner: Owner): void {
+    if (owner.taken === 0 && owner.waiting.size === 0) this.#owners.delete(ownerId);
+  }
+}
+
+// These belong to the process, as its heap does.
+const [light, heavy, held, stored] = [
+  new MemoryBudget(),
+  new MemoryBudget(),
+  new MemoryBudget(),
+  new MemoryBudget(),
+];
+
+/** A request that stays open has a budget apart, or it would keep calls waiting for as long. */
+export function budgetForBody(weight: number, staysOpen = false): MemoryBudget {
+  return staysOpen ? held : weight < HEAVY ? light : heavy;
+}
+
+/** How fast a reader is taken to be done with what it parsed: a page or an answer is made from it at once. */
+const WEIGHT_A_MILLISECOND = MEGABYTE / 16;
+
+/** Await it before parsing stored JSON for a reader. Many readers of large actions then take turns. */
+export async function roomForStored(projectId: string, texts: readonly (string | null)[]): Promise<void> {
+  // Less than this is light whatever its shape.
+  if (texts.reduce((length, text) => length + (text?.length ?? 0), 0) < HEAVY / 32) return;
+  const weight = texts.reduce((sum, text) => sum + weigh(text ?? ""), 0);
+  if (weight >= HEAVY) setTimeout(await stored.take(projectId, weight), weight / WEIGHT_A_MILLISECOND);
+}
