@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parsePawprint, Pawly, PolicyService, SkillService } from "@/sdk/src/index.ts";
+import { AuditService, parsePawprint, Pawly, PolicyService, SkillService } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
 import { LOOPBACK_ALLOWED } from "../support/notifications.ts";
@@ -122,4 +122,20 @@ test("each Pawly's own skills reach the catalog, and a hosted call outlasts anot
   await second.close();
   const { items } = await world.project.api.ok("GET", `${world.project.path}/skills`);
   expect(items.map(({ name }) => name).sort()).toEqual(["print_label", "refund_order", "weigh_parcel"]);
+});
+
+test("an audit file's keys don't get in the way of reporting or importing its events", async () => {
+  const { api, path, url, apiKey } = world.project;
+  const folder = scratchFolder();
+  const [reported, imported] = [join(folder, "reported.jsonl"), join(folder, "imported.jsonl")];
+  const ids = [];
+  for (const audit of [
+    AuditService.cloud({ apiKey, apiUrl: url, spoolDir: folder, localPath: reported }),
+    AuditService.local(imported),
+  ]) {
+    const { pawly } = cloudAgent(world.project, { policy: PolicyService.local(), audit });
+    ids.push((await pawly.execute({ ...REPLY, idempotencyKey: "k" })).actionId);
+  }
+  await api.ok("POST", `${path}/imports?name=audit.jsonl`, readFileSync(imported, "utf8"));
+  for (const id of ids) expect(await world.project.status(id)).toBe("completed");
 });

@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { AuditService, PolicyService } from "../../src/index.ts";
@@ -44,6 +45,17 @@ describe("a Pawly for each request", () => {
     answers[0]({ approved: true });
     expect((await resumed).status).toBe("completed");
     expect([asker.runs.length, runs.length]).toEqual([0, 1]);
+  });
+
+  test("lets another's unanswered requests expire, so that they don't fill the queue", async () => {
+    const pawprint = "id: a\ndefault: ask_first\nreview: { expires_after: 1ms }";
+    const types = [];
+    const audit = AuditService.custom(({ type }) => void types.push(type));
+    localAgent({ pawprint, review: { review: () => ({ approved: true }) } });
+    await localAgent({ pawprint, audit }).pawly.execute(REFUND);
+    await sleep(5);
+    await localAgent({ pawprint, audit }).pawly.execute(REPLY);
+    expect(types).toEqual(["review_requested", "expired", "review_requested"]);
   });
 
   test.each([

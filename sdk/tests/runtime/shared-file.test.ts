@@ -250,6 +250,22 @@ test("a share that another process gives back can be used at once, and is given 
   for (const each of [pawly, failing]) expect((await each.execute(REPLY)).status).toBe("blocked");
 });
 
+test.each([
+  [
+    "UTF-16",
+    (events) => Buffer.from(`\ufeff${events.map((event) => JSON.stringify(event)).join("\n")}`, "utf16le"),
+  ],
+  ["a JSON array", (events) => JSON.stringify(events)],
+  ["indented JSON", (events) => events.map((event) => JSON.stringify(event, null, 2)).join("\n")],
+])("a file that was saved again as %s is not taken for empty", async (_form, resave) => {
+  const [path, pawprint] = [scratchPath("audit.jsonl"), limited("max: 1")];
+  await neighbour(path, { pawprint }).pawly.execute(KEYED);
+  fs.writeFileSync(path, resave(eventsIn(path)));
+  const { pawly } = neighbour(path, { pawprint });
+  for (const call of [KEYED, REPLY, KEYED])
+    expect((await pawly.execute(call)).error.message).toContain("one event on each line");
+});
+
 function deferred() {
   let reject;
   const promise = new Promise((_, fail) => (reject = fail));

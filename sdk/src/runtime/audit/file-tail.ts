@@ -4,6 +4,8 @@ import { LineSplitter } from "../../core/audit/lines.ts";
 
 /** Enough to hold the first action's id, which tells one audit file from another. Inode numbers are reused. */
 const HEAD_BYTES = 64;
+/** The start of UTF-16, of a JSON array or of indented JSON, read as Latin-1. Each would seem to hold no events. */
+const RESAVED = /^(\xff\xfe|\xfe\xff|(\xef\xbb\xbf)?\s*(\[\s*\{|\{\s*\n))/;
 const chunk = Buffer.allocUnsafe(64 * 1024);
 
 /** Reads the lines that were appended to a file since the last look. It keeps no descriptor in between. */
@@ -43,6 +45,7 @@ export class FileTail {
     try {
       const head = chunk.toString("latin1", 0, readSync(descriptor, chunk, 0, HEAD_BYTES, 0));
       if (!head.startsWith(this.#head)) return false;
+      if (RESAVED.test(head)) throw new Error(`${path} must be in UTF-8, with one event on each line.`);
       this.#head = head;
       while (this.#offset < stats.size) {
         const size = readSync(descriptor, chunk, 0, chunk.length, this.#offset);

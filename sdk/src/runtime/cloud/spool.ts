@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { orNothing } from "../../core/or-nothing.ts";
 import { appendLine } from "../append-line.ts";
 import { randomId, sha256 } from "../crypto.ts";
+import { processIsGone } from "../process-is-gone.ts";
 
 /** A file is appended to only this long, so that another process can tell when it is complete. */
 const WRITABLE_MS = 2_000;
@@ -79,7 +80,7 @@ export class Spool {
       if (!owner || this.#held.has(path)) continue;
       const removable =
         Date.now() - Number(owner.began) > COMPLETE_AFTER_MS ||
-        (owner.host === this.#host && isGone(Number(owner.pid)));
+        (owner.host === this.#host && processIsGone(Number(owner.pid)));
       if (completeOnly && !removable) continue;
       // What follows the last line break is a torn line, whose append never returned.
       const lines = orNothing(() => readFileSync(path, "utf8").split("\n").slice(0, -1).flatMap(parseLine));
@@ -121,12 +122,4 @@ export class Spool {
 /** One damaged line would make the console refuse the whole batch around it, for ever. */
 function parseLine(line: string): Omit<Spooled, "file">[] {
   return orNothing(() => [{ line, command: JSON.parse(line) as unknown }]) ?? [];
-}
-
-function isGone(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
-  }
 }

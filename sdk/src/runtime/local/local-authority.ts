@@ -220,6 +220,9 @@ export class LocalAuthority implements Authority, Sharer {
 
   async #send(command: Command): Promise<Ruling> {
     this.#book.now = Date.now();
+    // A request that came through a Pawly with no reviewer has no timer, and must not count as waiting for ever.
+    if (command.op === "propose")
+      for (const id of this.#book.pending) if (current(this.#book, id)?.status === "pending") break;
     const ruling: Ruling = obey(this.#book, this.#sender, command);
     ruling.alerts = await this.#publish(this.#book.takeEvents());
     return ruling;

@@ -31,7 +31,8 @@ export class MemoryBook implements Book {
   /** The actions that are, or will be, due to a worker. */
   readonly due = new Set<string>();
   #events: ActionEvent[] = [];
-  readonly #pending = new Set<string>();
+  /** The requests that a reviewer may answer, oldest first. */
+  readonly pending = new Set<string>();
 
   constructor(keepsKeyed: boolean) {
     this.#keepsKeyed = keepsKeyed;
@@ -63,8 +64,8 @@ export class MemoryBook implements Book {
     if (event) this.#events.push(event);
     if (action.due !== undefined) this.due.add(action.id);
     else if (previous?.due !== undefined) this.due.delete(action.id);
-    if (action.status === "pending" && this.keepsPending) this.#pending.add(action.id);
-    else if (previous?.status === "pending") this.#pending.delete(action.id);
+    if (action.status === "pending" && this.keepsPending) this.pending.add(action.id);
+    else if (previous?.status === "pending") this.pending.delete(action.id);
 
     if (isOpen(action.status) && (action.status !== "pending" || this.keepsPending)) {
       this.#kept.set(action.id, action);
@@ -102,7 +103,7 @@ export class MemoryBook implements Book {
   }
 
   countPending(): number {
-    return this.#pending.size;
+    return this.pending.size;
   }
 
   findGrants(): readonly never[] {

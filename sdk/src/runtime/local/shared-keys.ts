@@ -5,6 +5,7 @@ import { applyEvent, type ActionEvent } from "../../core/action/event.ts";
 import { cancel } from "../../core/action/finish.ts";
 import { FileTail } from "../audit/file-tail.ts";
 import { actionIdOf, localEventOf } from "../audit/read-events.ts";
+import { processIsGone } from "../process-is-gone.ts";
 import { bareRecord } from "./keyed-actions.ts";
 import type { MemoryBook } from "./memory-book.ts";
 
@@ -89,7 +90,7 @@ export class SharedKeys {
     if (ageMs > SILENCE_MS) return true;
     if (host !== this.#host) return false;
     // A restarted container gives its process the same id again.
-    return pid === process.pid ? ageMs > process.uptime() * 1000 : !isAlive(pid);
+    return pid === process.pid ? ageMs > process.uptime() * 1000 : processIsGone(pid);
   }
 
   #take(text: string): void {
@@ -141,14 +142,5 @@ export class SharedKeys {
 
   #hasStarted(actionId: string): boolean {
     return STARTED.some((status) => status === this.#book.find(actionId)?.status);
-  }
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    // The signal 0 is never delivered: it only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
