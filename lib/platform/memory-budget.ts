@@ -9,6 +9,7 @@ const MOST_WAITING_BY_ONE = 2_048 * MEGABYTE;
 const PATIENCE_MS = 20_000;
 /** From this weight on, a text waits apart from ordinary ones, so that it holds none of them up. */
 const HEAVY = 2 * MEGABYTE;
+const WORST_WEIGHT_A_BYTE = 32;
 
 /** Gives the memory back. Call it once. */
 export type Release = () => void;
@@ -94,16 +95,27 @@ export class MemoryBudget {
 }
 
 // These belong to the process, as its heap does.
-const [light, heavy, held, stored] = [
-  new MemoryBudget(),
-  new MemoryBudget(),
-  new MemoryBudget(),
-  new MemoryBudget(),
-];
+const light = new MemoryBudget();
+const heavy = new MemoryBudget();
+const held = new MemoryBudget();
+const stored = new MemoryBudget();
+const readers = new MemoryBudget();
 
 /** A request that stays open has a budget apart, or it would keep calls waiting for as long. */
 export function budgetForBody(weight: number, staysOpen = false): MemoryBudget {
   return staysOpen ? held : weight < HEAVY ? light : heavy;
+}
+
+/** For work that keeps a stored action of this many bytes in memory while it reads more. */
+export async function whileHolding<Result>(
+  projectId: string,
+  bytes: number,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const weight = bytes * WORST_WEIGHT_A_BYTE;
+  if (weight < HEAVY) return work();
+  const release = await readers.take(projectId, weight);
+  return work().finally(release);
 }
 
 /** How fast a reader is taken to be done with what it parsed: a page or an answer is made from it at once. */
@@ -111,8 +123,7 @@ const WEIGHT_A_MILLISECOND = MEGABYTE / 16;
 
 /** Await it before parsing stored JSON for a reader. Many readers of large actions then take turns. */
 export async function roomForStored(projectId: string, texts: readonly (string | null)[]): Promise<void> {
-  // Less than this is light whatever its shape.
-  if (texts.reduce((length, text) => length + (text?.length ?? 0), 0) < HEAVY / 32) return;
+  if (texts.reduce((length, text) => length + (text?.length ?? 0), 0) < HEAVY / WORST_WEIGHT_A_BYTE) return;
   const weight = texts.reduce((sum, text) => sum + weigh(text ?? ""), 0);
   if (weight >= HEAVY) setTimeout(await stored.take(projectId, weight), weight / WEIGHT_A_MILLISECOND);
 }

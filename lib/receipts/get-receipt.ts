@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
+import { inTurnIfLarge } from "@/lib/actions/find-action.ts";
 import { eventSchema } from "@/lib/ledger/schemas.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { id, instant } from "@/lib/platform/fields.ts";
@@ -29,7 +30,7 @@ export type TimelineEvent = ReceiptDetail["timeline"][number];
 
 export const getReceipt = operation(
   "receipts:read",
-  async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
+  inTurnIfLarge(async (scope: ProjectScope, { action_id }: { action_id: string }): Promise<ReceiptDetail> => {
     const { platform, project } = scope;
     const [found] = id.safeParse(action_id).success
       ? await loadReceipts(platform.db.sql, project.id, [action_id])
@@ -48,7 +49,7 @@ export const getReceipt = operation(
       timeline,
       proof,
     };
-  },
+  }),
 );
 
 function alertsOf({ state, problem }: ReceiptProof): Alert[] {

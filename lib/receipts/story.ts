@@ -120,17 +120,19 @@ function timingsOf({ record }: Action, events: ActionEvent[]): Story["timings"] 
 async function runOf({ platform, project }: ProjectScope, action: Action): Promise<Story["run"]> {
   const run = runKey(action, project.id);
   if (run === undefined) return undefined;
-  const side = (comparison: string, order: "ASC" | "DESC"): ReturnType<typeof actionPage> =>
-    actionPage(platform.db, {
+  const side = async (comparison: string, order: "ASC" | "DESC"): Promise<NonNullable<Story["run"]>> => {
+    const { items, next_cursor } = await actionPage(platform.db, {
       from: `actions a WHERE a.run = $3 AND a.seq ${comparison} ${SEQ}`,
       parameters: [project.id, action.id, run],
       sortedBy: ["a.seq"],
       order,
       limit: RUN_EACH_WAY,
     });
+    return { items: items.map((each) => briefOf(receiptOf(each))), more: next_cursor !== null };
+  };
   const [before, after] = await Promise.all([side("<", "DESC"), side(">", "ASC")]);
   return {
-    items: [...before.items.toReversed(), action, ...after.items].map((each) => briefOf(receiptOf(each))),
-    more: before.next_cursor !== null || after.next_cursor !== null,
+    items: [...before.items.toReversed(), briefOf(receiptOf(action)), ...after.items],
+    more: before.more || after.more,
   };
 }

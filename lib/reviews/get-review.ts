@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { reviewersOf, withStandingApprovals, type ProjectReviewers } from "@/lib/access/reviewers.ts";
 import { operation, type ProjectScope } from "@/lib/access/scope.ts";
-import { findAction } from "@/lib/actions/find-action.ts";
+import { findAction, inTurnIfLarge } from "@/lib/actions/find-action.ts";
 import { personSchema, problemSchema } from "@/lib/ledger/schemas.ts";
 import { instant } from "@/lib/platform/fields.ts";
 import { briefOf } from "@/lib/receipts/brief.ts";
@@ -44,7 +44,7 @@ type ReviewQuery = z.infer<typeof reviewQuery> & { action_id: string };
 /** In any status, so that a link to a request still says what became of it. */
 export const getReview = operation(
   "reviews:read",
-  async (scope: ProjectScope, { action_id, brief }: ReviewQuery): Promise<ReviewDetail> => {
+  inTurnIfLarge(async (scope: ProjectScope, { action_id, brief }: ReviewQuery): Promise<ReviewDetail> => {
     const stored = await findAction(scope, action_id);
     const reviewers = (await reviewersOf(scope.platform.db, scope.project.id)).forRequest(stored);
     const action = withStandingApprovals(stored, reviewers);
@@ -65,7 +65,7 @@ export const getReview = operation(
       before: await actionsBefore(scope, action),
       like: await likeRequests(scope, action),
     };
-  },
+  }),
 );
 
 /** One entry for each set of groups, since one approval answers all of their reasons at once. */

@@ -232,7 +232,7 @@ try: print(pawly.call("issue_refund", {"amount": 40}, tool, key="once", wait=0))
 except Blocked as error: print(error.status, error)`);
   const HELD = [expect.stringMatching(/^held .*may still run/)];
 
-  test.each(["lose_reply", "too_large"])("is held when a reply is lost, and then meets %s", async (then) => {
+  test.each(["lose_reply", "busy"])("is held when a reply is lost, and then meets %s", async (then) => {
     const proxy = await faultyProxy(world.project.url);
     let lost = false;
     proxy.fault = (body) => {
