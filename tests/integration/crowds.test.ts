@@ -15,31 +15,39 @@ const crowd = (pawly, size) =>
 const statusesOf = (results) => [...new Set(results.map(({ status }) => status))];
 
 describe("an SDK's crowd", () => {
-  /** The request with the first outcome is slow on its way. `overtaken` tells if a crowd's last call passed it. */
+  /** The request with the first outcome is slow on its way. */
   async function withSlowOutcome(options = {}) {
     const proxy = await faultyProxy(world.project.url);
-    const line = { overtaken: undefined };
     proxy.hold = async (body) => {
       if (!body.includes('"finish"')) return;
       proxy.hold = () => undefined;
       await sleep(300);
-      line.overtaken = proxy.bodies.some((sent) => sent !== body && sent.includes('{"n":199}'));
     };
-    return { line, ...cloudAgent({ ...world.project, url: proxy.url }, options) };
+    return cloudAgent({ ...world.project, url: proxy.url }, options);
   }
 
   test("goes in two requests at once", async () => {
-    const { line, pawly, runs } = await withSlowOutcome();
-    await pawly.execute({ ...REPLY, idempotencyKey: "k" });
-    expect(statusesOf(await Promise.all(crowd(pawly, 200)))).toEqual(["completed"]);
-    expect([line.overtaken, runs.length, await pawly.flush()]).toEqual([true, 201, true]);
-    expect(await world.project.search("status:completed")).toHaveLength(201);
+    const proxy = await faultyProxy(world.project.url);
+    const { pawly, runs } = cloudAgent({ ...world.project, url: proxy.url });
+    await pawly.execute(REPLY);
+    // The first request with this command goes on only once a second has come.
+    for (const op of ['"propose"', '"finish"']) {
+      proxy.bodies.length = 0;
+      proxy.hold = (body) =>
+        body.includes(op) &&
+        vi.waitUntil(() => proxy.bodies.filter((sent) => sent.includes(op)).length > 1, 60_000);
+      expect(statusesOf(await Promise.all(crowd(pawly, 200)))).toEqual(["completed"]);
+      expect(proxy.bodies.filter((sent) => sent.includes(op))).toHaveLength(2);
+    }
+    expect([runs.length, await pawly.flush()]).toEqual([401, true]);
+    expect(await world.project.search("status:completed")).toHaveLength(401);
   });
 
   test("doesn't let a repeat overtake its first try's outcome", async () => {
-    const { pawly } = await withSlowOutcome();
+    const { pawly, runs } = await withSlowOutcome();
     const call = { ...REPLY, idempotencyKey: "k" };
-    await pawly.execute(call);
+    void pawly.execute(call);
+    await vi.waitUntil(() => runs.length > 0, { interval: 1, timeout: 15_000 });
     const results = await Promise.all([...crowd(pawly, 200), pawly.execute(call)]);
     expect(results.at(-1)).toMatchObject({ status: "completed", result: { done: "safe_reply" } });
   });
@@ -50,9 +58,10 @@ boundaries: { auto: [safe_reply, issue_refund] }
 limits: [{ name: one, capability: issue_refund, max: 1, count_failed: false, then: never }]`;
     const issue_refund = vi.fn().mockRejectedValueOnce(new Error("No"));
     const { pawly } = await withSlowOutcome({ pawprint, skills: { issue_refund } });
-    expect((await pawly.execute(REFUND)).status).toBe("failed");
+    const first = pawly.execute(REFUND);
+    await vi.waitUntil(() => issue_refund.mock.calls.length > 0, { interval: 1, timeout: 15_000 });
     const results = await Promise.all([...crowd(pawly, 200), pawly.execute(REFUND)]);
-    expect(results.at(-1).status).toBe("completed");
+    expect([(await first).status, results.at(-1).status]).toEqual(["failed", "completed"]);
   });
 
   test.each([

@@ -35,6 +35,11 @@ export function areIndependent(first: Batch, second: Batch): boolean {
   );
 }
 
+/** How many callers wait for the batch's answer. */
+export function callersOf({ parcels, asked }: Batch): number {
+  return parcels.filter(({ settle }) => settle).length + asked.length;
+}
+
 export function commandsOf({ parcels, asked }: Batch): (Parcel | Asked)[] {
   return [...parcels, ...asked];
 }

@@ -4,7 +4,7 @@ import type { BatchRequest, BatchResponse, Command } from "../../core/protocol/c
 import { projectOfKey } from "../../core/protocol/keys.ts";
 import { MAX_COMMANDS } from "../../core/protocol/limits.ts";
 import { Refusal, type Problem } from "../../core/refusal.ts";
-import { areIndependent, commandsOf, packBatch, type Asked, type Batch } from "./batch.ts";
+import { areIndependent, callersOf, commandsOf, packBatch, type Asked, type Batch } from "./batch.ts";
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
 import { LONGEST_BACKOFF_MS, Outbox } from "./outbox.ts";
@@ -117,7 +117,7 @@ export class Connection {
         // Callers that were just answered get to add their outcomes and next calls to this batch.
         if (!this.#overlapping) await new Promise(setImmediate);
         this.outbox.adopt();
-        const tries = delivering || this.#afterBatch.length > 0 || this.outbox.isAwaited;
+        const tries = delivering || this.#afterBatch.length > 0 || this.outbox.awaited > 0;
         if (this.#asked.length === 0 && !(tries && this.outbox.parcels.length > 0)) break;
         sent = this.#sendFirst();
       }
@@ -136,20 +136,28 @@ export class Connection {
   }
 
   #sendFirst(): Sent {
-    const waiting = this.#asked.length;
-    const group = waiting >= CROWD && !this.#overlapping ? this.#asked.slice(0, waiting / 2) : this.#asked;
-    return this.#send(packBatch(this.outbox.parcels, group, this.#mostCommands));
+    const { parcels } = this.outbox;
+    const behind = this.#waiting >= CROWD && !this.#overlapping ? Math.ceil(this.#waiting / 2) : 0;
+    // The second group is taken from the end, so that records still go before calls.
+    const asked = this.#asked.slice(0, Math.max(this.#asked.length - behind, 0));
+    const recordsBehind = behind - this.#asked.length;
+    const records = recordsBehind > 0 ? parcels.slice(0, -recordsBehind) : parcels;
+    return this.#send(packBatch(records, asked, this.#mostCommands));
+  }
+
+  /** The callers whose question is yet to be sent, or whose outcome is yet to be delivered. */
+  get #waiting(): number {
+    return this.#asked.length + this.outbox.awaited;
   }
 
   /** While all goes well, a crowd's other group doesn't wait for this one's answer. Requests can overtake each other. */
   async #sendBeside(ahead: Batch): Promise<Sent | undefined> {
     const well = this.#failures === 0 && this.#mostCommands === MAX_COMMANDS;
-    if (!well || this.outbox.adoptionIsDue || ahead.asked.length < CROWD / 2) return undefined;
+    if (!well || this.outbox.adoptionIsDue || callersOf(ahead) < CROWD / 2) return undefined;
     await new Promise(setImmediate);
-    if (this.#asked.length < CROWD / 2) return undefined;
     const behind = this.outbox.parcels.slice(ahead.parcels.length);
     const batch = packBatch(behind, this.#asked, MAX_COMMANDS);
-    return areIndependent(ahead, batch) ? this.#send(batch) : undefined;
+    return callersOf(batch) >= CROWD / 2 && areIndependent(ahead, batch) ? this.#send(batch) : undefined;
   }
 
   #send(batch: Batch): Sent {
@@ -179,7 +187,7 @@ export class Connection {
       let next = parcels.length;
       for (const { line, answer } of asked) answer((line === "" ? undefined : result.replies[next++]) ?? {});
     };
-    this.#overlapping = !beside && this.#asked.length >= CROWD / 2;
+    this.#overlapping = !beside && this.#waiting >= CROWD / 2;
     if (this.#overlapping) setImmediate(tell);
     else tell();
     return true;

@@ -65,8 +65,9 @@ export class Outbox {
     return this.#aside.size > 0;
   }
 
-  get isAwaited(): boolean {
-    return this.#awaited > 0;
+  /** How many callers wait for a parcel's delivery. */
+  get awaited(): number {
+    return this.#awaited;
   }
 
   /** Resolves once the command is as safe as was asked, or can't be made so. An `error` alert means that it is lost. */
@@ -142,7 +143,7 @@ export class Outbox {
   /** Nothing was delivered. The parcels stay, but nobody waits for them any longer. */
   failed(cause: Problem): void {
     this.#failure = { cause, at: Date.now() };
-    if (this.isAwaited) for (const parcel of this.#parcels) this.#giveUpWaiting(parcel, cause);
+    if (this.#awaited > 0) for (const parcel of this.#parcels) this.#giveUpWaiting(parcel, cause);
   }
 
   /** Puts all that was set aside back in line. */
