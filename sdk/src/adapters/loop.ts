@@ -28,7 +28,7 @@ export type Act = (action: LoopAction, options?: ToolCallOptions) => Promise<Obs
 export function guardLoop(pawly: Pawly, tools: Skills | SkillService, defaults: ToolCallOptions = {}): Act {
   const skills = tools instanceof SkillService ? tools : SkillService.local(tools);
   return async ({ name, args = {}, id, signal }, options) => {
-    const skill = await skills.find(name);
+    const skill: Skill | undefined = await skills.find(name);
     if (!skill) {
       const problem = missingSkill(name);
       return { ...resultOf(refusedEnding(problem), {}), observation: problem.message };
@@ -37,10 +37,11 @@ export function guardLoop(pawly: Pawly, tools: Skills | SkillService, defaults: 
       pawly,
       {
         // The tool that runs is judged, however the model spelt its name.
-        name: (skill as Skill).name ?? name,
+        name: skill.name ?? name,
         args,
         callId: id,
         signal,
+        checkInput: skill.checkInput,
         run: (approved, run, context) => skill.run(approved, context, run),
       },
       { facts: skill.facts, undo: skill.undo, ...defaults, ...options },

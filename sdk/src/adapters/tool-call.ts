@@ -33,6 +33,8 @@ export interface ToolCall {
   executor?: Executor;
   /** Throws if edited arguments don't fit the tool's own schema. */
   check?: (args: JsonObject) => unknown;
+  /** For a tool whose framework doesn't check the model's arguments. */
+  checkInput?: Skill["checkInput"];
   /** Runs the tool with the approved arguments. */
   run: (args: JsonObject, run: SkillRun, context: JsonObject) => unknown;
 }
@@ -53,13 +55,14 @@ export async function passToolCall(
   call: ToolCall,
   { facts, undo, waitMs = Infinity, ...options }: ToolCallOptions = {},
 ): Promise<ToolOutcome> {
-  const { name, args, callId, signal, executor = "wrapper", check } = call;
+  const { name, args, callId, signal, executor = "wrapper", check, checkInput } = call;
   const turnId = options.turnId ?? call.turn;
   const overruled = turnId && !call.restarted ? overruledIn(`${options.runId} ${turnId}`) : undefined;
   let failure: ToolOutcome["failure"];
   const skill: Skill = {
     facts,
     undo,
+    checkInput,
     checkEdit: check && ((edited) => checkEdit(check, edited)),
     run: async (approved, context, run) => {
       try {

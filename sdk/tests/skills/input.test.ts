@@ -2,6 +2,7 @@ import { jsonSchema } from "ai";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { z as z3 } from "zod/v3";
+import { guardLoop } from "../../src/adapters/loop.ts";
 import { parsePawprint, Pawly, ReviewService, SkillService } from "../../src/index.ts";
 
 const PAWPRINT = `
@@ -40,6 +41,15 @@ describe.each([
   [
     "JSON Schema with another vendor's keywords",
     { parameters: { ...JSON_SCHEMA, propertyOrdering: ["amount"] } },
+  ],
+  [
+    "JSON Schema with a tuple of draft 7, and a pattern that needs no Unicode",
+    {
+      input: {
+        ...JSON_SCHEMA,
+        patternProperties: { "^\\_at$": { type: "array", items: [{ type: "number" }] } },
+      },
+    },
   ],
   ["the AI SDK's jsonSchema", { inputSchema: jsonSchema(JSON_SCHEMA) }],
 ])("a skill with %s", (_name, skill) => {
@@ -107,3 +117,30 @@ test.each([
 ])("a routed goal runs a skill whose schema %s it", async (_name, input) => {
   expect((await shop({ input }).pawly.achieve({ objective: "Refund an order" })).status).toBe("completed");
 });
+
+test("a loop's tool is checked against its own schema", async () => {
+  const run = vi.fn();
+  const act = guardLoop(new Pawly(parsePawprint(PAWPRINT)), { refund: { run, input: JSON_SCHEMA } });
+  expect((await act({ name: "refund", args: { amount: "9999" } })).error?.code).toBe("invalid_arguments");
+  expect([(await act({ name: "refund", args: { amount: 5 } })).status, run.mock.calls.length]).toEqual([
+    "completed",
+    1,
+  ]);
+});
+
+test.each([
+  { ...JSON_SCHEMA, additionalProperties: false },
+  z.strictObject({ amount: z.number().max(100) }),
+  z3.object({ amount: z3.number().max(100) }).strict(),
+])(
+  "an executor's schema covers the fields that its payload takes from the context (%#)",
+  async (parameters) => {
+    const skills = SkillService.fromOpenAITools([
+      { tool_name: "refund", parameters, executor: () => "paid" },
+    ]);
+    const pawly = new Pawly(parsePawprint(PAWPRINT), { skills });
+    const refund = async (amount) =>
+      (await pawly.achieve({ objective: "Refund an order", context: { amount, customer: "c-7" } })).status;
+    expect([await refund(5), await refund(9999)]).toEqual(["completed", "blocked"]);
+  },
+);

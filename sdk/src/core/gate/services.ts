@@ -32,7 +32,7 @@ export interface Skill {
   /** What the application knows and the model can't be trusted to say. If it throws, nothing runs. */
   facts?(args: JsonObject, context: JsonObject): unknown;
   /** Why the arguments don't fit the skill's own schema. Asked of every call and every edit. */
-  checkInput?(args: JsonObject): string | undefined | Promise<string | undefined>;
+  checkInput?(args: JsonObject, context: JsonObject): string | undefined | Promise<string | undefined>;
   /** Why a reviewer's edit can never run, for a skill whose calls are checked before they reach the gate. */
   checkEdit?(args: JsonObject): Promise<Problem | undefined>;
   /** Takes back a completed run, when its session rolls back. */

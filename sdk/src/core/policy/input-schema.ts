@@ -2,6 +2,7 @@ import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
 import type { MaskedSecret } from "../call.ts";
 import type { JsonObject } from "../json.ts";
 import { loadAjv } from "../on-demand/libraries.cjs";
+import { orNothing } from "../or-nothing.ts";
 import { ValueError } from "../pawprint/errors.ts";
 import { didYouMean, nearest, suggestFrom } from "../pawprint/suggest.ts";
 import { formatPath, startsWith, touchesSecret, type Path } from "./paths.ts";
@@ -59,10 +60,12 @@ function compile(schema: JsonObject, isFromCode: boolean): ValidateFunction {
       : 'Put fields under "properties"; start your own keys with "x-".';
     throw new ValueError(`Unknown JSON Schema keyword "${keyword}".`, suggestion, keyword);
   };
-  const Dialect = loadAjv()[/draft-0\d/.test(String(schema.$schema)) ? "Ajv" : "Ajv2020"];
+  // Many generators name no dialect, and write a tuple as draft 7 does.
+  const hasOldTuple = isFromCode && !schema.$schema && JSON.stringify(schema).includes('"items":[');
+  const Dialect = loadAjv()[hasOldTuple || /draft-0\d/.test(String(schema.$schema)) ? "Ajv" : "Ajv2020"];
   const ajv: Ajv = new Dialect({
     ...OPTIONS,
-    code: isFromCode ? {} : OPTIONS.code,
+    code: isFromCode ? { regExp: Object.assign(nativePattern, { code: "RegExp" }) } : OPTIONS.code,
     logger: { warn, log: warn, error: warn },
   });
   try {
@@ -76,6 +79,11 @@ function compile(schema: JsonObject, isFromCode: boolean): ValidateFunction {
     const keyword = /^(\S+) value must be/.exec(message)?.[1];
     throw new ValueError(`The JSON Schema is not valid: ${message}.`, undefined, keyword);
   }
+}
+
+/** A pattern comes without its flags, and the `u` flag refuses escapes such as `\_`. */
+function nativePattern(pattern: string): RegExp {
+  return orNothing(() => new RegExp(pattern, "u")) ?? new RegExp(pattern);
 }
 
 /** Drops the errors that a placeholder may have caused. The real values are checked before masking. */

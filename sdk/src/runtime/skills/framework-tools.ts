@@ -1,4 +1,6 @@
-import { describedOf } from "./listing.ts";
+import type { Skill } from "../../core/gate/services.ts";
+import { inputCheckOf } from "./input-check.ts";
+import { describedOf, jsonSchemaOf } from "./listing.ts";
 import { isLoose, methodOf, nameOf, requireName, type Loose } from "./shapes.ts";
 import { SkillRegistry } from "./skill-registry.ts";
 import type { Fields, SkillFunction } from "./skill.ts";
@@ -49,14 +51,28 @@ export function registerTools(
     const run = Object.hasOwn(handlers, name) ? handlers[name] : functionOf(name, tool, inner);
     if (!run)
       throw new TypeError(`The tool ${name} has no function that Pawly can run. Pass one in \`handlers\`.`);
+    const described = describedOf(inner);
+    const takesPayload = !Object.hasOwn(handlers, name) && methodOf(tool, "executor") !== undefined;
     registry.add(name, {
       run,
-      ...describedOf(inner),
+      ...described,
+      checkInput: takesPayload && described.input ? payloadCheckOf(described.input) : undefined,
       facts: methodOf(tool, "facts"),
       undo: methodOf(tool, "undo"),
     });
   });
   return registry;
+}
+
+/** An executor's payload holds the context too, so a field of the schema may come from there. */
+function payloadCheckOf(input: object): Skill["checkInput"] {
+  const check = inputCheckOf(input);
+  const fields = Object.keys(jsonSchemaOf(input)?.properties ?? (input as Loose).shape ?? {});
+  return (args, context) =>
+    check({
+      ...Object.fromEntries(Object.entries(context).filter(([field]) => fields.includes(field))),
+      ...args,
+    });
 }
 
 function functionOf(name: string, tool: Loose, inner: Loose): SkillFunction | undefined {

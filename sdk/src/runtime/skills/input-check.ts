@@ -8,7 +8,7 @@ import { snapshot } from "../../core/protocol/snapshot.ts";
 import { messageOf } from "../../core/refusal.ts";
 import { isLoose, methodOf, type Loose } from "./shapes.ts";
 
-type Check = NonNullable<Skill["checkInput"]>;
+type Check = (args: JsonObject) => ReturnType<NonNullable<Skill["checkInput"]>>;
 
 /** What Pawly uses of a Zod schema, or of one that follows https://standardschema.dev, as Valibot's and ArkType's do. */
 type LibrarySchema =

@@ -23,7 +23,7 @@ export function listingOf({ name, skill, origin = "code" }: Registered): SkillLi
 }
 
 /** A skill whose schema has no JSON form is listed without it. */
-function jsonSchemaOf(input: object | undefined): SkillListing["input_schema"] {
+export function jsonSchemaOf(input: object | undefined): SkillListing["input_schema"] {
   if (!isLoose(input)) return undefined;
   try {
     return snapshot(methodOf(input, "toJSONSchema")?.({ io: "input" }) ?? input, "input");

@@ -1,3 +1,4 @@
+import type { Skill } from "../../core/gate/services.ts";
 import { isWildcard, nameKey } from "../../core/policy/names.ts";
 import { inputCheckOf } from "./input-check.ts";
 import { describedOf } from "./listing.ts";
@@ -41,7 +42,8 @@ export class SkillRegistry {
       throw new TypeError(`A skill's name needs a letter or a digit, and no "*": ${JSON.stringify(name)}.`);
     }
     const described = describedOf(skill);
-    const checkInput = described.input && inputCheckOf(described.input);
+    const checkInput =
+      (skill as Partial<Skill> | undefined)?.checkInput ?? (described.input && inputCheckOf(described.input));
     const entry = { name, skill: { ...definitionOf(name, skill), ...described, checkInput, name }, origin };
     const earlier = this.find(name);
     if (earlier) throw new TypeError(describeClash(earlier, entry));
