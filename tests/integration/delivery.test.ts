@@ -52,6 +52,7 @@ describe.each([
   test.each<[Fault, number]>([
     ["forbidden", 1],
     ["too_large", 1],
+    ["not_acceptable", 3],
     ["too_large", 4],
   ])("a first record that a proxy refuses (%s, %i times) is not overtaken", async (fault, times) => {
     const lookup_order = () => new Promise((resolve) => setTimeout(resolve, 100));

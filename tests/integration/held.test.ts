@@ -1,5 +1,6 @@
 // Promise 7: a caller is told `blocked` only of what will never start.
 import { describe, expect, test, vi } from "vitest";
+import { DecisionEngine } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
 import { LOOPBACK_ALLOWED } from "../support/notifications.ts";
@@ -37,6 +38,7 @@ const FAULTS: [Fault, string][] = [
   ["lose_reply", "console_unreachable"],
   ["busy", "rate_limited"],
   ["forbidden", "body_refused"],
+  ["refuse_reply", "body_refused"],
 ];
 
 describe("an approved call", () => {
@@ -56,7 +58,7 @@ describe("an approved call", () => {
     spoil("", fault);
     expect(await pawly.execute(REFUND)).toMatchObject(heldBy(code, actionId));
     expect(await pawly.resume(actionId)).toMatchObject(heldBy(code, actionId));
-    if (fault !== "lose_reply") expect(await pawly.cancel(actionId)).toMatchObject(heldBy(code, actionId));
+    if (!fault.endsWith("_reply")) expect(await pawly.cancel(actionId)).toMatchObject(heldBy(code, actionId));
     mend();
     expect([(await pawly.resume(actionId)).status, runs.length]).toEqual(["completed", 1]);
     expect(await world.project.reviews()).toEqual([]);
@@ -87,6 +89,21 @@ describe("an approved call", () => {
     });
     expect(await pawly.resume(actionId)).toMatchObject(heldBy("wrong_executor", actionId));
     expect([await refund(REFUND.args), tool.mock.calls.length]).toEqual(["paid", 1]);
+  });
+
+  test.each(["pause", "outage", "facts"])("that a DecisionEngine chose is held by %s", async (cause) => {
+    const facts = vi.fn(() => ({}));
+    const { pawly, spoil } = await behindProxy({ skills: { issue_refund: { run: vi.fn(), facts } } });
+    const actions = [{ capability: "delete_customer" }, REFUND, { ...REFUND, args: { amount: 1 } }];
+    const choose = () => new DecisionEngine(pawly).runActions({ actions });
+    const { actionId } = await choose();
+    await world.project.approve(actionId);
+    if (cause === "pause")
+      await world.project.api.ok("PUT", `${world.project.path}/pauses`, { paused: true });
+    if (cause === "outage") spoil("", "busy");
+    if (cause === "facts")
+      facts.mockImplementation(({ amount }) => (amount === 1 ? {} : Promise.reject(new Error("Away"))));
+    expect(await choose()).toMatchObject({ status: "held", actionId, selected: 1 });
   });
 
   test("is held where its skill is missing", async () => {
@@ -166,6 +183,44 @@ describe("a request for review", () => {
     mend();
     expect((await pawly.cancel(actionId)).status).toBe("cancelled");
     expect([(await pawly.resume(actionId)).status, await world.project.reviews()]).toEqual(["blocked", []]);
+  });
+
+  test.each(["cancel", "rollback"])(
+    "that joined an earlier one unheard withdraws that one on a %s",
+    async (way) => {
+      const call = { ...REFUND, idempotencyKey: "k", runId: "chat" };
+      const first = cloudAgent(world.project);
+      const actionId = await approved(first.pawly, call);
+      const { pawly, spoil, mend } = await behindProxy();
+      spoil("propose", "lose_reply");
+      const onRollback = vi.fn();
+      const repeat = async () => {
+        const held = await pawly.execute(call);
+        mend();
+        if (way === "rollback") throw new Error("Take it back");
+        return [await pawly.cancel(held.actionId)];
+      };
+      const told = await pawly.session(repeat, { onRollback }).catch(() => onRollback.mock.calls[0][0]);
+      expect([told[0].status, await world.project.status(actionId)]).toEqual(["cancelled", "cancelled"]);
+      expect([await first.pawly.work({ once: true }), first.runs]).toEqual([0, []]);
+    },
+  );
+
+  test("whose reply a proxy refuses is blocked, and leaves the queue", async () => {
+    const { pawly, spoil } = await behindProxy();
+    spoil("propose", "refuse_reply");
+    const { status, actionId } = await pawly.execute(REFUND);
+    expect([status, await world.project.status(actionId)]).toEqual(["blocked", "blocked"]);
+    expect(await world.project.reviews()).toEqual([]);
+  });
+
+  test("that has a key, and can't be sent, warns of an earlier call with that key", async () => {
+    const { pawly, spoil } = await behindProxy();
+    spoil("propose", "busy");
+    expect(await pawly.execute({ ...REFUND, idempotencyKey: "k" })).toMatchObject({
+      status: "blocked",
+      actionReceipt: { next_step: expect.stringContaining("same idempotency key") },
+    });
   });
 
   test("that is known not to have been sent is blocked", async () => {

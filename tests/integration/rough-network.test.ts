@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
 import { useConsole } from "../support/console.ts";
 import { AGENT, PAWPRINT } from "../support/pawprint.ts";
@@ -12,10 +12,8 @@ async function behindProxy(options = {}) {
   return { proxy, ...cloudAgent({ ...world.project, url: proxy.url }, options) };
 }
 
-test("a record that a proxy refuses is kept, and holds up nothing else", async () => {
-  const warn = vi.spyOn(process, "emitWarning").mockImplementation(() => {});
-  onTestFinished(() => warn.mockRestore());
-  const { proxy, pawly, spoolDir } = await behindProxy();
+test("a call that a proxy refuses is recorded without its values, and holds up nothing else", async () => {
+  const { proxy, pawly } = await behindProxy();
   proxy.fault = (body) => (body.length > 100_000 ? "too_large" : undefined);
   const [large, ...small] = await Promise.all(
     [{ text: "word ".repeat(30_000) }, {}, {}].map((args) => pawly.execute({ ...REPLY, args })),
@@ -25,10 +23,7 @@ test("a record that a proxy refuses is kept, and holds up nothing else", async (
     "completed",
     "completed",
   ]);
-  expect([(await pawly.execute(REPLY)).status, await pawly.flush()]).toEqual(["completed", false]);
-
-  await pawly.close();
-  await cloudAgent(world.project, { cloud: { spoolDir } }).pawly.flush();
+  expect([(await pawly.execute(REPLY)).status, await pawly.flush()]).toEqual(["completed", true]);
   expect(await world.project.status(large.actionId)).toBe("blocked");
 });
 

@@ -9,12 +9,14 @@ import { onTestFinished } from "vitest";
 const PAGES = {
   html: [200, "<html>Welcome</html>"],
   forbidden: [403, "<html>Forbidden</html>"],
+  not_acceptable: [406, "<html>Not Acceptable</html>"],
   too_large: [413, "<html>Too large</html>"],
   error: [500, "Internal Server Error"],
   bad_gateway: [502, "<html>Bad Gateway</html>"],
 } as const;
 
-export type Fault = keyof typeof PAGES | "hang" | "reset" | "lose_reply" | "busy" | undefined;
+export type Fault =
+  keyof typeof PAGES | "hang" | "reset" | "lose_reply" | "refuse_reply" | "busy" | undefined;
 
 /** Stands between an SDK and the test's console: it keeps what was sent, and fails on demand. */
 export async function faultyProxy(target: string) {
@@ -42,6 +44,8 @@ export async function faultyProxy(target: string) {
       { method: request.method, headers: request.headers },
       (answer) => {
         if (fault === "lose_reply") answer.resume().on("end", () => response.destroy());
+        else if (fault === "refuse_reply")
+          answer.resume().on("end", () => response.writeHead(403).end("Forbidden"));
         else answer.pipe(response.writeHead(answer.statusCode!, answer.headers));
       },
     );

@@ -2,6 +2,7 @@ import type { ActionRequest, Executor } from "../action/action.ts";
 import type { Rules } from "../action/rules.ts";
 import type { Call } from "../call.ts";
 import { isSimulation } from "../policy/constraints.ts";
+import type { Proposal } from "../protocol/commands.ts";
 import { MAX_NAME_LENGTH } from "../protocol/limits.ts";
 import { isRefusal, messageOf, Refusal, type Problem } from "../refusal.ts";
 import type { Candidate, Route, Router, Routing } from "../routing/router.ts";
@@ -27,8 +28,8 @@ export interface Draft {
   hosted?: boolean;
   /** The open action that this call repeats, as far as this gate knows. */
   repeats?: string;
-  /** Set when the call may have opened a review, and the answer was lost. */
-  unanswered?: boolean;
+  /** What was sent, if it may have opened or joined a review, and the answer was lost. */
+  unanswered?: Proposal;
   /** Unset until the authority has given them. */
   rules?: Rules;
   /** Set once the goal has been routed. */

@@ -22,7 +22,7 @@ import {
   type WaitOptions,
 } from "./request.ts";
 import { resultOf, type ActionResult } from "./result.ts";
-import { sendProposal } from "./send-proposal.ts";
+import { findJoined, sendProposal } from "./send-proposal.ts";
 import type { GateServices, Host, Ruling, Runner } from "./services.ts";
 import { turnAway } from "./turn-away.ts";
 import type { Witness } from "./witness.ts";
@@ -62,8 +62,10 @@ export class Gate {
     } catch (error) {
       if (!isRefusal(error)) throw error;
       draft.repeats ??= this.#open.find(draft)?.actionId;
-      if (draft.unanswered) this.#open.keepUnanswered(draft);
-      result = await turnAway(this.#services, draft, error.problem, witness);
+      if (draft.unanswered) this.#open.keepUnanswered(draft, draft.unanswered);
+      result = await turnAway(this.#services, draft, error.problem, witness, (id) =>
+        this.cancel(id, undefined),
+      );
     }
     this.#open.note(result, draft);
     return result;
@@ -126,6 +128,7 @@ export class Gate {
       const unanswered = this.#openedNothing(actionId, ruling);
       if (unanswered) {
         await unanswered.repeating;
+        unanswered.replacedBy ??= await findJoined(this.#services, unanswered.proposal);
         if (unanswered.replacedBy) return this.cancel(unanswered.replacedBy, note, host);
         this.#open.unanswered.delete(actionId);
         return resultOf(CANCELLED, { services: this.#services, actionId });

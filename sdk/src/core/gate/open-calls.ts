@@ -1,6 +1,7 @@
 import type { Executor } from "../action/action.ts";
 import type { Digest } from "../action/identity.ts";
 import { canonicalJson } from "../json.ts";
+import type { Proposal } from "../protocol/commands.ts";
 import type { Draft } from "./draft.ts";
 import type { GateRequest } from "./request.ts";
 import type { ActionResult } from "./result.ts";
@@ -18,6 +19,7 @@ interface OpenAction {
 export interface UnansweredCall {
   executor: Executor;
   request: GateRequest;
+  proposal: Proposal;
   /** Set while the call is being made again. */
   repeating?: Promise<ActionResult>;
   /** The action that a repeat of the call got, which stands for it from then on. */
@@ -45,9 +47,9 @@ export class OpenCalls {
       : undefined;
   }
 
-  keepUnanswered({ id, executor, options, call }: Draft): void {
+  keepUnanswered({ id, executor, options, call }: Draft, proposal: Proposal): void {
     const { args, context, constraints } = call;
-    this.unanswered.set(id, { executor, request: { ...options, args, context, constraints } });
+    this.unanswered.set(id, { executor, proposal, request: { ...options, args, context, constraints } });
     if (this.unanswered.size > MOST_UNANSWERED) this.unanswered.delete(oldestKey(this.unanswered));
   }
 

@@ -2,9 +2,11 @@ import { REVIEW_NEEDED } from "../action/propose.ts";
 import type { Rules } from "../action/rules.ts";
 import { isSimulation } from "../policy/constraints.ts";
 import type { Proposal } from "../protocol/commands.ts";
+import { Refusal } from "../refusal.ts";
 import type { Draft } from "./draft.ts";
+import { CANCELLED } from "./ending.ts";
 import type { OpenCalls } from "./open-calls.ts";
-import type { Authority, Ruling } from "./services.ts";
+import type { Authority, GateServices, Ruling } from "./services.ts";
 
 /**
  * An answer can be lost on its way from a console. A call that isn't expected to open a review first asks that
@@ -27,6 +29,18 @@ export async function sendProposal(
     if (ruling.error?.code !== REVIEW_NEEDED) return ruling;
   }
   const ruling = await authority.ask(proposal);
-  draft.unanswered = ruling.unanswered;
+  if (ruling.unanswered) draft.unanswered = proposal;
   return ruling;
+}
+
+/** The earlier action that a proposal repeats, if any. With an obstacle, it can join one but opens none. */
+export async function findJoined(
+  { authority, newActionId }: GateServices,
+  proposal: Proposal,
+): Promise<string | undefined> {
+  const action_id = newActionId();
+  const obstacle = CANCELLED.error;
+  const { action, error } = await authority.ask({ ...proposal, action_id, obstacle, wait_ms: undefined });
+  if (error) throw new Refusal(error.code, error.message);
+  return action?.id === action_id ? undefined : action?.id;
 }

@@ -70,6 +70,12 @@ export const CLOSED: Problem = {
   message: "This Pawly was closed before the call could start.",
 };
 export const RATE_LIMITED = "rate_limited";
+/** The code of a request that was turned down for its size or content, by the console or by a proxy. */
+export const BODY_REFUSED = "body_refused";
+/** The code of an answer that is not the console's: a proxy's refusal, a path in the address, or another server. */
+export const UNEXPECTED_ANSWER = "unexpected_answer";
+/** The codes that say nothing of the call, only that the console could not be asked. */
+export const NO_ANSWER = [UNREACHABLE, RATE_LIMITED, BODY_REFUSED, UNEXPECTED_ANSWER];
 
 export interface Ruling extends Reply {
   /** What went wrong in recording it. With an error among them, a granted claim must not be used. */

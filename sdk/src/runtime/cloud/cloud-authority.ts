@@ -3,7 +3,9 @@ import type { Rules } from "../../core/action/rules.ts";
 import type { ActionView } from "../../core/action/view.ts";
 import type { Alert } from "../../core/call.ts";
 import {
+  BODY_REFUSED,
   CLOSED,
+  UNEXPECTED_ANSWER,
   UNREACHABLE,
   type Authority,
   type Question,
@@ -24,6 +26,7 @@ import { Waits } from "./waits.ts";
 
 /** How long the last known policy still decides lookups while the console can't be reached. */
 const OUTAGE_GRACE_MS = 5 * 60_000;
+const FROM_A_PROXY = [BODY_REFUSED, UNEXPECTED_ANSWER];
 
 export interface CloudAuthorityOptions {
   agent: string;
@@ -94,11 +97,14 @@ export class CloudAuthority implements Authority {
     const subject = question.op === "propose" ? (question.idempotency_key ?? question.action_id) : undefined;
     const ruling = await this.#askConsole(question, subject);
     if (subject && ruling.granted && ruling.action) this.#subjects.set(ruling.action, subject);
-    if (ruling.error && ruling.unanswered && "token" in question) {
-      // The console may have granted the claim, and only its reply was lost.
+    const { error: because, unanswered } = ruling;
+    if (because && (unanswered || FROM_A_PROXY.includes(because.code)) && "token" in question) {
+      // The console may have acted, and only its reply was lost or refused. A refusal is final, so it ends a review too.
       const { action_id, token } = question;
-      const because = ruling.error;
-      await connection.outbox.post({ op: "abandon", action_id, token, because, keep_review: true }, "queued");
+      await connection.outbox.post(
+        { op: "abandon", action_id, token, because, keep_review: unanswered },
+        unanswered ? "queued" : "delivered",
+      );
     }
     if (ruling.error?.code === UNREACHABLE && question.op === "propose" && this.#mayFallBack(question))
       return this.#askHere({ ...question, action_id: newActionId() });

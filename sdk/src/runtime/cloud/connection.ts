@@ -1,4 +1,4 @@
-import { UNREACHABLE, type Ruling } from "../../core/gate/services.ts";
+import { BODY_REFUSED, UNREACHABLE, type Ruling } from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
 import type { BatchRequest, BatchResponse, Command } from "../../core/protocol/commands.ts";
 import { projectOfKey } from "../../core/protocol/keys.ts";
@@ -8,7 +8,7 @@ import { areIndependent, callersOf, commandsOf, packBatch, type Asked, type Batc
 import type { KnownPolicy } from "./known-policy.ts";
 import type { CloudSettings } from "./options.ts";
 import { LONGEST_BACKOFF_MS, Outbox } from "./outbox.ts";
-import { BODY_REFUSED, Transport, Unanswered } from "./transport.ts";
+import { Transport, Unanswered } from "./transport.ts";
 
 /** The first retry is at once, for a kept-alive connection that the other end has just closed. */
 const RETRY_PAUSES_MS = [0, 100, 300];

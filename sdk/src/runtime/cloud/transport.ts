@@ -1,19 +1,18 @@
 import type http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { RATE_LIMITED, UNREACHABLE } from "../../core/gate/services.ts";
+import { BODY_REFUSED, RATE_LIMITED, UNEXPECTED_ANSWER, UNREACHABLE } from "../../core/gate/services.ts";
 import { parseJsonObject } from "../../core/json.ts";
 import { messageOf, Refusal, type Problem } from "../../core/refusal.ts";
 import type { CloudSettings } from "./options.ts";
 import { afterListening } from "./patient-timer.ts";
-
-/** The code of a request that was turned down for its size or content, by the console or by a proxy. */
-export const BODY_REFUSED = "body_refused";
 
 /** The request may have reached the console, but no answer of the console's came back. */
 export class Unanswered extends Refusal {}
 
 /** Failures that come before any byte of a request is sent. */
 const NOT_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
+/** What a firewall answers when it objects to a request's content. */
+const FIREWALL_STATUSES = [403, 406];
 const TIME_TO_ANSWER_MS = 500;
 const [SHORTEST_WAIT_MS, LONGEST_WAIT_MS] = [100, 60_000];
 
@@ -71,7 +70,7 @@ export class Transport {
       throw unreachable(answer?.error?.message ?? `it answered ${status}, not as Pawly does`);
     if (status === 429)
       throw new Refusal(RATE_LIMITED, `The console at ${origin} is taking no more requests for now.`);
-    if (status === 413 || (status === 403 && !answer?.error?.code)) {
+    if (status === 413 || (FIREWALL_STATUSES.includes(status) && !answer?.error?.code)) {
       throw new Refusal(
         BODY_REFUSED,
         `${origin} answered ${status} to this request. A proxy in between may be refusing its size or content.`,
@@ -79,9 +78,9 @@ export class Transport {
     }
     if (answer?.error?.code && answer.error.code !== "not_found")
       throw new Refusal(answer.error.code, answer.error.message);
-    // A proxy's refusal, a path in the address, or another server. None is an outage that waiting would end.
+    // This is no outage that waiting would end.
     throw new Refusal(
-      "unexpected_answer",
+      UNEXPECTED_ANSWER,
       `${origin} answered ${status}, not as Pawly does. Check PAWLY_API_URL.`,
     );
   }

@@ -1,7 +1,11 @@
+import { PAUSED } from "../../core/action/start.ts";
 import type { CallOptions } from "../../core/gate/request.ts";
 import type { ActionResult } from "../../core/gate/result.ts";
+import { NO_ANSWER } from "../../core/gate/services.ts";
 import type { ExecuteOptions, Pawly, PawlyOptions } from "../pawly.ts";
 import { pawlyOf, type Agent } from "./with-pawly.ts";
+
+const UNDECIDED = [...NO_ANSWER, PAUSED.code, "facts_unavailable"];
 
 /** One thing that the agent could do, in either spelling. */
 export type CandidateAction = { capability: string; args?: object } | { name: string; arguments?: object };
@@ -35,8 +39,9 @@ export class DecisionEngine {
     const calls = callsOf(actions, shared);
     const forReview: number[] = [];
     for (const [index, call] of calls.entries()) {
-      const { status } = await this.#rehearse(call);
-      if (status === "needs_review") forReview.push(index);
+      const { status, error } = await this.#rehearse(call);
+      // Where there is no decision, an earlier try may have opened a review, which only the real call finds.
+      if (status === "needs_review" || UNDECIDED.includes(error?.code ?? "")) forReview.push(index);
       if (status !== "simulated") continue;
       const result = await this.#execute(calls, index);
       // A rehearsal needs no skill, so only now does it show that there is none.
@@ -44,7 +49,13 @@ export class DecisionEngine {
       if (isLast || result.status !== "blocked" || result.error?.code !== "skill_not_registered")
         return result;
     }
-    return this.#execute(calls, forReview[0] ?? 0);
+    let refused: ChoiceResult | undefined;
+    for (const index of forReview) {
+      const result = await this.#execute(calls, index);
+      if (result.status !== "blocked" || !UNDECIDED.includes(result.error?.code ?? "")) return result;
+      refused ??= result;
+    }
+    return refused ?? this.#execute(calls, 0);
   }
 
   close(): Promise<void> {
