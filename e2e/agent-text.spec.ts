@@ -63,7 +63,7 @@ test("masked secrets look like what they are, and imitations don't", async ({ pa
   await expect(section(page, "Arguments").getByRole("definition")).toHaveText([
     "Masked password",
     /^"use token=Unexpected \w+ today"$/,
-    '"[secret:password]"',
+    '"[secret:password]Literal text"',
   ]);
   await expect(page.getByText("A secret turned up where none is expected: args.body")).toBeVisible();
   expect(await page.content()).not.toMatch(/correct-horse|abcd1234/);
@@ -119,4 +119,24 @@ test("a command, SQL, a file and an email each read as what they are, whole and 
     '"Hello"',
     "Dear **reader**, <a href='/x'>click</a>",
   ]);
+});
+
+test("a literal placeholder is told from a masked value", async ({ page, project }) => {
+  const content = '{\n  "password": "[secret:password]",\n  "new_password": "Zq8vT3kLm9Xw2"\n}';
+  const id = await project.ask("write_file", {
+    path: "config.json",
+    content,
+    token: "Xw2Zq8vT3",
+    owner: { name: "[personal:name]" },
+  });
+  for (const step of ["reviews", "receipts"]) {
+    await visit(page, `${project.url}/${step}/${id}`);
+    const fields = section(page, "Arguments");
+    await expect(fields).toContainText('"password": "[secret:password]Literal text"');
+    await expect(fields).toContainText('"new_password": "Unexpected password"');
+    await expect(fields).toContainText("[personal:name]Literal text");
+    await expect(fields).toContainText("tokenMasked token");
+    await expect(page.getByRole("main")).toContainText("may overwrite a real one");
+    await expect(section(page, "Why it stopped")).toContainText("literal placeholder in args.content");
+  }
 });

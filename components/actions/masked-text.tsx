@@ -31,7 +31,7 @@ export function MaskedText({ text, secrets }: { text: string; secrets: readonly 
     }
     return (
       <Badge key={place} tone={mark.expected ? "neutral" : "bad"} icon={mark.expected ? Lock : ShieldAlert}>
-        {mark.expected ? "Masked" : "Unexpected"} {mark.kind.replaceAll("_", " ")}
+        {mark.expected ? "Masked" : "Unexpected"} {mark.kind.replace(/_\d+$/, "").replaceAll("_", " ")}
       </Badge>
     );
   });
