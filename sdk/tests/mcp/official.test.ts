@@ -210,3 +210,14 @@ boundaries: { never: [{ capability: "*", when: "risk.paths.exists(p, p.credentia
   await vi.waitUntil(async () => (await read("long.txt", rooted)) === long, SLOW);
   expect(await read("todo.txt", rooted)).toContain("did not run");
 });
+
+test("gateways that run side by side share a limit", async () => {
+  const { connect } = gatewayWith(`${ALLOW_ALL}\nlimits: [{ name: once, capability: write_file, max: 1 }]`);
+  const clients = await Promise.all([connect(FILESYSTEM), connect(FILESYSTEM)]);
+  const results = await Promise.all(
+    clients.map((client, n) =>
+      client.callTool({ name: "write_file", arguments: { path: `${n}.txt`, content: "" } }),
+    ),
+  );
+  expect(results.filter(({ isError }) => !isError)).toHaveLength(1);
+});
