@@ -51,6 +51,15 @@ describe("ordinary source", () => {
     "const JWT = /^[A-Za-z0-9-_]+$/;",
     "token = decodeUTF8(content);",
     "ALTER USER app WITH PASSWORD '%s'",
+    "postgresql://scott:tiger@localhost/test",
+    "The password is empty!",
+    "V2Password = v2.Password\n",
+    '{ token: "support.function.C99.c" }',
+    '"yourpassword": "pasovorto",',
+    "type PrivateKey = ed25519.PrivateKey",
+    "{INVALID_HEADER_TOKEN:10,INVALID_CONTENT_LENGTH:11}",
+    "idToken: 'eyJhbGciOiJS...',",
+    "52BE 52BB 5352 5354 5353 5351 5366 537A",
   ])("%j reaches a model whole, and is no reason to ask", (text) => {
     expect(harms(text)).toBe(false);
   });
@@ -139,6 +148,11 @@ describe("secrets", () => {
     };
     expect([masked(args).args, boundedRecord(args, shield).value]).toEqual([hidden, hidden]);
     expect(shield.maskOutput(args).value).toBe(args);
+  });
+
+  test("a generated password that starts like a variable leaves results", () => {
+    const text = `{"password": "$${RANDOM}", "token": "$GITHUB_TOKEN"}`;
+    expect(shield.maskOutput(text).value).toBe('{"password": "[secret:password]", "token": "$GITHUB_TOKEN"}');
   });
 
   test("a label that holds no secret doesn't shelter one after it", () => {

@@ -14,7 +14,10 @@ const ASSIGNMENT = new RegExp(
   "g",
 );
 /** A declaration's type, as in `password: str = "…"`, and what may stand before a string's quote. */
-const OPENING = new RegExp(String.raw`(?:(?:[\w&.[\]|? ]{1,40} = )?(?:[bruLN@](?=["']))?\\{0,3}["'])?`, "y");
+const OPENING = new RegExp(
+  String.raw`(?:(?:[\w&.[\]?]{1,40}(?: \| \w{1,20})? = )?(?:[bruLN@](?=["']))?\\{0,3}["'])?`,
+  "y",
+);
 const SCHEME = /(?:bearer|basic|token|digest|apikey|bot)[ \t]{1,4}/iy;
 const NEXT_COOKIE = /; ?[\w.-]{1,80}=/y;
 const PASSPHRASE = /[A-Za-z0-9]{1,40}(?: [A-Za-z0-9]{1,40}){1,24}(?=\\{0,3}["']\s{0,16}[,}])/y;
@@ -24,10 +27,10 @@ const CODE_GOES_ON = /[,)<]|\]|[ \t]{1,16}(?:[=|?+]|&&|(?:or|if|as) )/y;
 const PLAIN_WORD = /^[A-Za-z][a-z-]{0,40}$/;
 const IDENTIFIER = /^[A-Za-z_]{1,60}$/;
 const EXPRESSION =
-  /^[@!*[]*(?:[A-Za-z_]\w{0,60}(?:\[|\?\.|::|,[A-Za-z_])|[A-Za-z_]{1,40}(?:\.[A-Za-z_]{1,40}){1,6}(?:\[|\?|!?$))/;
+  /^[@!*[]*(?:[\w.]{1,60}(?:\[|\?\.|(?<=this)\.#|::|,[\w.]+[:=])|[A-Za-z_]{1,40}(?:\.[A-Za-z_]{1,40}){1,6}(?:\[|\?|!?$))/;
 const VARIABLE = /^[a-z]{1,20}(?:_[a-z]{1,20}|[A-Z][a-z]{1,20}){1,4}$/;
-/** The address of a README's badge is public. */
-const BADGE_TOKEN = ".svg?token";
+/** What ends with a label and is none: the public address of a README's badge, or a type's name in quotes. */
+const NO_LABEL = /(?:\.svg\?token|::\w+")$/;
 const ENVIRONMENT_NAME = /^[A-Z][A-Z\d_]+$/;
 
 interface Assignment {
@@ -62,9 +65,12 @@ function formOf(text: string, { name, separator, value, end }: Assignment, isQuo
   if (separator === "=" && ENVIRONMENT_NAME.test(name) && !goesOn) return "credential";
   if (isQuoted) return "literal";
   // `hunter2` may be a variable too, but hardly beside a password's label.
-  const isName = /^[\w$.]+$/.test(value.slice(0, 200)) && !/^[A-Za-z][a-z]{3,}\d+$/.test(value);
-  const isStatement = goesOn || (text[end] === ";" && separator !== "=");
-  const isWords = /^\w+$/.test(value) && !/\d/.test(value) && separator.includes("=");
+  const isName =
+    /^[\w$.]+$/.test(value.slice(0, 200)) &&
+    !(/^[A-Za-z][a-z]{3,}\d+$/.test(value) && /pass|pwd/i.test(name));
+  const isStatement =
+    goesOn || (separator === " = " && value.includes(".")) || (text[end] === ";" && separator !== "=");
+  const isWords = IDENTIFIER.test(value) && separator.includes("=");
   return isWords || (isName && isStatement) || EXPRESSION.test(value.slice(0, 200)) ? "bare" : "literal";
 }
 
@@ -99,7 +105,8 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
     const opened = matchEnd(OPENING, text, ASSIGNMENT.lastIndex) ?? ASSIGNMENT.lastIndex;
     const isQuoted = opened > ASSIGNMENT.lastIndex;
     // In `TOKEN=bearer reboot`, the second word is a command.
-    const afterScheme = separator === "=" && !isQuoted ? undefined : matchEnd(SCHEME, text, opened);
+    const mayHaveScheme = named !== "password" && (isQuoted || separator !== "=");
+    const afterScheme = mayHaveScheme ? matchEnd(SCHEME, text, opened) : undefined;
     const start = afterScheme ?? opened;
     const value = reader.valueAt(start);
     let end = start + value.length;
@@ -111,8 +118,8 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
     const kind = named ?? "key";
     const form = formOf(text, assignment, isQuoted || afterScheme !== undefined);
     const unlikely = named
-      ? !isLikelySecret(reader.wholeValue(start, end), kind, form) ||
-        textBefore(text, index, 10) === BADGE_TOKEN
+      ? !isLikelySecret(reader.wholeValue(start, end), kind, form, name) ||
+        NO_LABEL.test(textBefore(text, index, 30))
       : !ENVIRONMENT_NAME.test(name);
     const isJsonString = nameQuote && isQuoted && sign.includes(":") && !isCommandPosition(text, start);
     if (isJsonString) end = matchEnd(PASSPHRASE, text, start) ?? end;

@@ -21,6 +21,13 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
+/** In a table of character codes, four groups in a row pass the check digit now and then. */
+function isInTable(text: string, start: number, end: number): boolean {
+  const around = `${textBefore(text, start, 21)} ${text.slice(end, end + 21)}`;
+  const groups: string[] = around.match(/\b[\dA-F]{4}\b/g) ?? [];
+  return groups.length >= 4 && groups.some((group) => /[A-F]/.test(group));
+}
+
 /** Whether the field's name or the words just before call this number an id. */
 export function isCalledId(text: string, position: number, field: string): boolean {
   return (position === 0 && ID_FIELD.test(field)) || ID_LABEL.test(textBefore(text, position, 24));
@@ -36,6 +43,7 @@ export function findCards(text: string, field: string, sureness: "certain" | "li
     const digits = match[0].replace(/\D/g, "");
     if (!ISSUED.test(digits) || !passesLuhn(digits) || isCalledId(text, match.index, field)) return;
     const grouped = digits !== match[0];
+    if (grouped && isInTable(text, match.index, match.index + match[0].length)) return;
     if (sureness === "likely" || grouped || CARD_WORD.test(`${field} ${textBefore(text, match.index, 40)}`)) {
       into.push(spanOf(match, "card_number"));
     }

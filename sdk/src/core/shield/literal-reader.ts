@@ -1,4 +1,5 @@
 import { dataQuotes } from "./quoting.ts";
+import { isRandom } from "./randomness.ts";
 import { isCommandPosition, isReference, literalEnd, mayBeProgram } from "./shell.ts";
 import { textBefore } from "./spans.ts";
 
@@ -48,7 +49,13 @@ export class LiteralReader {
     const { text } = this;
     const end = this.#valueEnd(start);
     const value = text.slice(start, end);
-    if (isReference(value.slice(0, 200)) || NO_SECRET.test(value)) return "";
+    // Only in a request must what could be a variable stay in sight, even if it looks generated.
+    const isGenerated =
+      this.role !== "request" &&
+      /^[$~].{11}/.test(value) &&
+      /[a-z]\d|\d[a-z]/.test(value.slice(0, 80)) &&
+      isRandom(value);
+    if ((!isGenerated && isReference(value.slice(0, 200))) || NO_SECRET.test(value)) return "";
     const isOwnWord =
       /\s["']?$/.test(textBefore(text, start, 2)) && !MEMBER_END.test(text.slice(end, end + 3));
     return isOwnWord && mayBeProgram(value) && isCommandPosition(text, start) ? "" : value;

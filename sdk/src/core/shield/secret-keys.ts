@@ -39,7 +39,7 @@ const FORM_SUFFIX =
 const YES_OR_NO =
   /^(?:is|has|no|ask|use|uses|with|needs?|requires?|show|hide|include|allow|enable|skip|prompt)_/;
 const HARMLESS_TOKEN =
-  /(?:^|_)(?:page|paging|pagination|next|prev|previous|continuation|cursor|sync|resume|idempotency|cancellation|max|min|per|start|stop|end|eos|bos|pad|input|output|from|to|base|quote|sell|buy)_token$/;
+  /(?:^|_)(?:page|paging|pagination|next|prev|previous|continuation|cursor|sync|resume|idempotency|client_request|change|public_key|cancellation|max|min|per|start|stop|end|eos|bos|pad|input|output|from|to|base|quote|sell|buy)_token$/;
 const MAY_BE_KEY = /key|salt|pepper|pat|psk|auth|hmac/i;
 const KEY_ENDING = /_key$|(?:^|_)(?:salt|pepper|pat|psk|auth|hmac)$/;
 const HARMLESS_KEY =

@@ -50,7 +50,7 @@ export function findInUrls(reader: LiteralReader, into: Span[]): void {
   eachMatch(PASSWORD, text, ({ 1: user = "", 2: password = "", index }) => {
     const literal = password.slice(0, literalEnd(password, 0));
     const start = index + user.length;
-    const unlikely = !isLikelySecret(password, "password", "credential");
+    const unlikely = !isLikelySecret(password, "password", "literal");
     if (!isReference(literal))
       hideValue(reader, { ...spanAt(start, literal, "password"), unlikely }, into, start + password.length);
   });
