@@ -72,6 +72,14 @@ describe("a restricting name that nothing declares", () => {
     ["delete_*", "mcp__github__delete_repo"],
     ["mcp__github", "mcp__github__delete_repo"],
     ["mcp__github__delete_repo", "delete_repo"],
+    ["github__delete_repo", "mcp__github__delete_repo"],
+    ["github.*", "mcp__github__delete_repo"],
+    ["mcp__github__delete_repo", "github_delete_repo"],
+    ["deploy_prod", "deploy_production"],
+    ["delete_repository", "delete_repo"],
+    ["exec_sql", "execute_sql"],
+    ["delete_ll_users", "delete_all_users"],
+    ["*_policy", "delete_policies"],
   ])("%s holds %s for review, and says why", (written, capability) => {
     for (const body of pawprintsFor(written, capability)) {
       const { decision, reason_codes, message } = decide(policyOf(body), capability, { amount: 5 });
@@ -106,6 +114,13 @@ describe("a restricting name that nothing declares", () => {
     ["drop_*", "crop_image"],
     ["drop_*", "dropbox_upload"],
     ["list_*", "listen"],
+    ["*_production", "search_products"],
+    ["deploy_*", "deployment_status"],
+    ["pay_*", "payment_history"],
+    ["approve_*", "approval_status"],
+    ["refund_*", "resend_email"],
+    ["refund_order", "resend_order"],
+    ["user.set", "user.get"],
     ["read secrets aloud", "Read"],
     ["mcp__prod__query", "mcp__test__query"],
   ])("%s lets %s run", (written, capability) => {
@@ -192,6 +207,7 @@ boundaries: { never: [{ capability: "*", when: ${json(when)} }] }`;
     ['capability == "dep*"', /Move the pattern/],
     ['args.env == "Production"', /"Production".*"production"/],
     ['args.env in ["prodution"]', /"prodution".*"production"/],
+    ['args.env == "prod"', /"prod".*"production"/],
     ["has(args.froce) && args.froce", /args.froce.*"force"/],
     ['risk.level == "high"', /"high".*destructive/],
     ['risk.paths.exists(p, p.access in ["write", "remove"])', /"remove".*delete/],

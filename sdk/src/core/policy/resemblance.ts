@@ -4,7 +4,7 @@ import { wordRoot } from "../text/english.ts";
 import { memoise, wordSet } from "../text/memo.ts";
 import { withoutAccents } from "../text/split.ts";
 import { nameWords } from "../text/words.ts";
-import { isBare, patternParts } from "./names.ts";
+import { isBare, isWildcard, patternParts } from "./names.ts";
 
 // Whether what someone wrote was meant as a name that it doesn't match.
 
@@ -18,24 +18,30 @@ interface Word {
 const LOOK_ALIKES = "авсԁеһніјкӏморԛѕтԝхуαβεζηικμνορτυχı";
 const LATIN = "abcdehhijklmopqstwxyabezhikmvoptuxi";
 const ARTICLES = new Set(["a", "an", "the"]);
-const verbs = wordSet(`${DESTROYS} ${CHANGES} ${READS}`);
+const verbs = wordSet(`${DESTROYS} ${CHANGES} ${READS} ban book buy charge pay refund sell ship`);
 /** From this length on, two slips still leave a word recognisable. */
 const LONG = 6;
+/** The shortest start of a word that stands for it, as `del` does for `delete`. */
+const SHORTEST_ABBREVIATION = 3;
 
 /** What parts the names of a list that YAML read as one item, or ends the name in `Bash(rm:*)` and `wipe# no`. */
 const LIST_MARKS = /[,;|，、(){}–—•·#]|\/\/| - /;
 /** The wildcards of regular expressions and SQL, look-alike stars, and a name that stops at a separator. */
 const OTHER_WILDCARDS = /[%?＊∗]|\.\+|_$/g;
-const NAMESPACED = /^(.+)(?:__|[./:])(.+)$/;
+const NAMESPACE_END = /(?<=.)(?:__|[./:])(?=.)/g;
+/** A caller chooses the name, so its length must not square the work. */
+const MOST_NAMESPACES = 3;
 
 /** Prepares a name or a pattern from a rule, to be compared with many capabilities. */
 export function resemblanceTo(written: string): (capability: string) => boolean {
   const readings = readingsOf(written).map(testFor);
-  const unqualified = NAMESPACED.exec(written)?.[2];
-  const own = unqualified && !unqualified.startsWith("*") ? testFor(unqualified) : undefined;
+  const unqualified = tailsOf(written)
+    .filter((tail) => !tail.startsWith("*"))
+    .map(testFor);
   // `delete_repo` and `mcp__github` both resemble `mcp__github__delete_repo`. Another server's tool doesn't.
   return (capability) =>
-    own?.(capability) || formsOf(capability).some((form) => readings.some((test) => test(form)));
+    unqualified.some((test) => test(capability)) ||
+    formsOf(capability).some((form) => readings.some((test) => test(form)));
 }
 
 /** For a field or a value, which has no patterns and no namespace. The right spelling counts too. */
@@ -43,7 +49,25 @@ export function isNearly(written: string, known: string): boolean {
   return areNear(wordsOf(written), wordsOf(known));
 }
 
-const formsOf = memoise((capability) => NAMESPACED.exec(capability)?.slice() ?? [capability]);
+/** Whether one is the start of the other, as with `prod` and `production`. */
+export function isAbbreviation(one: string, other: string): boolean {
+  const length = Math.min(one.length, other.length);
+  return length >= SHORTEST_ABBREVIATION && one.slice(0, length) === other.slice(0, length);
+}
+
+/** The name without its first namespace, without its first two, and so on. */
+function tailsOf(name: string): string[] {
+  return [...name.matchAll(NAMESPACE_END)]
+    .slice(-MOST_NAMESPACES)
+    .map((end) => name.slice(end.index + end[0].length));
+}
+
+/** The name, its tails and its namespace. */
+const formsOf = memoise((capability) => {
+  const tails = tailsOf(capability);
+  const own = tails.at(-1);
+  return own ? [capability, ...tails, capability.slice(0, -own.length)] : [capability];
+});
 
 function readingsOf(written: string): string[] {
   const items = written.split(LIST_MARKS);
@@ -54,14 +78,13 @@ function readingsOf(written: string): string[] {
 }
 
 function testFor(written: string): (name: string) => boolean {
-  const parts = written.split(/\*+/).map(wordsOf);
-  const [only = []] = parts;
-  if (parts.length === 1) return (name) => areNear(only, wordsOf(name));
+  if (!isWildcard(written)) return (name) => isNearly(written, name);
+  const parts = written.split(/\*+/).map(patternWordsOf);
   // Elsewhere a star stands for any letters, which is what `del*` expects.
   const splitsWord = /[\p{L}\p{N}]\*|\*[\p{L}\p{N}]/u.test(written);
   const letters = parts.map(lettersOf);
   return (name) => {
-    const words = wordsOf(name);
+    const words = patternWordsOf(name);
     const text = lettersOf(words);
     // `deletecustomer` doesn't show where its words end, whereas `listen` is too short to hold a second one.
     const isRunTogether = words.length === 1 && text.length >= letters.join("").length + 3;
@@ -77,6 +100,15 @@ const wordsOf = memoise((name): Word[] =>
     .map((text) => ({ text, root: wordRoot(text) })),
 );
 
+/** A pattern meets every tool with one word, so only a plural is the same word: `*_production` leaves `list_products` alone. */
+const patternWordsOf = memoise((name): Word[] =>
+  wordsOf(name).map(({ text }) => ({ text, root: singular(text) })),
+);
+
+function singular(letters: string): string {
+  return letters.replace(/(?<=..)ies$/, "y").replace(/(?<=(?:[sx]|[cs]h))es$|(?<=.[^s])s$/, "");
+}
+
 function lettersOf(words: readonly Word[]): string {
   return words.reduce((letters, { text }) => letters + text, "");
 }
@@ -90,7 +122,7 @@ function areNear(written: readonly Word[], name: readonly Word[]): boolean {
   const one = written.slice(lead, written.length - tail);
   const other = name.slice(lead, name.length - tail);
   if (one.length + other.length === 0) return shorter > 0;
-  if (isSlip(one, other, lead + tail > 0)) return true;
+  if (isSlip(one, other, lead, tail)) return true;
   return one.length + other.length > 2 && hasAll(one, other) && hasAll(other, one);
 }
 
@@ -99,23 +131,26 @@ function hasAll(words: readonly Word[], wanted: readonly Word[]): boolean {
   return wanted.every(({ text, root }) => ARTICLES.has(text) || words.some((word) => word.root === root));
 }
 
-function isSlip(one: readonly Word[], other: readonly Word[], hasMoreWords: boolean): boolean {
+/** `lead` and `tail` count the words that are the same before and after these. */
+function isSlip(one: readonly Word[], other: readonly Word[], lead: number, tail: number): boolean {
+  const hasMoreWords = lead + tail > 0;
   const [written, meant] = [lettersOf(one), lettersOf(other)];
   if (written === meant) return true;
   if (!written || !meant) {
     const extra = written + meant;
     return hasMoreWords && (extra.length === 1 || ARTICLES.has(extra));
   }
-  if (Math.abs(written.length - meant.length) > 3) return false;
   const length = Math.max(written.length, meant.length);
   // `plan_a` and `plan_b`, or `v1` and `v2`, are told apart on purpose.
   if (length === 1 || written.replace(/\d+/g, "#") === meant.replace(/\d+/g, "#")) return false;
+  if (hasMoreWords && one.length + other.length === 2 && isAbbreviation(written, meant)) return true;
+  if (Math.abs(written.length - meant.length) > 3) return false;
   // Related words mostly differ at the start, as `get` and `set` or `lock` and `unlock` do. Slips seldom do.
   const startsAlike = written[0] === meant[0];
-  if (verbs().has(written)) return startsAlike && editsBetween(written, meant) <= 1;
+  const isVerb = verbs().has(written) && (lead === 0 || verbs().has(meant));
+  if (isVerb) return startsAlike && editsBetween(written, meant) <= 1;
   const allowed = length >= LONG && (startsAlike || Math.min(one.length, other.length) > 1) ? 2 : 1;
   // A plural comes on top of a slip: `usrs` for `user`.
-  const singular = (letters: string): string => letters.replace(/(?<=..)s$/, "");
   return (
     editsBetween(written, meant) <= allowed || editsBetween(singular(written), singular(meant)) <= allowed
   );

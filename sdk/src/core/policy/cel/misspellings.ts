@@ -3,7 +3,7 @@ import { ACCESSES } from "../../classify/places.ts";
 import { RISK_LEVELS } from "../../classify/verbs.ts";
 import type { JsonObject } from "../../json.ts";
 import { formatPath, type Path } from "../paths.ts";
-import { isNearly } from "../resemblance.ts";
+import { isAbbreviation, isNearly } from "../resemblance.ts";
 import { schemaAt } from "../schema-fields.ts";
 import { riskLoopsOf } from "./check.ts";
 import { celEnvironments } from "./environment.ts";
@@ -54,7 +54,7 @@ export function* misspellingsIn(
     if (!Array.isArray(known)) continue;
     const untested = known.map(String).filter((each) => !values.includes(each));
     for (const value of values.filter((each) => !known.includes(each))) {
-      const meant = untested.find((each) => isNearly(value, each));
+      const meant = untested.find((each) => isNearly(value, each) || isAbbreviation(value, each));
       if (meant === undefined) continue;
       yield {
         fault: `compares ${formatPath(path)} with "${value}", where the input schema has "${meant}"`,
