@@ -229,6 +229,32 @@ boundaries: { never: [{ capability: "*", when: ${json(when)} }] }`;
   });
 });
 
+describe("a typo in the exception of an auto entry", () => {
+  const body = (when: string) => `capabilities:
+  - name: deploy
+    input: { properties: { env: { enum: [staging, production] }, force: { type: boolean } } }
+boundaries: { auto: [{ capability: "*", when: ${json(when)} }] }`;
+  const codes = (when: string) =>
+    decide(policyOf(body(when)), "deploy", { env: "production", force: true }).reason_codes;
+
+  it.each([
+    'capability != "deplyo"',
+    '!(capability in ["wipe", "deploys"])',
+    'args.env != "prodution"',
+    "!has(args.froce)",
+    'risk.level != "destructve"',
+    'risk.paths.all(p, p.access != "remove")',
+  ])("%s holds the call, and lint says so once", (when) => {
+    expect(codes(when)).toEqual(["near_miss"]);
+    expect(lintPawprint(pawprintOf(body(when)))).toHaveLength(1);
+  });
+
+  it.each(['capability != "wipe"', 'args.env != "test"', 'capability == "deploys" || args.force'])(
+    "%s is no typo",
+    (when) => expect(codes(when)).toEqual(["allow_within_boundaries"]),
+  );
+});
+
 it.each([
   [{ max_refnud: 5 }, "require_approval"],
   [{ max_refnud: 500 }, "allow"],

@@ -95,12 +95,13 @@ export class NearMisses {
 
   *#inConditions(spellings: string[], { declared, matches }: Coverage): Generator<NearMiss> {
     for (const { boundary: rule, when } of matches.map(({ entry }) => entry)) {
-      if (!when || rule === "auto") continue;
+      if (!when) continue;
       const subject = `A condition under ${rule}`;
       for (const { fault, fix } of misspellingsIn(when.text, declared?.input))
         yield { at: when, rule, message: `${subject} ${fault}.`, fix };
 
-      const names = capabilitiesIn(when.text);
+      // Under auto it is the exceptions that restrict.
+      const names = capabilitiesIn(when.text, rule === "auto");
       if (names.some((name) => nameKey(name) === nameKey(spellings[0] ?? ""))) continue;
       // There a star is no wildcard, so a pattern names nothing.
       for (const name of names.filter((each) => isWildcard(each) || !this.#book.declared(each))) {

@@ -9,18 +9,18 @@ import { riskLoopsOf } from "./check.ts";
 import { celEnvironments } from "./environment.ts";
 import { descendantsOf, literalOf, pathOf, readsOf } from "./reads.ts";
 
-// Most typos in a condition make it fail closed. These make it false instead.
+// Most typos in a condition make it fail closed. These make a comparison false, and its negation true.
 
 const RISK_VALUES = new Map<unknown, readonly string[]>([
   ["level", RISK_LEVELS],
   ["access", ACCESSES],
 ]);
 
-/** The names that a condition compares `capability` with. */
-export function capabilitiesIn(condition: string): string[] {
+/** The names that a condition tests `capability` for, or with `negated` those that it excepts. */
+export function capabilitiesIn(condition: string, negated: boolean): string[] {
   if (!condition.includes("capability")) return [];
-  return equalitiesIn(parse(condition)).flatMap(({ path, values }) =>
-    path[0] === "capability" ? values : [],
+  return equalitiesIn(parse(condition)).flatMap(({ path, values, isNegated }) =>
+    path[0] === "capability" && isNegated === negated ? values : [],
   );
 }
 
@@ -78,12 +78,15 @@ function parse(condition: string): ASTNode {
   return celEnvironments().written.parse(condition).ast;
 }
 
-/** Each `field == "text"` and `field in ["text", …]`. */
-function equalitiesIn(ast: ASTNode): { path: Path; values: string[] }[] {
-  return descendantsOf(ast).flatMap((node) => {
-    if (node.op !== "==" && node.op !== "in") return [];
-    const path = pathOf(node.args[0]) ?? (node.op === "==" ? pathOf(node.args[1]) : undefined);
+/** Each `field == "text"`, `field != "text"` and `field in ["text", …]`. */
+function equalitiesIn(ast: ASTNode): { path: Path; values: string[]; isNegated: boolean }[] {
+  const nodes = descendantsOf(ast);
+  const negated = new Set(nodes.filter(({ op }) => op === "!_").flatMap(descendantsOf));
+  return nodes.flatMap((node) => {
+    if (node.op !== "==" && node.op !== "!=" && node.op !== "in") return [];
+    const isNegated = negated.has(node) !== (node.op === "!=");
+    const path = pathOf(node.args[0]) ?? (node.op === "in" ? undefined : pathOf(node.args[1]));
     const literals = node.args.flatMap((side) => (side.op === "list" ? side.args : [side])).map(literalOf);
-    return path ? [{ path, values: literals.filter((value) => typeof value === "string") }] : [];
+    return path ? [{ path, isNegated, values: literals.filter((value) => typeof value === "string") }] : [];
   });
 }
