@@ -36,6 +36,7 @@ export async function backUp({ config, root, path, onProgress }: Job): Promise<v
   await requireReplaceable(path);
   const write = async (session: Session): Promise<void> => {
     try {
+      await requireTemporaryObjects(session);
       await session.script(NEXT_ROWS);
       await session.script("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
       const made_at = new Date().toISOString();
@@ -72,6 +73,18 @@ function requireOwnDatabase(dataDir: string): void {
     );
   if (stats.uid !== (process.getuid?.() ?? stats.uid))
     throw new StartupError(`Run this as the user who runs the console, and owns ${dataDir}.`);
+}
+
+/** The console itself makes none, so its role may lack the right. */
+async function requireTemporaryObjects({ sql }: Session): Promise<void> {
+  const [missing] = await sql<{ grant: string }>(
+    `SELECT format('GRANT TEMPORARY ON DATABASE %I TO %I;', current_database(), current_user) AS grant
+    WHERE NOT has_database_privilege(current_database(), 'TEMPORARY')`,
+  );
+  if (missing)
+    throw new StartupError(
+      `A backup makes a temporary function. Have the database's owner run: ${missing.grant}`,
+    );
 }
 
 async function* piecesOf({ sql, script }: Session, tables: string[]): AsyncGenerator<Piece> {

@@ -9,7 +9,7 @@ export type Session = Pick<Database, "kind" | "schema" | "sql" | "script" | "clo
 
 /** No limit that a server sets for ordinary work may end it, and values are written alike everywhere. */
 const SETTINGS = `SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0; SET timezone = 'UTC';
-  SET extra_float_digits = 3; SET bytea_output = 'hex'; SET synchronous_commit = on`;
+  SET datestyle = 'ISO'; SET extra_float_digits = 3; SET bytea_output = 'hex'; SET synchronous_commit = on`;
 
 /** For migrations, backups and restores. */
 export async function openLongSession(url: string, schema: Schema): Promise<Session> {

@@ -12,6 +12,8 @@ import { statementNames } from "./statement-names.ts";
 import { watchConnection } from "./watch-connection.ts";
 
 const SERVER_SETTINGS = `${SESSION_SETTINGS};
+  -- The database may have another application's default, and the driver reads no other style.
+  SET datestyle = 'ISO';
   -- An instance that freezes while it holds a project's head must not stop the others for long.
   SET idle_in_transaction_session_timeout = '30s';
   -- What the console acknowledges must be on disk, whatever the server's own default.

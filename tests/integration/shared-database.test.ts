@@ -253,6 +253,20 @@ describe.runIf(onPostgres)("a backup and a restore", () => {
     expect(await admin.rows("SELECT id FROM orders")).toEqual([{ id: 1 }]);
   });
 
+  test("work whatever date style the database has, and name a right that they lack", async () => {
+    const [{ database, admin }, file] = [await shared(), newFile()];
+    const { name, url } = await addRole(database);
+    const [{ db }] = await admin.rows("SELECT quote_ident(current_database()) AS db");
+    await admin.query(`ALTER DATABASE ${db} SET datestyle = 'SQL, DMY';
+      GRANT CREATE ON DATABASE ${db} TO ${name}; REVOKE TEMPORARY ON DATABASE ${db} FROM PUBLIC`);
+    const { isAt } = await used(`${url}?schema=first`);
+    const refusal = await backUp(job(`${url}?schema=first`, file)).catch(({ message }) => message);
+    await admin.query(/GRANT TEMPORARY .*;/.exec(refusal)[0]);
+    await backUp(job(`${url}?schema=first`, file));
+    await restore(job(`${url}?schema=second`, file));
+    expect(await isAt(`${url}?schema=second`)).toBe(true);
+  });
+
   test("are held up only by a console of the same schema", async () => {
     const [{ database }, file] = [await shared(), newFile()];
     await used(`${database}?schema=first`);
