@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { ToolMessage, type ToolCall as ModelCall } from "@langchain/core/messages";
 import installed from "@langchain/core/package.json" with { type: "json" };
-import { ensureConfig, mergeConfigs } from "@langchain/core/runnables";
+import { ensureConfig } from "@langchain/core/runnables";
 import type { StructuredToolInterface } from "@langchain/core/tools";
 import * as jsonSchema from "@langchain/core/utils/json_schema";
 import * as schemas from "@langchain/core/utils/types";
@@ -12,7 +12,7 @@ import type { Pawly } from "../runtime/pawly.ts";
 import type { Fields } from "../runtime/skills/skill.ts";
 import { BlockedError } from "../runtime/wrap.ts";
 import { placeOf, taskOf, turnOf, type Runtime } from "./langchain-runtime.ts";
-import { guardedCalls, UnguardedToolCheck, type GuardedCall } from "./langchain-subagents.ts";
+import { guardedCalls, refusingUnguardedTools, type GuardedCall } from "./langchain-subagents.ts";
 import { withResult } from "./notice.ts";
 import { optionsFor, type Guarded, type GuardOptions } from "./options.ts";
 import { requireVersion } from "./require-version.ts";
@@ -243,7 +243,7 @@ function checked(tool: StructuredToolInterface, args: Fields): StructuredToolInt
         `Another middleware changed the arguments of ${tool.name} after Pawly had judged them, so it did not run. ` +
           "Put guardMiddleware last.",
       );
-    return tool.invoke(call, mergeConfigs(config, { callbacks: [new UnguardedToolCheck()] }));
+    return refusingUnguardedTools(config, () => tool.invoke(call, config));
   };
   return Object.assign(Object.create(tool), { invoke });
 }

@@ -1,8 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { BaseCallbackHandler } from "@langchain/core/callbacks/base";
+import { registerConfigureHook, setContextVariable } from "@langchain/core/context";
+import { AsyncLocalStorageProviderSingleton } from "@langchain/core/singletons";
 import type { Fields } from "../runtime/skills/skill.ts";
 
-// A subagent inherits its parent's callbacks, but not its middleware. A callback can stop a tool, but can't apply an
+// A subagent doesn't inherit its parent's middleware. A callback reaches it and can stop a tool, but can't apply an
 // edit or mask a result, so a subagent's tool with no guard of its own is refused.
 
 /** A guarded call that is in progress. */
@@ -34,7 +36,7 @@ function refuseIfUnguarded(name: string | undefined, id: string | undefined, tas
   throw call.refusal;
 }
 
-export class UnguardedToolCheck extends BaseCallbackHandler {
+class UnguardedToolCheck extends BaseCallbackHandler {
   name = "pawly_unguarded_tool_check";
   override raiseError = true;
   override awaitHandlers = true;
@@ -47,4 +49,15 @@ export class UnguardedToolCheck extends BaseCallbackHandler {
   override handleChainStart(...[, , , , , metadata, , name]: Fields[]): void {
     refuseIfUnguarded(name, metadata?.lc_tool_call_id, undefined);
   }
+}
+
+const CHECK = new UnguardedToolCheck();
+
+/** The check goes by context and not in `config.callbacks`, which a subagent's own callbacks would replace. */
+export function refusingUnguardedTools<Result>(config: Fields, run: () => Result): Result {
+  return AsyncLocalStorageProviderSingleton.runWithConfig(config, () => {
+    registerConfigureHook({ contextVar: CHECK.name });
+    setContextVariable(CHECK.name, CHECK);
+    return run();
+  });
 }

@@ -106,6 +106,16 @@ describe.each([
     expect(shop.runs).toEqual(["safe_reply 200"]);
   });
 
+  it("refuses an unguarded tool of an agent that is invoked with callbacks of its own", async () => {
+    const { pawly, shop, tools } = setUp();
+    const helper = createAgent({ model: new ScriptedModel(erase()), tools });
+    const ask = tool(() => helper.invoke(ASK, { callbacks: [] }), { name: "ask", schema: z.object({}) });
+    const model = new ScriptedModel([[call("ask", 1)]]);
+    const agent = createAgent({ model, tools: [ask], middleware: [guardMiddleware(pawly)] });
+    await expect(agent.invoke(ASK)).rejects.toThrow(REFUSAL);
+    expect(shop.runs).toEqual([]);
+  });
+
   it.each([
     [
       "its own middleware",
