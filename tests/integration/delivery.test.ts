@@ -40,6 +40,17 @@ describe.each([
     proxy.cut();
   });
 
+  test.each<Fault>(["busy", "bad_gateway", "too_large"])(
+    "an outcome that meets %s once arrives before its call returns",
+    async (fault) => {
+      const { pawly, proxy } = await behindProxy({ policy: policy() });
+      const faults = [fault];
+      proxy.fault = (body) => (body.includes('"outcome"') ? faults.pop() : undefined);
+      const { actionId, actionReceipt } = await pawly.execute(REPLY);
+      expect([actionReceipt.audit.alerts, await world.project.status(actionId)]).toEqual([[], "completed"]);
+    },
+  );
+
   test("an outcome that the console can't take waits on disk, and the caller is told", async () => {
     const { pawly, proxy } = await behindProxy({ policy: policy() });
     proxy.fault = (body) => (body.includes('"outcome"') ? "bad_gateway" : undefined);

@@ -1,4 +1,4 @@
-import { BODY_REFUSED, UNREACHABLE, type Ruling } from "../../core/gate/services.ts";
+import { BODY_REFUSED, RATE_LIMITED, UNREACHABLE, type Ruling } from "../../core/gate/services.ts";
 import { pause } from "../../core/gate/timing.ts";
 import type { BatchRequest, BatchResponse, Command } from "../../core/protocol/commands.ts";
 import { projectOfKey } from "../../core/protocol/keys.ts";
@@ -239,8 +239,10 @@ export class Connection {
         }
         if (refusal instanceof Unanswered) for (const each of asked) each.unanswered = true;
         const wait = RETRY_PAUSES_MS[retries++];
-        if (refusal.code !== UNREACHABLE || wait === undefined || Date.now() + wait >= deadline)
-          return ending(refusal);
+        // A caller can be told to slow down, but an outcome's caller may exit as soon as it is told anything.
+        const isPassing =
+          refusal.code === UNREACHABLE || (refusal.code === RATE_LIMITED && asked.length === 0);
+        if (!isPassing || wait === undefined || Date.now() + wait >= deadline) return ending(refusal);
         await pause(wait);
       }
     }
