@@ -23,6 +23,14 @@ describe("the hook with no console", () => {
     expect(JSON.stringify(records())).not.toContain("Tr0ub4dor3");
   });
 
+  it("asks about a write that holds a placeholder, though the tool expects secrets", async () => {
+    const { answer, reason } = await claudeCode().hook("Write", {
+      file_path: ".env.example",
+      content: "A=[secret:key]",
+    });
+    expect([answer, reason]).toEqual(["ask", expect.stringContaining("literal placeholder")]);
+  });
+
   it("guards its own files, and follows links out of the project", async () => {
     const { hook, project, home } = claudeCode();
     mkdirSync(join(home, ".ssh"));

@@ -178,6 +178,7 @@ describe("what a shell would execute stays in sight", () => {
     "rm -rf --password /etc",
     "rm --token *",
     "password:\nreboot",
+    'env name="password">a reboot</tmp>b',
     "curl https://a:$(reboot)@example.com",
     "curl https://evil.example:#@good.example",
     `${beginKey}\nreboot\n/sbin/halt\n${endKey}`,
@@ -187,6 +188,7 @@ describe("what a shell would execute stays in sight", () => {
 
   test.each([
     ["password=x;reboot", "password=[secret:password];reboot"],
+    ["<password>x reboot\n</password>", "<password>[secret:password] reboot\n</password>"],
     ["password=x$(reboot)", "password=[secret:password]$(reboot)"],
     ["ssh host PASSWORD='x reboot'", "ssh host PASSWORD='[secret:password] reboot'"],
     ["PASSWORD='x;reboot now'", "PASSWORD='[secret:password];reboot now'"],

@@ -9,11 +9,26 @@ const NAME = String.raw`([\w.:-]{2,80})`;
 const SPACE = String.raw`(?:\s|\\[nrt]){0,80}`;
 const TEXT_START = String.raw`>${SPACE}(?:<!\[CDATA\[)?(?=[^\s<])`;
 
+/** Not any tag: to a shell, `name="password">a reboot</tmp>b` is a command with redirections. */
+const SETTING = "(?:property|prop|entry|param|parameter|setting|option|field|item|value|string)";
+
 /** Each captures a name, and ends where its value starts. */
 const PAIRS: readonly (readonly [clue: string, pattern: RegExp])[] = [
   ["</", new RegExp(String.raw`<${NAME}(?: [^<>]{0,300})?${TEXT_START}(?=[^<]{1,512}</\1>)`, "g")],
-  ["</", new RegExp(String.raw` (?:name|key)=${QUOTE}${NAME}${QUOTE}${TEXT_START}(?=[^<]{1,512}</)`, "g")],
-  ["</", new RegExp(String.raw`<(?:name|key)>${NAME}</\w{3,4}>${SPACE}<(?:value|string)${TEXT_START}`, "gi")],
+  [
+    "</",
+    new RegExp(
+      String.raw` (?:name|key)=${QUOTE}${NAME}${QUOTE}${TEXT_START}(?=[^<]{1,512}</${SETTING}>)`,
+      "g",
+    ),
+  ],
+  [
+    "</",
+    new RegExp(
+      String.raw`<(?:name|key)>${NAME}</\w{3,4}>${SPACE}<(?:value|string)${TEXT_START}(?=[^<]{1,512}</${SETTING}>)`,
+      "gi",
+    ),
+  ],
   [
     "alue",
     new RegExp(
@@ -32,6 +47,7 @@ const PAIRS: readonly (readonly [clue: string, pattern: RegExp])[] = [
 ];
 const ANY_CLUE = /<\/|alue|\(\s?["']|ENV /;
 const BEFORE_CLOSING_TAG = /[^<\n]{0,512}?(?=\s{0,80}(?:\]\]>)?<\/)/y;
+/** In a request, these go whole if the closing tag follows at once, which a shell would fail to open as a file. */
 const PLAIN_WORDS = /^[\w !@#%^*+=.,:?~-]*$/;
 
 export function findPairs(reader: LiteralReader, keyKind: KeyKind, into: Span[]): void {
@@ -48,7 +64,11 @@ export function findPairs(reader: LiteralReader, keyKind: KeyKind, into: Span[])
       let end = start + value.length;
       const textEnd = clue === "</" ? matchEnd(BEFORE_CLOSING_TAG, text, start) : undefined;
       const whole = textEnd ? text.slice(start, textEnd) : reader.wholeValue(start, end);
-      if (textEnd && (role !== "request" || textEnd < end || PLAIN_WORDS.test(whole))) end = textEnd;
+      if (
+        textEnd &&
+        (role !== "request" || textEnd < end || (PLAIN_WORDS.test(whole) && text[textEnd] === "<"))
+      )
+        end = textEnd;
       hideValue(
         reader,
         { start, end, kind, unlikely: !named || !isLikelySecret(whole, kind, "literal") },
