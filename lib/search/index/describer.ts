@@ -9,7 +9,11 @@ type Scalar = string | number | boolean | null;
 /** Ids never come again, so remembering more of a field's values would only cost memory. */
 const MOST_REMEMBERED = 2_000;
 /** A place costs far more than the few bytes of JSON that can make one. */
-const MOST_IN_PLACES = 30_000;
+const MOST_IN_PLACES = 60_000;
+/** Past this many list items in one receipt, the others are found by their field but not by their position. */
+const MOST_POSITIONS = 10_000;
+/** Past this many different paths in one receipt, the others are found only by their words. */
+const MOST_PATHS = 100_000;
 const NUMBER_IN_TEXT = /^-?\d{1,15}(\.\d{1,15})?$/;
 const columnOfFilter = memoise(columnPrefix);
 
@@ -31,6 +35,8 @@ export class Describer {
   readonly #words: Words;
   #doc = -1;
   #inPlaces = 0;
+  #positions = 0;
+  #paths = 0;
 
   constructor(draft: Draft) {
     this.#draft = draft;
@@ -39,7 +45,8 @@ export class Describer {
 
   begin(seq: number): void {
     this.#doc = this.#draft.add(seq);
-    if (this.#inPlaces < MOST_IN_PLACES) return;
+    this.#positions = this.#paths = 0;
+    if (this.#inPlaces < MOST_IN_PLACES / 2) return;
     this.#roots.clear();
     this.#inPlaces = 0;
   }
@@ -82,7 +89,9 @@ export class Describer {
     if (value === null || typeof value !== "object") {
       this.#post(place.values.get(value) ?? this.#keep(place.values, value, this.#readValue(place, value)));
     } else if (Array.isArray(value)) {
-      value.forEach((item, index) => this.#enter(place, index, item));
+      value.forEach((item, index) =>
+        this.#positions++ < MOST_POSITIONS ? this.#enter(place, index, item) : this.#walk(place, item),
+      );
     } else {
       for (const key of Object.keys(value)) this.#enter(place, key, value[key] as Json);
     }
@@ -106,7 +115,8 @@ export class Describer {
 
   #newPlace(path: string | undefined, name: string): Place {
     const place: Place = { said: this.#words.read(name), values: new Map(), inner: new Map() };
-    if (path === undefined || escapeKey(path).length > LONGEST_PATH) return place;
+    if (path === undefined || this.#paths++ > MOST_PATHS || escapeKey(path).length > LONGEST_PATH)
+      return place;
     const { field, places } = splitPath(path);
     const columns = [...new Set([field, path])].map(columnPrefix);
     place.at = { path, field, detail: places.join(""), columns };
