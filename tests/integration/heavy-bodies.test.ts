@@ -107,3 +107,12 @@ test("large actions are watched, read, worked and indexed a few at a time, and n
   const { replies } = (await asAgent(project, "commands", { commands })).body;
   expect([replies[0].action.id, replies.at(-1).error.code]).toEqual(["act_1", "rate_limited"]);
 });
+
+test("the list of where a call's secrets were stays small, and every one of them is masked", async () => {
+  await world.project.publish("a", PAWPRINT);
+  const items = [{ ["long".repeat(25_000)]: Array(5_000).fill({ password: "hunter-two" }) }];
+  expect((await propose(world.project, "act_1", "go", items)).body.replies[0].granted).toBe(true);
+  const receipt = await world.project.receipt("act_1");
+  expect(receipt.secrets.length).toBeLessThan(30);
+  expect(JSON.stringify(receipt.args)).not.toContain("hunter-two");
+});

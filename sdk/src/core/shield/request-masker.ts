@@ -11,6 +11,9 @@ import { TextMasker, type OnSecret } from "./text-masker.ts";
 const AFTER_SCHEME = /^(?:bearer|basic|token) +(\S+)$/i;
 /** How many earlier items of an argument list tell whether a word is a flag's value or the program. */
 const ARGUMENTS_READ = 8;
+/** Paths can be far larger than the value that has them. This many characters hold those of 20,000 ordinary secrets. */
+const MOST_PATH_CHARACTERS = 2_000_000;
+const STEP_CHARACTERS = 16;
 
 /** A named field with nothing in it stays as it is: a placeholder would claim that a secret was given. */
 export function holdsNoSecret(value: unknown): boolean {
@@ -39,6 +42,9 @@ export class RequestMasker implements Rewriter {
   readonly #masker: TextMasker;
   readonly #literals: Literals | undefined;
   readonly #sent: ReadonlySet<string> | undefined;
+  #pathCharacters = 0;
+  /** By argument, what has been noted since paths ran out of room. */
+  #noted: Map<unknown, Set<string>> | undefined;
   #freeKinds: Map<string, string> | undefined;
   /** Found in the string at hand, and not yet reported. */
   #kinds: Map<string, { expected: boolean }> | undefined;
@@ -68,9 +74,21 @@ export class RequestMasker implements Rewriter {
     return kind;
   };
 
+  /** Once there is no more room for paths, a secret is still masked, but is noted only by its argument. */
+  #note(path: Path, kind: string, expected: boolean): void {
+    if (this.#pathCharacters < MOST_PATH_CHARACTERS) {
+      for (const step of path) this.#pathCharacters += STEP_CHARACTERS + String(step).length;
+      return void this.secrets.push({ path: [...path], kind, expected });
+    }
+    const noted = (this.#noted ??= new Map()).get(path[1]) ?? new Set<string>();
+    const entry = `${path[0]} ${kind} ${expected}`;
+    if (!noted.has(entry)) this.secrets.push({ path: path.slice(0, 2), kind, expected });
+    this.#noted.set(path[1], noted.add(entry));
+  }
+
   #report(path: Path): void {
     if (!this.#kinds) return;
-    for (const [kind, { expected }] of this.#kinds) this.secrets.push({ path: [...path], kind, expected });
+    for (const [kind, { expected }] of this.#kinds) this.#note(path, kind, expected);
     this.#kinds = undefined;
   }
 
@@ -86,7 +104,7 @@ export class RequestMasker implements Rewriter {
     const named = recordedFieldKind(this.#keyKind, owner, key as string);
     if (!named || holdsNoSecret(value)) return undefined;
     const kind = this.#freeKind(named);
-    this.secrets.push({ path: [...path], kind, expected: true });
+    this.#note(path, kind, true);
     if (this.#literals) this.#collect(value);
     const sent = this.#sent ? placeholdersIn(value).filter((text) => this.#sent?.has(text)) : [];
     return [placeholder("secret", kind), ...sent].join(" ");
