@@ -27,6 +27,9 @@ test("what the pages give out verifies, before an erasure and after", async ({ p
   await button(page, "Erase for good").click();
   await expect(page.getByText("content was erased by owner@example.com")).toBeVisible();
   await expect(page.getByRole("main")).not.toContainText("teapot");
+  await visit(page, `${project.url}/reviews/${id}`);
+  await expect(page.getByText("content was erased by owner@example.com")).toBeVisible();
+  await expect(page.getByRole("article")).not.toContainText("Arguments");
 
   await visit(page, `${project.url}/ledger`);
   expect(verify(await download("Export"), ...pins)).toMatch(

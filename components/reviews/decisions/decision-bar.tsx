@@ -34,8 +34,11 @@ function opensDialog(move: Move): move is "edit" | "grant" {
   return move === "edit" || move === "grant";
 }
 
-function obstacleTo(move: Move, { status, cannot_approve, cannot_grant }: ReviewDetail): string | undefined {
-  if (status === "in_doubt") return "This action has started already. Settle it instead.";
+function obstacleTo(
+  move: Move,
+  { status, erased, cannot_approve, cannot_grant }: ReviewDetail,
+): string | undefined {
+  if (status === "in_doubt" && !erased) return "This action has started already. Settle it instead.";
   if (status !== "pending") return "This request no longer waits for review.";
   if (move === "reject") return undefined;
   return move === "grant" ? (cannot_approve?.message ?? cannot_grant) : cannot_approve?.message;

@@ -3,6 +3,7 @@ import { memo, useRef, useState, type ReactNode } from "react";
 import { ActionAlerts } from "@/components/actions/action-alerts.tsx";
 import { ActionHeader } from "@/components/actions/action-header.tsx";
 import { CallSections } from "@/components/actions/call-sections.tsx";
+import { ErasedNotice } from "@/components/ledger/erased-notice.tsx";
 import { OutcomeSection } from "@/components/receipts/outcome-section.tsx";
 import { counted } from "@/components/ui/counted.ts";
 import { Notice } from "@/components/ui/notice.tsx";
@@ -66,10 +67,14 @@ export const ReviewDetail = memo(function ReviewDetail({
           <ActionAlerts receipt={review} />
         </div>
         {status === "in_doubt" && review.outcome && <OutcomeSection outcome={review.outcome} />}
-        <CallSections projectId={projectId} receipt={review} lines={review.lines}>
-          {waits && <Limits limits={limits} />}
-          <Comments projectId={projectId} review={review} canDecide={canDecide} />
-        </CallSections>
+        {review.erased ? (
+          <ErasedNotice erasure={review.erased} />
+        ) : (
+          <CallSections projectId={projectId} receipt={review} lines={review.lines}>
+            {waits && <Limits limits={limits} />}
+            <Comments projectId={projectId} review={review} canDecide={canDecide} />
+          </CallSections>
+        )}
         <History projectId={projectId} review={{ ...review, ...history }} />
       </Column>
     </article>
