@@ -14,6 +14,8 @@ const MOST_IN_PLACES = 60_000;
 const MOST_POSITIONS = 10_000;
 /** Past this many different paths in one receipt, the others are found only by their words. */
 const MOST_PATHS = 100_000;
+/** A longer text seldom comes again, and its words would stay in memory with it. */
+const LONGEST_REMEMBERED = 2_000;
 const NUMBER_IN_TEXT = /^-?\d{1,15}(\.\d{1,15})?$/;
 const columnOfFilter = memoise(columnPrefix);
 
@@ -141,6 +143,7 @@ export class Describer {
 }
 
 function remember<Key, Value>(known: Map<Key, Value>, key: Key, value: Value): Value {
+  if (typeof key === "string" && key.length > LONGEST_REMEMBERED) return value;
   if (known.size >= MOST_REMEMBERED) known.clear();
   known.set(key, value);
   return value;

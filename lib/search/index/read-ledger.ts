@@ -7,6 +7,9 @@ import type { ErasureEvent } from "@/sdk/src/core/proof/erasure.ts";
 /** Short pieces, since the embedded database does nothing else meanwhile. */
 export const PIECE_EVENTS = 1_000;
 const PIECE_BYTES = 1024 * 1024;
+/** Past this length an event is taken at its worst: all different words, each with entries of its own. */
+const LONG_EVENT = 16 * 1024;
+const INDEXED_BYTES = 32;
 
 export interface LedgerRow {
   seq: number;
@@ -15,7 +18,7 @@ export interface LedgerRow {
   /** Null once it is erased. */
   event: ActionEvent | ErasureEvent | null;
   length: number;
-  /** About what the event takes in memory. */
+  /** About what the event takes in memory, as it is or once it is indexed. */
   weight: number;
 }
 
@@ -43,7 +46,7 @@ function rowOf([seq, actionId, content = ""]: string[]): LedgerRow {
     actionId: actionId || null,
     event: content === "" ? null : eventIn(content),
     length: content.length,
-    weight: weigh(content),
+    weight: content.length > LONG_EVENT ? content.length * INDEXED_BYTES : weigh(content),
   };
 }
 
