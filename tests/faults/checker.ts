@@ -9,6 +9,8 @@ type Rule = (run: Run, histories: Histories) => Iterable<string>;
 
 const EVENTS_OF = { approve: ["approved", "approval_added"], reject: ["rejected"], settle: ["settled"] };
 
+const neverStarted = (outcome) => outcome?.error?.code === "not_started";
+
 function groupBy<Item, Key>(items: Item[], keyOf: (item: Item) => Key) {
   const groups = new Map<Key, Item[]>();
   for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
@@ -81,6 +83,8 @@ const RULES: Record<string, Rule> = {
       if (unrecorded || status === "held") continue;
       const events = histories.get(actionId!) ?? [];
       const outcomes = events.map(({ data }) => data.outcome ?? data.late_outcome);
+      // A person may have settled it before the agent could say that it never started.
+      if (status === "blocked" && outcomes.some(neverStarted)) continue;
       const recorded = result
         ? outcomes.some((outcome) => outcome?.result === result)
         : [...events, ...outcomes].some(
@@ -97,7 +101,11 @@ const RULES: Record<string, Rule> = {
       if (events.some(({ version }, place) => version !== place + 1))
         yield `${actionId} has events missing or repeated`;
       for (const outcome of events.flatMap(({ data }) => data.outcome ?? data.late_outcome ?? []))
-        if ((outcome.result ?? outcome.error?.message) !== ran.get(actionId)?.nonce)
+        if (
+          neverStarted(outcome)
+            ? ran.has(actionId)
+            : (outcome.result ?? outcome.error?.message) !== ran.get(actionId)?.nonce
+        )
           yield `${actionId} has an outcome that no skill gave`;
     }
     for (const { actionId, status } of told) {

@@ -92,6 +92,33 @@ test("records that a proxy always refuses reach the console through a later proc
   expect(await world.project.status(actionId)).toBe("completed");
 });
 
+test("a blocked call whose record is neither on disk nor delivered says so", async () => {
+  const spoolDir = join(scratchFolder(), "a-file");
+  writeFileSync(spoolDir, "");
+  const { pawly, proxy } = await behindProxy({ cloud: { spoolDir } });
+  proxy.fault = () => "reset";
+  expect(await pawly.execute(REPLY)).toMatchObject({
+    status: "blocked",
+    actionReceipt: { audit: { alerts: [{ code: "audit_unavailable" }] } },
+  });
+});
+
+test("word that a call never started is recorded, even after a person has settled it", async () => {
+  const { api, path } = world.project;
+  const { pawly, proxy } = await behindProxy({ cloud: { leaseMs: 1_000 } });
+  proxy.fault = (body) =>
+    body.includes('"abandon"') ? "reset" : body.includes('"propose"') ? "lose_reply" : undefined;
+  const { status, actionId } = await pawly.execute(REPLY);
+  await expect.poll(() => world.project.status(actionId)).toBe("in_doubt");
+  await api.ok("POST", `${path}/reviews/${actionId}/settlement`, { happened: true });
+  proxy.fault = () => undefined;
+  await pawly.flush();
+  expect([status, (await world.project.receipt(actionId)).late_outcome.error.code]).toEqual([
+    "blocked",
+    "not_started",
+  ]);
+});
+
 describe("a spool", () => {
   /** The two records of a call that the console has not heard of. */
   async function undelivered() {

@@ -5,6 +5,11 @@ import type { Book } from "./book.ts";
 import { returnCharges } from "./judge.ts";
 import { advance, denial } from "./step.ts";
 
+const NOT_STARTED: Outcome = {
+  status: "failed",
+  error: { code: "not_started", message: "The agent gave this call up, and never started it." },
+};
+
 /** Records what the claim's holder saw. Delivering the same outcome again changes nothing. */
 export function finish(book: Book, action: Action, token: string, outcome: Outcome): Action {
   requireHolder(action, token);
@@ -45,6 +50,8 @@ export function abandon(book: Book, action: Action, { token, because, keep_revie
   if (action.erased) return action;
   // Another caller may have claimed and run it after this one gave up.
   if (action.status === "in_doubt" && wasRestored(action)) return action;
+  if (action.claim?.token === token && wasSettledByPerson(action) && !wasRestored(action))
+    return finish(book, action, token, NOT_STARTED);
   const started =
     action.claim?.token === token && (action.status === "running" || action.status === "in_doubt");
   // A caller that was told `blocked` must not leave a request behind for someone to approve.

@@ -61,7 +61,7 @@ export async function turnAway(
     },
   };
   // The console drops this if it has the action. If not, it keeps a request that comes late from opening a review.
-  alerts.audit.push(...(await journal.record([event], "queued")));
+  alerts.audit.push(...(await journal.record([event])));
   const action = viewOf(applyEvent(undefined, event));
   if (!held) return resultOf(endingOf(problem), { services, request, action, alerts });
   witness?.waits({ id: held, capability: call.capability }, async () => {
