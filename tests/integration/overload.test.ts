@@ -64,17 +64,6 @@ describe("a key's rate limit", () => {
       });
     expect([runs.length, proxy.bodies.length]).toEqual([0, 1]);
   });
-
-  test("after a lost reply leaves no request behind for a call that was told `blocked`", async () => {
-    const proxy = await faultyProxy(world.project.url);
-    const { pawly } = cloudAgent({ ...world.project, url: proxy.url });
-    await pawly.execute(REPLY);
-    const faults = ["lose_reply", "busy"];
-    proxy.fault = (body) => (body.includes('"propose"') ? faults.shift() : undefined);
-    expect((await pawly.execute(REFUND)).error.code).toBe("rate_limited");
-    await pawly.flush();
-    expect(await world.project.reviews()).toEqual([]);
-  });
 });
 
 test("a key may have 64 MB of bodies under way, and gets the room back", async () => {

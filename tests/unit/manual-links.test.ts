@@ -10,7 +10,7 @@ const pagesIn = (folder) =>
     .filter((name) => name.endsWith(".md") && !name.includes("node_modules"))
     .map((name) => posix.join(folder, name.replaceAll("\\", "/")));
 const docs = pagesIn("docs");
-const pages = ["README.md", "sdk/README.md", ...docs, ...pagesIn("examples")];
+const pages = ["README.md", "CHANGELOG.md", "sdk/README.md", ...docs, ...pagesIn("examples")];
 
 function linksOf(page) {
   const prose = readPage(page).prose.replace(/`[^`\n]*`/g, "");
