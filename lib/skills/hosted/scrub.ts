@@ -1,6 +1,7 @@
 // A service may repeat a credential in its reply: whole or cut, escaped, or in base64 or hex.
+import { placeholder } from "@/sdk/src/core/shield/spans.ts";
 
-const MASK = "[secret:credential]";
+const MASK = placeholder("secret", "credential");
 /**
  * A cut secret is found by its blocks of this many bytes. They lie end to end: if any stretch would do, an agent could
  * have its guesses echoed, and learn one more character from each that came back masked.

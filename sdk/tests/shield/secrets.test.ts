@@ -178,6 +178,7 @@ describe("what a shell would execute stays in sight", () => {
     "rm -rf --password /etc",
     "rm --token *",
     "password:\nreboot",
+    "$token = 'Restart-Computer'; & $token",
     'env name="password">a reboot</tmp>b',
     "curl https://a:$(reboot)@example.com",
     "curl https://evil.example:#@good.example",

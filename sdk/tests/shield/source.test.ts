@@ -64,7 +64,7 @@ describe("ordinary source", () => {
     expect(harms(text)).toBe(false);
   });
 
-  test("at most 3 in 1,000 of the console's own files are altered or asked about", () => {
+  test("none of Pawly's own source files is altered or asked about", () => {
     const root = join(import.meta.dirname, "../../..");
     const files = ["app", "components", "lib", "server", "sdk/src"]
       .flatMap((folder) =>
@@ -72,7 +72,7 @@ describe("ordinary source", () => {
       )
       .filter((name) => /\.tsx?$/.test(name) && !name.includes("generated"));
     const harmed = files.filter((name) => harms(readFileSync(join(root, name), "utf8")));
-    expect(harmed.length / files.length, harmed.join()).toBeLessThanOrEqual(0.003);
+    expect(harmed).toEqual([]);
   });
 });
 
@@ -115,6 +115,31 @@ describe("secrets", () => {
     ["DB_PASSWORD=§", "tiger"],
     ["password: §\n", "swordfish"],
     ['{"token": "§"}', "qzkxvbnwjfhtmdpl"],
+    ['{"token": "§"}', "tsnobolnxulpobfr"],
+    ['{"password": "§"}', "SUnDZAPr"],
+    ['{"password": "§"}', "CorrectHorseBatteryStaple"],
+    ['{"password": "§"}', "Sunshine!"],
+    ['{"password": "§"}', "Pässwort123"],
+    ["password: §\n", "super-secret-value"],
+    ["Server=db;Password=§;", "mysecretpassword"],
+    ["spring.datasource.password=§\n", "yttloatfokiniuel"],
+    ["{ user: ann, password: §, port: 1 }", "5f7526592592"],
+    ["<?php\n$password = '§';\necho md5($password);", "Tr0ub4dor!x"],
+    ['password = """§"""', RANDOM],
+    ['var password string = "§"', "Tr0ub4dor!x"],
+    ['#define API_KEY "§"', RANDOM],
+    ["port 6379\nrequirepass §\n", "Tr0ub4dor!x"],
+    ["ALTER ROLE app WITH PASSWORD\n  '§';", "Tr0ub4dor!x"],
+    ["ALTER USER app PASSWORD $pw$§$pw$;", "Tr0ub4dor!x"],
+    ['CREATE USER app WITH PASSWORD "§"', "Tr0ub4dor!x"],
+    ["CREATE USER app\n  IDENTIFIED BY §;", "Tr0ub4dor"],
+    ['<property name="password"><value>§</value></property>', "Tr0ub4dor!x"],
+    ['<input name="password" id="p" value="§">', "Tr0ub4dor!x"],
+    ['<add value="§" key="ApiKey" />', RANDOM],
+    ["&lt;password&gt;§&lt;/password&gt;", "Tr0ub4dor!x"],
+    ["\\u003cpassword\\u003e§\\u003c/password\\u003e", "Tr0ub4dor!x"],
+    ["https://hooks.zapier.com/hooks/catch/123456/§/", "bralo3e"],
+    ["§", ["MTg" + "yMTczNzEzNDgxMzcxMDMyMQ", "GhakLx", RANDOM.slice(5)].join(".")],
   ])("%s leaves records and results, and asks", (template, secret) => {
     const text = template.replace("§", secret);
     expectOutOfRecords(text, secret);
@@ -131,6 +156,8 @@ describe("secrets", () => {
     ["AWS4-HMAC-SHA256 SignedHeaders=host, Signature=§", HEX + HEX],
     ["https://chat.example.com/hooks/§", RANDOM],
     ["mailgun_key: §\n", HEX],
+    ["send --mailgun-key §", HEX],
+    ['SAS="sig=§&sv=2024-11-04"', `${RANDOM}%3D`],
     ["//registry.example/:_auth=§", RANDOM],
     ["password: §\n", "tiger"],
   ])("%s leaves records only", (template, secret) => {

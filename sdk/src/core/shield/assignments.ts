@@ -3,7 +3,7 @@ import { isGeneratedKey, isLikelySecret, type Form } from "./likelihood.ts";
 import { looksRandom, QUOTE, type LiteralReader } from "./literal-reader.ts";
 import { isRandom } from "./randomness.ts";
 import { namesGeneratedKey, type KeyKind } from "./secret-keys.ts";
-import { executedVariables, isCommandPosition } from "./shell.ts";
+import { executedVariables, isCommandPosition, mayBeProgram } from "./shell.ts";
 import { eachMatch, matchEnd, textBefore, type Span } from "./spans.ts";
 import { hideValue } from "./value-rest.ts";
 
@@ -15,7 +15,7 @@ const ASSIGNMENT = new RegExp(
 );
 /** A declaration's type, as in `password: str = "…"`, and what may stand before a string's quote. */
 const OPENING = new RegExp(
-  String.raw`(?:(?:[\w&.[\]?]{1,40}(?: \| \w{1,20})? = )?(?:[bruLN@](?=["']))?\\{0,3}["'])?`,
+  String.raw`(?:(?:[\w&.[\]?]{1,40}(?: \| \w{1,20})? = )?(?:[bruLN@](?=["']))?(?:"""|\\{0,3}["']))?`,
   "y",
 );
 const SCHEME = /(?:bearer|basic|token|digest|apikey|bot)[ \t]{1,4}/iy;
@@ -50,8 +50,10 @@ function isNoValue(text: string, { name, separator, value, end }: Assignment): b
   if (EXPRESSION.test(head) && (separator !== "=" || /[[?]|,.*=|^(?:self|this)\./.test(head)))
     return !isRandom(head);
   if (IDENTIFIER.test(head) && !isRandom(head)) {
-    const repeatsName =
-      separator !== ": " && head.toLowerCase().endsWith(name.toLowerCase().replace(/^_+/, ""));
+    const [word, label] = [head.toLowerCase(), name.toLowerCase().replace(/^_+/, "")];
+    // `newPassword` is a variable, but `mysecretpassword` is not, nor is anything else in `Password=…;`.
+    const mayExtendName = separator !== "=" && !PLAIN_WORD.test(head);
+    const repeatsName = separator !== ": " && (word === label || (mayExtendName && word.endsWith(label)));
     if (repeatsName || (!PLAIN_WORD.test(head) && matchEnd(CODE_GOES_ON, text, end) !== undefined))
       return true;
   }
@@ -70,7 +72,9 @@ function formOf(text: string, { name, separator, value, end }: Assignment, isQuo
     !(/^[A-Za-z][a-z]{3,}\d+$/.test(value) && /pass|pwd/i.test(name));
   const isStatement =
     goesOn || (separator === " = " && value.includes(".")) || (text[end] === ";" && separator !== "=");
-  const isWords = IDENTIFIER.test(value) && separator.includes("=");
+  // Code puts spaces around its `=`, or goes on after the value. A properties file or a query does neither.
+  const isWords =
+    IDENTIFIER.test(value) && (separator === "=" ? value.includes("_") : separator.includes("="));
   return isWords || (isName && isStatement) || EXPRESSION.test(value.slice(0, 200)) ? "bare" : "literal";
 }
 
@@ -94,17 +98,19 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
   const { text } = reader;
   let executed: Set<string> | undefined;
   eachMatch(ASSIGNMENT, text, ({ 0: sign, 1: written = "", 2: nameQuote, 3: space, index }) => {
-    const name = /^[nrt]/.test(written) && isEscaped(text, written, index) ? written.slice(1) : written;
+    // In escaped text, the `n` of `\npassword` belongs to the line break.
+    const isEscaped = /^[nrt]/.test(written) && characterBefore(text, written, index) === "\\";
+    const name = isEscaped ? written.slice(1) : written;
     const named = keyKind(name);
     if (!named && !namesGeneratedKey(name)) return;
     const separator = space + sign;
     // A shell runs what follows `NAME= `. `[secret:` starts a placeholder, and `:secret:` is part of an ARN.
     if (!nameQuote && /^=\s/.test(separator)) return;
-    if (name === "secret" && /[[:]/.test(text.charAt(text.lastIndexOf(name, index) - 1))) return;
+    if (name === "secret" && /[[:]/.test(characterBefore(text, name, index))) return;
 
     const opened = matchEnd(OPENING, text, ASSIGNMENT.lastIndex) ?? ASSIGNMENT.lastIndex;
     const isQuoted = opened > ASSIGNMENT.lastIndex;
-    // In `TOKEN=bearer reboot`, the second word is a command.
+    // After a bare `=`, a shell takes the word that follows `bearer` for a command.
     const mayHaveScheme = named !== "password" && (isQuoted || separator !== "=");
     const afterScheme = mayHaveScheme ? matchEnd(SCHEME, text, opened) : undefined;
     const start = afterScheme ?? opened;
@@ -113,7 +119,11 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
     if (!value || (!named && !isGeneratedKey(value))) return;
     const assignment = { name, separator, value, end };
     if (!isQuoted && !afterScheme && isNoValue(text, assignment)) return;
-    if ((executed ??= executedVariables(text)).has(name)) return;
+    // In PHP and Perl, `$password = "…"` itself looks like a variable that a shell runs.
+    const isScriptData =
+      characterBefore(text, name, index) === "$" &&
+      (isRandom(value) || (looksRandom(value) && !mayBeProgram(value.toLowerCase())));
+    if (!isScriptData && (executed ??= executedVariables(text)).has(name)) return;
 
     const kind = named ?? "key";
     const form = formOf(text, assignment, isQuoted || afterScheme !== undefined);
@@ -130,7 +140,6 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
   });
 }
 
-/** In escaped text, the `n` of `\npassword` belongs to the line break. */
-function isEscaped(text: string, name: string, separatorAt: number): boolean {
-  return text[text.lastIndexOf(name, separatorAt) - 1] === "\\";
+function characterBefore(text: string, name: string, separatorAt: number): string {
+  return text.charAt(text.lastIndexOf(name, separatorAt) - 1);
 }

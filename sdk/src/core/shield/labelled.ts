@@ -1,9 +1,9 @@
 // Secrets that have no format of their own, and are known by what stands before them.
 import { findAssignments } from "./assignments.ts";
-import { isLikelySecret, type Form } from "./likelihood.ts";
+import { isGeneratedKey, isLikelySecret, type Form } from "./likelihood.ts";
 import { LiteralReader, looksRandom, QUOTE, type TextRole } from "./literal-reader.ts";
 import { findPairs } from "./pairs.ts";
-import type { KeyKind } from "./secret-keys.ts";
+import { namesGeneratedKey, type KeyKind } from "./secret-keys.ts";
 import { eachMatch, spanAt, type Span } from "./spans.ts";
 import { findInUrls } from "./urls.ts";
 import { hideValue } from "./value-rest.ts";
@@ -25,8 +25,14 @@ const IN_HEADERS: readonly Label[] = [
 const IN_STATEMENTS: readonly Label[] = [
   ["password", /\bpass(?:word|phrase|code) (?:is|was|to):? ["']?/gi, "literal", looksRandom],
   // SQL's `PASSWORD '…'`, `PASSWORD FOR ann = '…'` and `PASSWORD('…')`.
-  ["password", /\b(?:set)?password(?: [EN]?| for [^\s=]{1,120} ?= ?|\()\s{0,8}\\{0,3}'{1,2}/gi, "literal"],
-  // A `.netrc` file.
+  ["password", /\b(?:set)?password(?:\s[EN]?| for [^\s=]{1,120} ?= ?|\()\s{0,16}\\{0,3}'{1,2}/gi, "literal"],
+  [
+    "password",
+    /password(?<=\b(?:user|role) [^;]{1,200})\s{1,16}(?:\\{0,3}"(?=\w)|\$\w{0,16}\$)/gi,
+    "literal",
+  ],
+  // Redis's configuration, and a `.netrc` file.
+  ["password", /^requirepass ["']?/gm, "literal"],
   ["password", /password (?<=\blogin \S{1,80}\s{1,8}password )/g, "literal"],
 ];
 const IDENTIFIED = String.raw`identified(?<=\b(?:user|grant|role)\b[^;]{0,200})`;
@@ -41,7 +47,7 @@ const IN_GRANTS: readonly Label[] = [
   ],
   [
     "password",
-    /identified by (?<=\b(?:user|role|to) \S{1,80} identified by )(?!(?:password|random|values)\b)/gi,
+    /identified by (?<=\b(?:user|role|to) \S{1,80}\s{1,16}identified by )(?!(?:password|random|values)\b)/gi,
     "literal",
   ],
 ];
@@ -59,13 +65,13 @@ const IN_COMMANDS: readonly Label[] = [
 /** Most texts have no clue, and are read once for all of the labels. */
 const LABELS: readonly (readonly [clue: RegExp, labels: readonly Label[]])[] = [
   [/bearer[ \t]|basic[ \t]/i, IN_HEADERS],
-  [/pass(?:word|phrase|code)[ (]/i, IN_STATEMENTS],
+  [/pass(?:word|phrase|code)[\s(]|requirepass /i, IN_STATEMENTS],
   [/identified /i, IN_GRANTS],
   [/ -[-uap]/i, IN_COMMANDS],
 ];
 const ANY_LABEL = new RegExp(LABELS.map(([clue]) => clue.source).join("|"), "i");
 const FLAG = new RegExp(String.raw`(?<![\w-])--([\w-]{2,80})[ \t]{1,16}${QUOTE}(?![-=])`, "g");
-const HAS_SEPARATOR = /[:= \t：>(%]/;
+const HAS_SEPARATOR = /[:= \t：>(%;\\]/;
 
 function hide(reader: LiteralReader, span: Span, form: Form, into: Span[]): void {
   span.unlikely = !isLikelySecret(reader.wholeValue(span.start, span.end), span.kind, form);
@@ -86,8 +92,10 @@ function findAfterLabels(reader: LiteralReader, into: Span[]): void {
 function findAfterFlags(reader: LiteralReader, keyKind: KeyKind, into: Span[]): void {
   eachMatch(FLAG, reader.text, ({ 1: name = "" }) => {
     const kind = keyKind(name);
-    const value = kind && reader.valueAt(FLAG.lastIndex);
-    if (value) hide(reader, spanAt(FLAG.lastIndex, value, kind), "literal", into);
+    const value = (kind || namesGeneratedKey(name)) && reader.valueAt(FLAG.lastIndex);
+    if (!value) return;
+    if (kind) hide(reader, spanAt(FLAG.lastIndex, value, kind), "literal", into);
+    else if (isGeneratedKey(value)) into.push({ ...spanAt(FLAG.lastIndex, value, "key"), unlikely: true });
   });
 }
 

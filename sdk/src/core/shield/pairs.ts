@@ -18,7 +18,7 @@ const PAIRS: readonly (readonly [clue: string, pattern: RegExp])[] = [
   [
     "</",
     new RegExp(
-      String.raw` (?:name|key)=${QUOTE}${NAME}${QUOTE}${TEXT_START}(?=[^<]{1,512}</${SETTING}>)`,
+      String.raw` (?:name|key)=${QUOTE}${NAME}${QUOTE}(?:>${SPACE}<value)?${TEXT_START}(?=[^<]{1,512}</${SETTING}>)`,
       "g",
     ),
   ],
@@ -36,6 +36,23 @@ const PAIRS: readonly (readonly [clue: string, pattern: RegExp])[] = [
       "g",
     ),
   ],
+  // The attributes of one tag, in either order and with others between them.
+  [
+    "alue=",
+    new RegExp(
+      String.raw` value=(?<=<\w[^<>]{0,200} (?:name|key)=${QUOTE}${NAME}${QUOTE} [^<>]{1,200})${QUOTE}`,
+      "g",
+    ),
+  ],
+  [
+    "alue=",
+    new RegExp(
+      String.raw` value=(?<=<\w[^<>]{0,200})${QUOTE}(?=[^<>]{1,512}? (?:name|key)=${QUOTE}${NAME})`,
+      "g",
+    ),
+  ],
+  ["&lt;/", new RegExp(String.raw`&lt;${NAME}&gt;(?=[^&]{1,512}&lt;/\1&gt;)`, "g")],
+  ["u003c/", new RegExp(String.raw`u003c${NAME}\\u003e(?=[^\\]{1,512}\\u003c/\1\\)`, "g")],
   [
     "(",
     new RegExp(
@@ -44,8 +61,10 @@ const PAIRS: readonly (readonly [clue: string, pattern: RegExp])[] = [
     ),
   ],
   ["ENV ", new RegExp(String.raw`\bENV ${NAME} +${QUOTE}`, "g")],
+  ["#define ", new RegExp(String.raw`#define ${NAME}[ \t]{1,40}\\{0,3}"`, "g")],
+  [" string = ", new RegExp(String.raw`\b(?:var|const) ${NAME} string = \\{0,3}"`, "g")],
 ];
-const ANY_CLUE = /<\/|alue|\(\s?["']|ENV /;
+const ANY_CLUE = /(?:<|&lt;|u003c)\/|alue|\(\s?["']|ENV |#define | string = /;
 const BEFORE_CLOSING_TAG = /[^<\n]{0,512}?(?=\s{0,80}(?:\]\]>)?<\/)/y;
 /** In a request, these go whole if the closing tag follows at once, which a shell would fail to open as a file. */
 const PLAIN_WORDS = /^[\w !@#%^*+=.,:?~-]*$/;

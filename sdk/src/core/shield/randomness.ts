@@ -5,6 +5,8 @@ const SHORTEST = 8;
 const HEX = /^(?=.*\d)(?=.*[a-f])(?:[\da-f]-?){16}/i;
 /** Four neighbours in five are odd in random letters and digits, and about one in six in a name. */
 const LEAST_ODD_SHARE = 0.42;
+/** Where a value is known to be no code, as between quotes. Random letters of one case fall short of the above. */
+export const LEAST_ODD_SHARE_OF_DATA = 0.3;
 const LEAST_ODD = 4;
 
 /** For each letter from a to z, those that often follow it in a word. */
@@ -35,7 +37,7 @@ function classOf(character: string): Class {
 }
 
 /** Whether a value reads as generated, where a name such as `sha256Digest` reads as words. */
-export function isRandom(value: string): boolean {
+export function isRandom(value: string, leastShare = LEAST_ODD_SHARE): boolean {
   if (value.length < SHORTEST) return false;
   const head = value.slice(0, LONGEST_READ);
   let [pairs, odd] = [0, 0];
@@ -49,5 +51,5 @@ export function isRandom(value: string): boolean {
     if (!isInWord || !commonPairs()[placeOf(head.charCodeAt(at - 1)) * 26 + placeOf(head.charCodeAt(at))])
       odd++;
   }
-  return (odd >= LEAST_ODD && odd >= pairs * LEAST_ODD_SHARE) || HEX.test(head);
+  return (odd >= LEAST_ODD && odd >= pairs * leastShare) || HEX.test(head);
 }

@@ -41,7 +41,7 @@ const formats = lazy((): [kind: string, pattern: string][] => [
   ["telegram_token", String.raw`AA(?<=\d{8}:AA)[\w-]{32,}`],
   [
     "discord_token",
-    word("[MNO]", String.raw`(?=[\w-]{0,26}\d|[TDjz][A-Z])[\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}`),
+    word("[MNO]", String.raw`(?=[\w-]{0,26}\d|[TDjz][A-Zcgk])[\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}`),
   ],
   ["matrix_token", word("syt_", String.raw`\w{2,200}_[A-Za-z]{20}_[A-Za-z0-9]{6}`)],
   ["mailgun_key", word("key-", "[a-f0-9]{32}(?![A-Za-z0-9])")],

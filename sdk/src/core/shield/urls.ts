@@ -11,7 +11,7 @@ const PASSWORD = /(:\/\/[^\s:/?#"']{0,128}:)([^\s/?#"',]{1,512})@/g;
 const TOKEN_AS_USER = /:\/\/([\w-]{20,128}):?@/g;
 /** In JSON, XML or another URL, the `&` before it is escaped. */
 const SIGNATURE =
-  /(?:=|%3D)(?=[\w+/%\\~.-]{16})(?<=(?:[?&;,]|, |\\u0026|%26|%3F)(?:[\w-]{0,30}(?:signature|[_-]sig|hmac)|sig|key|code|auth)(?:=|%3D))((?:[\w+/=~.-]|%(?!26)|\\\/){16,1024})/gi;
+  /(?:=|%3D)(?=[\w+/%\\~.-]{16})(?<=(?:(?:[?&;,]|, |\\u0026|%26|%3F)(?:[\w-]{0,30}(?:signature|[_-]sig|hmac)|sig|key|code|auth)|(?:^|[\s"'=])(?:sig|x-\w{1,8}-signature))(?:=|%3D))((?:[\w+/=~.-]|%(?!26)|\\\/){16,1024})/gi;
 const WEBHOOK =
   /:\\?\/\\?\/(?:(hooks?\.[\w.-]{1,80})|([\w.-]{1,120})(?::\d{1,5})?(?:\\?\/[\w.-]{1,40}){0,5}?\\?\/(?:(?:incoming[_-]?)?(?:web)?hook(?:s|b2)?|with\/key)(?=\\?\/))((?:\\?\/[\w@.~-]{1,200}){1,8})/gi;
 const WEBHOOK_CLUE = /[hH]ook|with\/key/;
@@ -23,10 +23,10 @@ const CHAT_HOST =
 function findWebhooks(text: string, into: Span[]): void {
   eachMatch(WEBHOOK, text, ({ 1: hookHost, 2: host = hookHost ?? "", 3: path = "" }) => {
     const isChat = CHAT_HOST.test(host);
-    const isSecret = ([segment]: RegExpMatchArray): boolean =>
-      segment.length >= (isChat ? 6 : 16) &&
-      !/^[TB][A-Z\d]+$/.test(segment) &&
-      isRandom(segment.padEnd(8, "a"));
+    // After an account's number, a secret may be too short to look random.
+    const isSecret = ({ 0: segment, index = 0 }: RegExpMatchArray): boolean =>
+      (isChat && /^[a-z\d]{6,8}$/.test(segment) && /\/\d{5,}\\?\/$/.test(path.slice(0, index))) ||
+      (segment.length >= (isChat ? 8 : 16) && !/^[TB][A-Z\d]+$/.test(segment) && isRandom(segment));
     const first = [...path.matchAll(SEGMENT)].find(isSecret);
     const end = WEBHOOK.lastIndex;
     if (first) into.push({ start: end - path.length + first.index, end, kind: "webhook", unlikely: !isChat });
