@@ -27,6 +27,7 @@ describe("ordinary source", () => {
     "fn login(token: AccessToken, cookie: c_uint) {}",
     `if (!pem.startsWith("${beginKey}")) throw new UnsupportedKeyError();`,
     "a.token=e,a.next=t",
+    "// For a user with a password\n  'enableSslOnlyMode' => false,",
     "<password>${env.PASSWORD}</password>",
     `CACHE_KEY=${HEX}`,
     "https://api.example.com/repos/a/hooks/12345678",

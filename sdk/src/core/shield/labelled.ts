@@ -25,10 +25,11 @@ const IN_HEADERS: readonly Label[] = [
 const IN_STATEMENTS: readonly Label[] = [
   ["password", /\bpass(?:word|phrase|code) (?:is|was|to):? ["']?/gi, "literal", looksRandom],
   // SQL's `PASSWORD '…'`, `PASSWORD FOR ann = '…'` and `PASSWORD('…')`.
-  ["password", /\b(?:set)?password(?:\s[EN]?| for [^\s=]{1,120} ?= ?|\()\s{0,16}\\{0,3}'{1,2}/gi, "literal"],
+  ["password", /\b(?:set)?password(?: [EN]?| for [^\s=]{1,120} ?= ?|\()\s{0,16}\\{0,3}'{1,2}/gi, "literal"],
+  // Other quotes, or a line break, count only in a statement about a user.
   [
     "password",
-    /password(?<=\b(?:user|role) [^;]{1,200})\s{1,16}(?:\\{0,3}"(?=\w)|\$\w{0,16}\$)/gi,
+    /password(?<=\b(?:create|alter) (?:user|role) [^;]{1,200})\s{1,16}(?:\\{0,3}["'](?=\w)|\$\w{0,16}\$)/gi,
     "literal",
   ],
   // Redis's configuration, and a `.netrc` file.
