@@ -3,7 +3,7 @@ import { perConsole, sign, type Platform } from "@/lib/platform/platform.ts";
 import type { Action } from "@/sdk/src/core/action/action.ts";
 import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
-import { lacksSecrets, maskCall, maskProblem } from "@/sdk/src/core/gate/masking.ts";
+import { lacksSecrets, maskCall } from "@/sdk/src/core/gate/masking.ts";
 import type { JsonObject } from "@/sdk/src/core/json.ts";
 import type {
   ClaimCommand,
@@ -14,10 +14,18 @@ import type {
   Word,
 } from "@/sdk/src/core/protocol/commands.ts";
 import type { Problem } from "@/sdk/src/core/refusal.ts";
+import { placeholdersIn } from "@/sdk/src/core/shield/placeholders.ts";
 import type { BatchBook } from "./batch-book.ts";
 import { hasUnknownSecrets, KnownSecrets, noteSecrets, type Known } from "./known-secrets.ts";
 import { maskEvent, withoutQuotes } from "./mask-event.ts";
-import { maskError, maskOutcome, WITHHELD, withholdError, withholdOutcome } from "./mask-record.ts";
+import {
+  maskClientProblem,
+  maskError,
+  maskOutcome,
+  WITHHELD,
+  withholdError,
+  withholdOutcome,
+} from "./mask-record.ts";
 
 const secretsOfActions = perConsole("secrets of open actions", () => new KnownSecrets());
 
@@ -36,6 +44,8 @@ export interface Masker {
   rules: Rules;
   /** The unmasked values of the call that the batch is about, if its sender gave them. */
   values: JsonObject | undefined;
+  /** Set when the batch goes on with several actions, so that the values may be those of another. */
+  valuesAreShared: boolean;
 }
 
 /** Carries out a command once it is masked. */
@@ -69,10 +79,19 @@ function learn(
   return secretsOfActions(platform).learn(book.projectId + id, version, found);
 }
 
-function knownOf(masker: Masker, { id, version, working }: Action): Known | undefined {
-  const { values, rules } = masker;
-  if (values) learn(masker, id, 1, rules.shield.reveal(values));
+function knownOf(masker: Masker, action: Action): Known | undefined {
+  const { values, valuesAreShared, rules } = masker;
+  const { id, version, working } = action;
+  // They are always looked for, but make up for lost secrets only if none can be missing from them.
+  const since = values && !valuesAreShared && holdsEverySecret(values, action) ? 1 : version + 1;
+  if (values) learn(masker, id, since, rules.shield.reveal(values));
   return learn(masker, id, version, working?.edits ? rules.shield.reveal(working.edits) : []);
+}
+
+function holdsEverySecret(values: JsonObject, { record }: Action): boolean {
+  const { secrets = [] } = record.request.call;
+  const isGiven = secrets.every(({ path }) => values[String(path[0])] !== undefined);
+  return isGiven && placeholdersIn(record.facts ?? {}).length === 0;
 }
 
 function obeyProposal(masker: Masker, proposal: Proposal): Reply {
@@ -84,14 +103,15 @@ function obeyProposal(masker: Masker, proposal: Proposal): Reply {
   // The decision checks the schema too, but it can't see into masked fields.
   const mismatch = call.secrets && !sent.secrets && policy.checkArguments(sent.capability, sent.args);
   const problem = mismatch ? { code: "invalid_arguments", message: mismatch } : proposal.obstacle;
-  // Two runs, or two people, must still differ once their names are masked.
+  // Two runs, turns or people must still differ once their names are masked.
   const maskName = (name: string): string => {
     const masked = shield.maskText(name);
     return masked === name ? name : `${masked} ${sign(platform.secret, "masked name", name).slice(0, 16)}`;
   };
   const reply = obey(book, sender, {
     ...proposal,
-    obstacle: problem && maskProblem(problem, shield, known),
+    turn_id: proposal.turn_id && maskName(proposal.turn_id),
+    obstacle: problem && maskClientProblem(problem, shield, known),
     request: {
       ...request,
       call,
@@ -154,7 +174,7 @@ function maskWord(rules: Rules, action: Action, known: Known | undefined, word: 
       return { ...word, undo: { ...word.undo, error: error && withholds ? withholdError(error) : error } };
     }
     case "abandon": {
-      const because = maskProblem(word.because, rules.shield, masking.known);
+      const because = maskClientProblem(word.because, rules.shield, masking.known);
       return { ...word, because: withholds ? withholdError(because) : because };
     }
     case "cancel":

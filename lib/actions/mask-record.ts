@@ -6,6 +6,7 @@ import { maskProblem } from "@/sdk/src/core/gate/masking.ts";
 import { completed } from "@/sdk/src/core/gate/run-skill.ts";
 import { parsePawprint } from "@/sdk/src/core/pawprint/parse.ts";
 import type { Problem } from "@/sdk/src/core/refusal.ts";
+import type { Shield } from "@/sdk/src/core/shield/secrets.ts";
 
 /** For an agent with no Pawprint in the console: the built-in list alone. */
 export const builtInRules = perConsole(
@@ -23,11 +24,16 @@ export interface Masking {
 
 export const WITHHELD = "Withheld, since it may quote a secret that the call held.";
 
+/** Such as `card_declined` or `ECONNREFUSED`. A client may put any text where a code belongs. */
+const PLAIN_CODE = /^(?:[a-z_]+|[A-Z_]+)$/;
+
+export function maskClientProblem(problem: Problem, shield: Shield, known: readonly string[]): Problem {
+  return { ...maskProblem(problem, shield, known), code: shield.maskText(problem.code, known) };
+}
+
 export function maskError({ rules, capability, known }: Masking, problem: Problem): Problem {
-  return {
-    code: rules.shield.maskText(problem.code, known),
-    message: rules.protect(capability, maskProblem(problem, rules.shield, known).message),
-  };
+  const { code, message } = maskClientProblem(problem, rules.shield, known);
+  return { code, message: rules.protect(capability, message) };
 }
 
 export function maskOutcome(masking: Masking, outcome: Outcome): Outcome {
@@ -46,7 +52,7 @@ export function maskOutcome(masking: Masking, outcome: Outcome): Outcome {
 }
 
 export function withholdError({ code }: Problem): Problem {
-  return { code, message: WITHHELD };
+  return { code: PLAIN_CODE.test(code) ? code : "withheld", message: WITHHELD };
 }
 
 export function withholdOutcome(outcome: Outcome): Outcome {

@@ -35,6 +35,7 @@ export const obeyCommands = agentOperation(async (scope, input: Input): Promise<
   const parsed = input.commands.map((command) => parseCommand(platform, command, input));
   const commands = parsed.filter((command): command is Command => !isRefusal(command));
   const identities = identitiesOf(projectId, agent, commands);
+  const valuesAreShared = new Set(commands.filter(mayQuoteSecrets).map(actionIdOf)).size > 1;
   const { replies, state } = await commit(platform, projectId, {
     needs: needsOf(agent, commands, identities),
     run: async (batch) => {
@@ -49,7 +50,10 @@ export const obeyCommands = agentOperation(async (scope, input: Input): Promise<
         const identify = (): Identity =>
           storedIdentity(book, agent, command as Proposal, identities.get(command) as Identity);
         const sender: Sender = { agent, identify, rules: () => usable(rules) };
-        return obeyMasked({ platform, book, sender, values, rules: maskingOf(command) }, command);
+        return obeyMasked(
+          { platform, book, sender, values, valuesAreShared, rules: maskingOf(command) },
+          command,
+        );
       };
       return { state, replies: withinSize(parsed.map(answer)) };
     },
@@ -128,6 +132,10 @@ function identitiesOf(projectId: string, agent: string, commands: Command[]): Ma
 
 function actionIdOf(command: Command): string {
   return (command.op === "report" ? command.event : command).action_id;
+}
+
+function mayQuoteSecrets({ op }: Command): boolean {
+  return op === "claim" || op === "finish" || op === "undo" || op === "abandon" || op === "cancel";
 }
 
 function opensAction(command: Command): boolean {

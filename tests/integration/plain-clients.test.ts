@@ -122,6 +122,39 @@ test("after a restart, an outcome is masked by the values sent with it, or else 
   await expectNoSecret();
 });
 
+test("after a restart, values that may lack a secret don't let an outcome through", async () => {
+  const args = { password: PASSWORD };
+  const withFacts = { call: { capability: "log_in", args, facts: { door_code: PIN } } };
+  const first = (await propose("log_in", args)).action;
+  const other = (await propose("log_in", { password: PIN })).action;
+  const asked = (await propose("log_in", args, {}, withFacts)).action;
+  const claimed = (await propose("deploy", args)).action;
+  await world.project.approve(claimed.id);
+  await claim(claimed, { facts: { door_code: PIN } });
+  restart();
+  const outcome = { status: "completed", result: `As ${PIN}` };
+  const finishes = (...actions) => actions.map(({ id }) => ({ op: "finish", action_id: id, token, outcome }));
+  for (const commands of [finishes(first, other), finishes(asked), finishes(claimed)])
+    await post("commands", { commands, mask: { args } });
+  for (const { id } of [other, asked, claimed])
+    expect((await world.project.receipt(id)).outcome).toEqual({ status: "completed", withheld: true });
+});
+
+test("no secret is stored from a turn's id or an error's code", async () => {
+  const args = { password: PASSWORD };
+  const started = async () => (await propose("log_in", args)).action;
+  const error = { code: `No entry for ${PASSWORD}`, message: "Refused" };
+  await propose("deploy", args, { turn_id: TOKEN });
+  await propose("log_in", args, { obstacle: error });
+  await say({ op: "abandon", action_id: (await started()).id, token, because: error });
+  const [quoting, plain] = [await started(), await started()];
+  restart();
+  await finish(quoting, { status: "failed", error });
+  await finish(plain, { status: "failed", error: { ...error, code: "card_declined" } });
+  expect((await world.project.receipt(plain.id)).outcome.error.code).toBe("card_declined");
+  await expectNoSecret();
+});
+
 test("an approval holds only for the secret that it was asked with", async () => {
   const { action } = await propose("deploy", { password: PASSWORD, to: "live" });
   await world.project.approve(action.id, { args: { to: "staging" } });
