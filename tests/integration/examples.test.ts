@@ -138,18 +138,19 @@ if (!hasPython) console.warn("python3 is not installed, so the tests of examples
 
 describe.skipIf(!hasPython).each(["pawly_guard", "pawly_http"])("the Python example with %s", (client) => {
   const usesSdk = client === "pawly_guard";
-  async function python(...parameters) {
+  async function python(parameters, warnings = "") {
     const { path, env } = copyOf("python");
     if (!usesSdk) cpSync(join(path, `${client}.py`), join(path, "pawly_guard.py"));
     const options = { env: { PATH: process.env.PATH, ...env }, cwd: path };
     const { stdout, stderr } = await promisify(execFile)("python3", ["-B", ...parameters], options);
-    expect(stderr).toBe("");
+    expect(stderr).toEqual(warnings);
     return stdout.trim().split("\n");
   }
-  const program = (text) =>
+  const program = (text, warnings?) =>
     python(
-      "-c",
-      `from pawly_guard import *
+      [
+        "-c",
+        `from pawly_guard import *
 pawly = Pawly("python-worker", "pawprint.yaml")
 def tool(**args):
     print("ran", args)
@@ -158,10 +159,12 @@ def attempt(name, args={}, function=tool, pawly=pawly, **options):
     try: print(pawly.call(name, args, function, **options))
     except Exception as error: print(getattr(error, "code", "raised"), error)
 ${text}`,
+      ],
+      warnings,
     );
 
   test("waits for its review, runs the edit, and reports the outcome", async () => {
-    const printed = python("agent.py");
+    const printed = python(["agent.py"]);
     const id = (await pending(1))[40];
     await world.project.approve(id, { args: { amount: 25 } });
     expect(await printed).toEqual(["Refunded 25 on order A-1."]);
@@ -225,24 +228,33 @@ attempt("safe_reply", {}, lambda: {1})`);
     expect(stored).not.toContain("hunter-two");
   });
 
-  const refundThrough = (url) =>
-    program(`
+  const refundThrough = (url, warnings?) =>
+    program(
+      `
 pawly = Pawly("python-worker", "pawprint.yaml", api_url="${url}", timeout=3)
 try: print(pawly.call("issue_refund", {"amount": 40}, tool, key="once", wait=0))
-except Blocked as error: print(error.status, error)`);
+except Blocked as error: print(error.status, error)`,
+      warnings,
+    );
   const HELD = [expect.stringMatching(/^held .*may still run/)];
 
-  test.each(["lose_reply", "busy"])("is held when a reply is lost, and then meets %s", async (then) => {
-    const proxy = await faultyProxy(world.project.url);
-    let lost = false;
-    proxy.fault = (body) => {
-      if (lost) return then;
-      lost = body.includes('"propose"') && (usesSdk || body.includes('"source"'));
-      return lost ? "lose_reply" : undefined;
-    };
-    expect(await refundThrough(proxy.url)).toEqual(HELD);
-    await pending(1);
-  });
+  test.each(["lose_reply", "busy", "too_large"])(
+    "is held when a reply is lost, and then meets %s",
+    async (then) => {
+      const proxy = await faultyProxy(world.project.url);
+      let lost = false;
+      proxy.fault = (body) => {
+        if (lost) return then;
+        lost = body.includes('"propose"') && (usesSdk || body.includes('"source"'));
+        return lost ? "lose_reply" : undefined;
+      };
+      // This proxy refuses the SDK's `abandon` too, and the SDK says that it keeps that for later.
+      const kept = /^\S+ PawlyWarning: A record could not be delivered, and is kept\. .* 413 .*\n\(Use .*\n$/;
+      const warnings = usesSdk && then === "too_large" ? expect.stringMatching(kept) : "";
+      expect(await refundThrough(proxy.url, warnings)).toEqual(HELD);
+      await pending(1);
+    },
+  );
 
   test("is held when its approved call can't be claimed, and runs it once on a repeat", async () => {
     const { url, api, path, approve } = world.project;
