@@ -25,7 +25,7 @@ interface Declaration<Path extends string, Input, Output, Uploads> {
   upload?: Uploads;
   /** `"events"` for server-sent events, and `"download"` for an operation that returns a `Download`. */
   response: z.ZodType<Output> | "events" | "download";
-  /** It can stay open for long, so its operation is told when the client has gone. */
+  /** It can stay open for long, so other requests don't wait for its memory, and it is told when the client has gone. */
   held?: true;
   /** An `Idempotency-Key` header stands for the body's `idempotency_key`. */
   keyed?: true;

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { addRoute, createRouter, findRoute } from "rou3";
 import { refuse } from "@/lib/platform/errors.ts";
 import { requireParsable } from "@/lib/platform/json-weight.ts";
-import { budgetForBody, type Release } from "@/lib/platform/memory-budget.ts";
+import { roomForBody, type Release } from "@/lib/platform/memory-budget.ts";
 import type { Platform } from "@/lib/platform/platform.ts";
 import type { Download } from "@/lib/platform/transfer.ts";
 import { spendAllowance } from "./allowance.ts";
@@ -54,9 +54,9 @@ export function apiHandler(
       const body = await receiveBody(request, endpoint);
       if (body) {
         const weight = requireParsable(body, "The request's body");
-        const owner =
-          "projectId" in admitted ? admitted.projectId : (parameters.project_id ?? trace.caller ?? "");
-        release = await budgetForBody(weight, endpoint.held).take(owner, weight);
+        // A person has a share of their own, so that a pause or an answer never waits behind agents' calls.
+        const owner = "projectId" in admitted ? admitted.projectId : (trace.caller ?? "");
+        release = await roomForBody(owner, weight, { staysOpen: endpoint.held });
       }
       const waited = performance.now() - admittedAt > NO_WAIT_MS;
       if (waited && body && response.destroyed) return;

@@ -3,7 +3,7 @@ import { operation, personOf, requirePermission, type ProjectScope } from "@/lib
 import { recordChange } from "@/lib/ledger/record-change.ts";
 import { refuse } from "@/lib/platform/errors.ts";
 import { MAX_WEIGHT, weigh } from "@/lib/platform/json-weight.ts";
-import { budgetForBody } from "@/lib/platform/memory-budget.ts";
+import { roomForBody } from "@/lib/platform/memory-budget.ts";
 import type { Upload } from "@/lib/platform/transfer.ts";
 import type { Intake } from "@/sdk/src/core/audit/intake.ts";
 import { LineSplitter, type Line } from "@/sdk/src/core/audit/lines.ts";
@@ -64,7 +64,7 @@ async function readInto(receiver: Receiver, scope: ProjectScope, body: Upload["b
   const piece: (Line & { isLast: boolean })[] = [];
   let weight = 0;
   const takePiece = async (): Promise<void> => {
-    const release = await budgetForBody(weight).take(scope.project.id, weight, { patient: true });
+    const release = await roomForBody(scope.project.id, weight, { patient: true });
     weight = 0;
     try {
       for (const { line, text, isLast } of piece.splice(0)) {

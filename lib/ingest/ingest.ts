@@ -1,7 +1,7 @@
 import { requireAgent, type AgentScope, type Operation } from "@/lib/access/scope.ts";
 import { isErrorCode, refuse } from "@/lib/platform/errors.ts";
 import { requireParsable } from "@/lib/platform/json-weight.ts";
-import { budgetForBody } from "@/lib/platform/memory-budget.ts";
+import { roomForBody } from "@/lib/platform/memory-budget.ts";
 import type { Upload } from "@/lib/platform/transfer.ts";
 import type { Intake } from "@/sdk/src/core/audit/intake.ts";
 import { LineSplitter } from "@/sdk/src/core/audit/lines.ts";
@@ -18,7 +18,7 @@ const utf8 = new TextDecoder();
 async function ingest(scope: AgentScope, { body }: Upload): Promise<Intake> {
   const bytes = await readWhole(body);
   const weight = requireParsable(bytes, "The request's body");
-  const release = await budgetForBody(weight).take(scope.projectId, weight);
+  const release = await roomForBody(scope.projectId, weight);
   return takeEvents(scope, bytes).finally(release);
 }
 

@@ -4,11 +4,14 @@ import { weigh } from "./json-weight.ts";
 const MEGABYTE = 2 ** 20;
 /** Whoever comes while less than this is taken goes ahead, so a budget can be passed by one text's weight. */
 const MOST_TAKEN = 48 * MEGABYTE;
-const MOST_TAKEN_BY_ONE = MOST_TAKEN / 2;
+/** What one project has admitted is worked through in one commit, while no other request is answered. */
+const MOST_IN_A_COMMIT = 4 * MEGABYTE;
 const MOST_WAITING_BY_ONE = 2_048 * MEGABYTE;
 const PATIENCE_MS = 20_000;
 /** From this weight on, a text waits apart from ordinary ones, so that it holds none of them up. */
 const HEAVY = 2 * MEGABYTE;
+/** An ordinary request takes many turns of the event loop, and would otherwise wait for a heavy one at each. */
+const PAUSE_AFTER_HEAVY_MS = 50;
 const WORST_WEIGHT_A_BYTE = 32;
 
 /** Gives the memory back. Call it once. */
@@ -25,10 +28,15 @@ interface Owner {
   waiting: Set<Waiter>;
 }
 
-/** Bounds the parsed JSON that is in memory at once. Owners take turns, and none may have more than half. */
+/** Bounds the parsed JSON that is in memory at once. Owners take turns, and each has a share. */
 export class MemoryBudget {
   readonly #owners = new Map<string, Owner>();
+  readonly #share: number;
   #taken = 0;
+
+  constructor(share = MOST_TAKEN / 2) {
+    this.#share = share;
+  }
 
   /** Resolves once there is room. It refuses as `rate_limited` when the wait is too long, unless it is `patient`. */
   take(ownerId: string, weight: number, { patient = false } = {}): Promise<Release> {
@@ -63,7 +71,7 @@ export class MemoryBudget {
   }
 
   #hasRoom(owner: Owner): boolean {
-    return this.#taken < MOST_TAKEN && owner.taken < MOST_TAKEN_BY_ONE;
+    return this.#taken < MOST_TAKEN && owner.taken < this.#share;
   }
 
   #grant(ownerId: string, owner: Owner, weight: number): Release {
@@ -95,15 +103,22 @@ export class MemoryBudget {
 }
 
 // These belong to the process, as its heap does.
-const light = new MemoryBudget();
-const heavy = new MemoryBudget();
-const held = new MemoryBudget();
+const brief = { light: new MemoryBudget(MOST_IN_A_COMMIT), heavy: new MemoryBudget(MOST_IN_A_COMMIT) };
+const held = { light: new MemoryBudget(), heavy: new MemoryBudget() };
 const stored = new MemoryBudget();
 const readers = new MemoryBudget();
 
 /** A request that stays open has a budget apart, or it would keep calls waiting for as long. */
-export function budgetForBody(weight: number, staysOpen = false): MemoryBudget {
-  return staysOpen ? held : weight < HEAVY ? light : heavy;
+export async function roomForBody(
+  ownerId: string,
+  weight: number,
+  { staysOpen = false, patient = false } = {},
+): Promise<Release> {
+  const budgets = staysOpen ? held : brief;
+  if (weight < HEAVY) return budgets.light.take(ownerId, weight, { patient });
+  const release = await budgets.heavy.take(ownerId, weight, { patient });
+  // An import is patient, and takes its pieces one at a time as they arrive.
+  return patient ? release : () => void setTimeout(release, PAUSE_AFTER_HEAVY_MS);
 }
 
 /** For work that keeps a stored action of this many bytes in memory while it reads more. */

@@ -1,11 +1,15 @@
 // JSON that is small but costly to parse must not end a console, on its way in or when it is read again.
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { roomForBody } from "@/lib/platform/memory-budget.ts";
 import { addProject, apiClient, setUpConsole } from "../support/api.ts";
 import { useConsole } from "../support/console.ts";
+import { AGENT } from "../support/pawprint.ts";
 import { consoleProcess } from "../support/processes.ts";
+import { hostedWorld } from "../support/skills.ts";
 import { freshSettings } from "../support/storage.ts";
 
-const world = useConsole(undefined, { alone: true });
+const world = useConsole(() => ({ PAWLY_ALLOWED_HOSTS: "127.0.0.1" }), { alone: true });
 
 const PAWPRINT = "id: a\nboundaries: { auto: [go], ask_first: [ask] }";
 const token = "t".repeat(16);
@@ -115,4 +119,45 @@ test("the list of where a call's secrets were stays small, and every one of them
   const receipt = await world.project.receipt("act_1");
   expect(receipt.secrets.length).toBeLessThan(30);
   expect(JSON.stringify(receipt.args)).not.toContain("hunter-two");
+});
+
+test("a person's request doesn't wait for the memory that the project's agents hold", async () => {
+  const { id, api, path } = world.project;
+  for (let body = 0; body < 3; body++) onTestFinished(await roomForBody(id, 1.9 * 2 ** 20));
+  expect((await api.send("PUT", `${path}/pauses`, { paused: true })).status).toBe(200);
+});
+
+test("a heavy request that stays open holds up no other project's watch", async () => {
+  const other = await addProject(world.project);
+  await world.project.publish("a", PAWPRINT);
+  const policy_stamp = (await asAgent(world.project, "watch", { actions: {} })).body.policy.stamp;
+  let isOpen = true;
+  const heavy = asAgent(world.project, "watch", { actions: {}, policy_stamp, more: empties(700_000) });
+  void heavy.finally(() => (isOpen = false));
+  for (let round = 0; round < 20; round++) {
+    await sleep(50);
+    expect((await asAgent(other, "watch", { actions: {} })).status).toBe(200);
+  }
+  expect(isOpen).toBe(true);
+  await world.project.publish("a", `${PAWPRINT}\n`);
+  expect((await heavy).status).toBe(200);
+});
+
+test("large calls that wait for a slow hosted skill hold up none of the project's other calls", async () => {
+  const { project } = world;
+  await project.publish("a", PAWPRINT);
+  const { service, apiKey } = await hostedWorld(project, { request: { timeout_ms: 60_000 } });
+  const unanswered = [];
+  service.answer = (response) => unanswered.push(response);
+  const calls = Array.from({ length: 26 }, (_, n) =>
+    apiClient(project.url, apiKey).send("POST", "/v1/agent/skills/pass", {
+      agent: AGENT,
+      step: { op: "call", capability: "refund_order", args: { order: `A-${n}`, amount: 1 } },
+      more: "x".repeat(1_000_000),
+    }),
+  );
+  await expect.poll(() => unanswered.length, { timeout: 30_000 }).toBe(26);
+  expect((await propose(project, "act_1", "go")).status).toBe(200);
+  for (const response of unanswered) response.end("{}");
+  for (const { body } of await Promise.all(calls)) expect(body.status).toBe("completed");
 });
