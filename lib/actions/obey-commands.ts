@@ -5,6 +5,7 @@ import { noteUse } from "@/lib/pawprints/note-use.ts";
 import { policyNews } from "@/lib/pawprints/policy-state.ts";
 import { parseInput } from "@/lib/platform/fields.ts";
 import { sign, type Platform } from "@/lib/platform/platform.ts";
+import { closedIdKey, closesId } from "@/sdk/src/core/action/closed-id.ts";
 import { callText, Identity } from "@/sdk/src/core/action/identity.ts";
 import { obey, type Sender } from "@/sdk/src/core/action/obey.ts";
 import type { Rules } from "@/sdk/src/core/action/rules.ts";
@@ -37,7 +38,7 @@ export const obeyCommands = agentOperation(async (scope, input: Input): Promise<
   const identities = identitiesOf(projectId, agent, commands);
   const valuesAreShared = new Set(commands.filter(mayQuoteSecrets).map(actionIdOf)).size > 1;
   const { replies, state } = await commit(platform, projectId, {
-    needs: needsOf(agent, commands, identities),
+    needs: needsOf(projectId, agent, commands, identities),
     run: async (batch) => {
       const { book } = batch;
       const state = book.policyOf(agent);
@@ -74,7 +75,7 @@ export async function obeyHosted(
   if (isRefusal(command)) return { error: command.problem };
   const identities = identitiesOf(projectId, agent, [command]);
   return commit(platform, projectId, {
-    needs: needsOf(agent, [command], identities),
+    needs: needsOf(projectId, agent, [command], identities),
     run: async (batch) => {
       const rules = await rulesOrRefusal(batch, { agent, file }, [command]);
       const identify = (proposal: Proposal): Identity => identities.get(proposal) as Identity;
@@ -142,13 +143,21 @@ function opensAction(command: Command): boolean {
   return command.op === "propose" || (command.op === "report" && command.event.version === 1);
 }
 
-function needsOf(agent: string, commands: Command[], byProposal: Map<Command, Identity>): Needs {
+function needsOf(
+  projectId: string,
+  agent: string,
+  commands: Command[],
+  byProposal: Map<Command, Identity>,
+): Needs {
   const identities = [...byProposal.values()];
+  const closedIds = commands
+    .filter((command) => closesId(command) || (command.op === "propose" && !command.no_review))
+    .map((command) => closedIdKey(digestFor(projectId), agent, actionIdOf(command)));
   return {
     agents: [agent],
     ids: commands.map(actionIdOf),
     newIds: commands.filter(opensAction).map(actionIdOf),
-    keys: identities.flatMap(({ key }) => key ?? []),
+    keys: identities.flatMap(({ key }) => key ?? []).concat(closedIds),
     twins: identities.filter(({ joinsTwins }) => joinsTwins).map(({ twin }) => twin),
   };
 }

@@ -68,7 +68,12 @@ export const commandSchema: z.ZodType<Command> = z
       status: z.enum(ACTION_STATUSES),
       by: z.enum(["caller", "worker", "busy_worker"]),
     }),
-    z.object({ op: z.literal("read"), action_id: id, wait_ms: z.number().min(0).optional() }),
+    z.object({
+      op: z.literal("read"),
+      action_id: id,
+      wait_ms: z.number().min(0).optional(),
+      final: z.boolean().optional(),
+    }),
     z.object({ op: z.literal("report"), event: eventSchema }),
   ])
   .meta({ id: "Command" });

@@ -2,6 +2,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { DecisionEngine } from "@/sdk/src/index.ts";
 import { cloudAgent, REFUND, REPLY } from "../support/agent.ts";
+import { apiClient } from "../support/api.ts";
 import { useConsole } from "../support/console.ts";
 import { LOOPBACK_ALLOWED } from "../support/notifications.ts";
 import { AGENT, PAWPRINT } from "../support/pawprint.ts";
@@ -175,6 +176,29 @@ describe("a request for review", () => {
     expect((await pawly.resume(held.actionId)).status).toBe("completed");
     expect([(await pawly.resume(held.actionId)).actionReceipt.copy, runs.length]).toEqual([true, 1]);
   });
+
+  test.each(["resume", "cancel"])(
+    "that arrives after another process's %s found nothing opens no review",
+    async (method) => {
+      const { pawly, proxy } = await behindProxy();
+      await pawly.execute(REPLY);
+      proxy.fault = (body) => (body.includes('"op":') ? "reset" : undefined);
+      const { status, actionId } = await pawly.execute(REFUND);
+      const told = await cloudAgent(world.project).pawly[method](actionId);
+      expect([status, told.status, told.error.code]).toEqual(["held", "blocked", "unknown_action"]);
+
+      const late = JSON.parse(proxy.bodies.findLast((body) => body.includes('"propose"')));
+      const { replies } = await apiClient(world.project.url, world.project.apiKey).ok(
+        "POST",
+        "/v1/agent/commands",
+        late,
+      );
+      expect([replies.at(-1).error.message, await world.project.reviews()]).toEqual([
+        expect.stringContaining("given up"),
+        [],
+      ]);
+    },
+  );
 
   test("that never arrived stays withdrawn after `cancel`", async () => {
     const { pawly, spoil, mend } = await behindProxy();

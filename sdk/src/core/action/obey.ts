@@ -4,6 +4,7 @@ import type { Action } from "./action.ts";
 import type { Book } from "./book.ts";
 import { claim, renew } from "./claim.ts";
 import { requireCurrent } from "./clock.ts";
+import { closeIfUnknown, closesId } from "./closed-id.ts";
 import { requireSide } from "./executor.ts";
 import { abandon, cancel, finish } from "./finish.ts";
 import type { Identity } from "./identity.ts";
@@ -52,6 +53,7 @@ function dispatch(book: Book, sender: Sender, command: Command): Reply {
   }
   // The proposal that is being given up may never have arrived.
   if (command.op === "abandon" && !book.find(command.action_id)) return {};
+  if (closesId(command)) closeIfUnknown(book, agent, command.action_id);
 
   const action = requireCurrent(book, command.action_id, agent);
   switch (command.op) {

@@ -6,6 +6,7 @@ import { Refusal, type Problem } from "../refusal.ts";
 import type { Action, ActionRecord, Escalation } from "./action.ts";
 import type { Book } from "./book.ts";
 import { current, requireCurrent } from "./clock.ts";
+import { isClosedId } from "./closed-id.ts";
 import { findGrant } from "./grant.ts";
 import type { Identity } from "./identity.ts";
 import { chargesOf, judge, reserveCharges, type Bench } from "./judge.ts";
@@ -118,6 +119,11 @@ function askForReview(
   if (book.countPending(agent) > MAX_PENDING) return TOO_MANY_PENDING;
   if (proposal.no_review)
     throw new Refusal(REVIEW_NEEDED, "This call needs a review. Propose it again without no_review.");
+  if (isClosedId(book, agent, proposal.action_id))
+    throw new Refusal(
+      "invalid_request",
+      `The action id ${proposal.action_id} was given up before this arrived.`,
+    );
   data.expires_at = timestamp(book.now + (data.decision.expires_after_ms ?? 0));
   // A local reviewer has nobody to escalate to.
   if (book.source === "console") data.escalations = escalationsOf(rules, book.now);

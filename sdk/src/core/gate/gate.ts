@@ -86,6 +86,7 @@ export class Gate {
         op: "read",
         action_id: actionId,
         wait_ms: announcedWait(options),
+        final: true,
       });
       const unanswered = this.#openedNothing(actionId, ruling);
       if (unanswered?.replacedBy) return this.#resume(unanswered.replacedBy, options, runner, witness);

@@ -60,6 +60,14 @@ export interface UndoCommand {
   undo: Undo;
 }
 
+export interface ReadCommand {
+  op: "read";
+  action_id: string;
+  wait_ms?: number;
+  /** If the id is unknown, a proposal that arrives under it later opens no review. */
+  final?: boolean;
+}
+
 export interface CancelCommand {
   op: "cancel";
   action_id: string;
@@ -91,7 +99,7 @@ export type Command =
   | HearCommand
   | ReportCommand
   | { op: "renew"; action_id: string; token: string }
-  | { op: "read"; action_id: string; wait_ms?: number };
+  | ReadCommand;
 
 /** `action` answers `propose`, `claim`, `cancel` and `read`. The other commands get `{}`, or an error. */
 export interface Reply {
