@@ -2,7 +2,7 @@
 import { isGeneratedKey, isLikelySecret, type Form } from "./likelihood.ts";
 import { looksRandom, QUOTE, type LiteralReader } from "./literal-reader.ts";
 import { isRandom } from "./randomness.ts";
-import { namesGeneratedKey, type KeyKind } from "./secret-keys.ts";
+import { namesGeneratedKey, namesLikelyKey, type KeyKind } from "./secret-keys.ts";
 import { executedVariables, isCommandPosition, mayBeProgram } from "./shell.ts";
 import { eachMatch, matchEnd, textBefore, type Span } from "./spans.ts";
 import { hideValue } from "./value-rest.ts";
@@ -130,7 +130,7 @@ export function findAssignments(reader: LiteralReader, keyKind: KeyKind, into: S
     const unlikely = named
       ? !isLikelySecret(reader.wholeValue(start, end), kind, form, name) ||
         NO_LABEL.test(textBefore(text, index, 30))
-      : !ENVIRONMENT_NAME.test(name);
+      : !(ENVIRONMENT_NAME.test(name) && namesLikelyKey(name));
     const isJsonString = nameQuote && isQuoted && sign.includes(":") && !isCommandPosition(text, start);
     if (isJsonString) end = matchEnd(PASSPHRASE, text, start) ?? end;
     hideValue(reader, { start, end, kind, unlikely }, into);

@@ -52,6 +52,11 @@ const IN_GRANTS: readonly Label[] = [
     "literal",
   ],
 ];
+/** DuckDB's and SQLCipher's statements. */
+const IN_DATABASE_KEYS: readonly Label[] = [
+  ["secret", /secret (?<=\bcreate [^;]{1,300})\\{0,3}'/gi, "literal"],
+  ["password", /\bpragma (?:re)?key ?= ?\\{0,3}["']/gi, "literal"],
+];
 /** Short flags mean a password only to certain programs. */
 const IN_COMMANDS: readonly Label[] = [
   ["password", / (?:-u|--user)(?<=\bcurl\b[^\n;|]{0,200})[ =]?["']?[\w.@+-]{0,80}:/g, "credential"],
@@ -68,6 +73,7 @@ const LABELS: readonly (readonly [clue: RegExp, labels: readonly Label[]])[] = [
   [/bearer[ \t]|basic[ \t]/i, IN_HEADERS],
   [/pass(?:word|phrase|code)[\s(]|requirepass /i, IN_STATEMENTS],
   [/identified /i, IN_GRANTS],
+  [/secret \\{0,3}'|pragma (?:re)?key/i, IN_DATABASE_KEYS],
   [/ -[-uap]/i, IN_COMMANDS],
 ];
 const ANY_LABEL = new RegExp(LABELS.map(([clue]) => clue.source).join("|"), "i");

@@ -44,6 +44,10 @@ const MAY_BE_KEY = /key|salt|pepper|pat|psk|auth|hmac/i;
 const KEY_ENDING = /_key$|(?:^|_)(?:salt|pepper|pat|psk|auth|hmac)$/;
 const HARMLESS_KEY =
   /(?:^|_)(?:pub|public|publishable|site|host|gpg|idempotency|dedup|dedupe|cache|sort|partition|primary|foreign|row|range|hash|unique|lookup|object|s_?3|file|item|record|issue|message|request|next|start|order|job|task|event|entity|resource|query|thread)_key$/;
+/** In an environment, `S3_KEY`, `KEY` and `MAILGUN_KEY_EU` are credentials more often than not. */
+const KEY_VARIABLE = /^(?:[A-Z\d_]{1,80}_)?KEY(?:_[A-Z\d]{1,12})?$/;
+const HARMLESS_VARIABLE =
+  /(?:PUB|PUBLIC|PUBLISHABLE|SITE|HOST|GPG|IDEMPOTENCY|CACHE)_KEY|_(?:ID|NAME|PATH|FILE|ARN|PREFIX)$/;
 const WORKING_DIRECTORY = "PWD";
 const LONGEST_NAME = 200;
 const DIGIT_RUN = /\d{5,}/g;
@@ -91,8 +95,15 @@ export function secretKeys(redactKeys: readonly string[]): KeyKind {
   });
 }
 
-/** A name such as `MAILGUN_KEY`, which holds a secret if its value looks generated. */
-export const namesGeneratedKey = memoise((key) => {
+/** A name that may hold a secret if its value looks generated. */
+export function namesGeneratedKey(key: string): boolean {
+  return (
+    namesLikelyKey(key) || (key.includes("KEY") && KEY_VARIABLE.test(key) && !HARMLESS_VARIABLE.test(key))
+  );
+}
+
+/** A name such as `MAILGUN_KEY`, which does hold a secret if its value looks generated. */
+export const namesLikelyKey = memoise((key) => {
   if (!MAY_BE_KEY.test(key)) return false;
   const name = nameWords(key.slice(-LONGEST_NAME)).join("_").replace(DIGIT_RUN, "0").replace(FORM_SUFFIX, "");
   return KEY_ENDING.test(name) && !HARMLESS_KEY.test(name);

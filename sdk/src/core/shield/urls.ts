@@ -11,10 +11,10 @@ const PASSWORD = /(:\/\/[^\s:/?#"']{0,128}:)([^\s/?#"',]{1,512})@/g;
 const TOKEN_AS_USER = /:\/\/([\w-]{20,128}):?@/g;
 /** In JSON, XML or another URL, the `&` before it is escaped. */
 const SIGNATURE =
-  /(?:=|%3D)(?=[\w+/%\\~.-]{16})(?<=(?:(?:[?&;,]|, |\\u0026|%26|%3F)(?:[\w-]{0,30}(?:signature|[_-]sig|hmac)|sig|key|code|auth)|(?:^|[\s"'=])(?:sig|x-\w{1,8}-signature))(?:=|%3D))((?:[\w+/=~.-]|%(?!26)|\\\/){16,1024})/gi;
+  /(?:=|%3D)(?=[\w+/%\\~.-]{16})(?<=(?:(?:[?&;,]|, |\\u0026|%26|%3F)(?:[\w-]{0,30}(?:signature|[_-]sig|hmac)|sig|s|key|code|auth)|(?:^|[\s"'=])(?:sig|x-\w{1,8}-signature))(?:=|%3D))((?:[\w+/=~.-]|%(?!26)|\\\/){16,1024})/gi;
 const WEBHOOK =
-  /:\\?\/\\?\/(?:(hooks?\.[\w.-]{1,80})|([\w.-]{1,120})(?::\d{1,5})?(?:\\?\/[\w.-]{1,40}){0,5}?\\?\/(?:(?:incoming[_-]?)?(?:web)?hook(?:s|b2)?|with\/key)(?=\\?\/))((?:\\?\/[\w@.~-]{1,200}){1,8})/gi;
-const WEBHOOK_CLUE = /[hH]ook|with\/key/;
+  /:\\?\/\\?\/(?:(hooks?\.[\w.-]{1,80})|([\w.-]{1,120})(?::\d{1,5})?(?:\\?\/[\w.-]{1,40}){0,5}?\\?\/(?:(?:incoming[_-]?)?(?:web)?hook(?:s|b2)?|with\/key|integration)(?=\\?\/))((?:\\?\/[\w@.~-]{1,200}){1,8})/gi;
+const WEBHOOK_CLUE = /[hH]ook|with\/key|\/integration/;
 const SEGMENT = /[\w@.~-]+/g;
 /** Whoever has a webhook's address at one of these can post to it. */
 const CHAT_HOST =
