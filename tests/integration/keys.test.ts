@@ -36,7 +36,7 @@ test("a revoked key is refused at once, also while it waits and for lookups", as
 
   expect((await keys("DELETE", `/${key.id}`)).body.status).toBe("revoked");
   expect(await outcome(agentWith(key))).toBe("key_revoked");
-  expect(await waiting).toMatchObject({ status: "blocked", error: { code: "key_revoked" } });
+  expect(await waiting).toMatchObject({ status: "held", error: { code: "key_revoked" } });
   expect(await outcome(pawly, { capability: "lookup_order" })).toBe("key_revoked");
 });
 

@@ -92,11 +92,14 @@ test("each mistake in the quick start's table gives its message, and pays nothin
   expect(await refund()).toContain("Paying 15");
   const reused = await refund({}, 16);
   await unreachable;
+  await world.project.publish("another", "id: another");
+  writeFileSync(pawprint, source.replace(/^id: .*/m, "id: newcomer"));
+  const newAgent = await refund();
   writeFileSync(pawprint, source.replace("ask_first", "ask_frist"));
   const typo = await refund();
   rmSync(pawprint);
 
-  const outputs = [noKey, cutKey, await unreachable, withPath, await refund(), typo, reused];
+  const outputs = [noKey, cutKey, newAgent, await unreachable, withPath, await refund(), typo, reused];
   expect(outputs).toEqual(messages.map((message) => expect.stringContaining(message)));
   expect(outputs.join()).not.toContain("Paying");
 });
