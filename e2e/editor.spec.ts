@@ -130,7 +130,7 @@ test("a Pawprint starts from a template or a file, under any id, and is download
 
   await choose(page, "More", "Use the operations template");
   await button(page, "Replace").click();
-  await expect(section(page, "Auto")).toContainText("restart_service");
+  await expect(section(page, "Auto")).toContainText("get_service_status");
   const [download] = await Promise.all([page.waitForEvent("download"), choose(page, "More", "Download")]);
   expect(readFileSync(await download.path(), "utf8")).toMatch(/^id: "ops\/é 100%"[^]*restarts-per-service/);
 
